@@ -1,0 +1,184 @@
+//! Finds call targets and trip counts by following constants through the machine code.
+//!
+//! A trip count comes from running the loop on what is known at its entry, until no back edge can
+//! be taken. That needs no pattern: the counter may count down, shift, span two registers, live in
+//! a VGPR or be spilled to a lane.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::Trips;
+use crate::decode::{EXEC, Register, Step};
+use crate::graph::{BlockId, Graph, Loop};
+use crate::state::State;
+
+/// A longer loop counts as this long.
+const MAX_TRIPS: u32 = 1 << 16;
+/// A larger bound on a loop with other exits is a safety net, and says little of its trips.
+const MAX_BOUND: u32 = 256;
+
+pub struct Constants<'a> {
+    graph: &'a Graph<'a>,
+    /// The steps of each block that a branch or a call depends on.
+    steps: Vec<Vec<&'a Step<'a>>>,
+    /// The registers that those steps need at the start of each block.
+    live: Vec<BTreeSet<Register>>,
+    /// What holds at the start of each block, on every path.
+    states: BTreeMap<BlockId, State<'a>>,
+}
+
+impl<'a> Constants<'a> {
+    pub fn propagate(graph: &'a Graph<'a>) -> Self {
+        let count = graph.blocks.len();
+        let (steps, live) = (vec![Vec::new(); count], vec![BTreeSet::new(); count]);
+        let mut constants = Self { graph, steps, live, states: BTreeMap::new() };
+        constants.slice();
+        let mut entry = State::default();
+        entry.set_active(true);
+        constants.states = constants.spread(0, entry, |_, _, _| true);
+        constants
+    }
+
+    /// The target of each call in `block`.
+    pub fn callees(&self, block: BlockId) -> Vec<Option<&'a str>> {
+        let mut state = self.states[&block].clone();
+        let mut callees = Vec::new();
+        for step in &self.steps[block] {
+            match step {
+                Step::Assign(assignment) => state.apply(assignment),
+                Step::Call(address) => callees.push(state.symbol(*address)),
+                Step::Branch { .. } => {}
+            }
+        }
+        callees
+    }
+
+    /// How often the header of `cycle` runs each time the loop is entered.
+    pub fn trips(&self, cycle: &Loop) -> Trips {
+        let mut next = None;
+        for &block in self.graph.predecessors[cycle.header].iter().filter(|&&p| p < cycle.header) {
+            self.run(block, self.states[&block].clone(), |target, state, _| {
+                if target == cycle.header {
+                    merge_into(&mut next, state);
+                }
+            });
+        }
+        let (mut trips, mut may_leave_early) = (0, false);
+        while let Some(mut state) = next.take() {
+            if may_leave_early && trips >= MAX_BOUND {
+                return Trips::Unknown;
+            } else if trips == MAX_TRIPS {
+                break;
+            }
+            trips += 1;
+            state.set_active(true);
+            let mut may_leave = false;
+            self.spread(cycle.header, state.clone(), |target, state, possible| {
+                let inside = cycle.body.contains(&target);
+                may_leave |= possible && !inside;
+                if possible && target == cycle.header {
+                    merge_into(&mut next, state);
+                }
+                possible && inside && target != cycle.header
+            });
+            if next.as_ref() == Some(&state) {
+                return Trips::Unknown;
+            }
+            may_leave_early |= may_leave && next.is_some();
+        }
+        match trips {
+            0 => Trips::Unknown,
+            _ if may_leave_early => Trips::AtMost(trips),
+            _ => Trips::Exactly(trips),
+        }
+    }
+
+    /// Drops the steps whose results no branch or call needs, which is nearly all of them.
+    fn slice(&mut self) {
+        let mut pending: BTreeSet<BlockId> = (0..self.steps.len()).collect();
+        while let Some(block) = pending.pop_last() {
+            let mut live = BTreeSet::new();
+            let mut needed = Vec::new();
+            for step in self.graph.steps[block].iter().rev() {
+                match step {
+                    Step::Branch { condition, target } => {
+                        live.extend(&self.live[*target]);
+                        live.extend(condition.map(|(register, _)| register));
+                    }
+                    Step::Call(address) => live.extend(address.registers()),
+                    Step::Assign(assignment) => {
+                        let written =
+                            assignment.result.registers().chain(assignment.flag.registers());
+                        if written.filter(|register| live.remove(register)).count() == 0 {
+                            continue;
+                        }
+                        live.extend(assignment.sources.iter().flat_map(|s| s.registers()));
+                    }
+                }
+                live.extend([EXEC, EXEC + 1]);
+                needed.push(step);
+            }
+            needed.reverse();
+            self.steps[block] = needed;
+            if live != self.live[block] {
+                self.live[block] = live;
+                pending.extend(&self.graph.predecessors[block]);
+            }
+        }
+    }
+
+    /// The states that `entry` leads to from `start`, along the edges that `follow` accepts.
+    fn spread(
+        &self,
+        start: BlockId,
+        entry: State<'a>,
+        mut follow: impl FnMut(BlockId, &State<'a>, bool) -> bool,
+    ) -> BTreeMap<BlockId, State<'a>> {
+        let mut states = BTreeMap::from([(start, entry)]);
+        let mut pending = BTreeSet::from([start]);
+        while let Some(block) = pending.pop_first() {
+            self.run(block, states[&block].clone(), |target, state, possible| {
+                if follow(target, state, possible) {
+                    let is_new = !states.contains_key(&target);
+                    if states.entry(target).or_insert_with(|| state.clone()).merge(state) || is_new
+                    {
+                        pending.insert(target);
+                    }
+                }
+            });
+        }
+        states
+    }
+
+    /// Runs a block, and gives `edge` each way out: its target, its state, whether it can be taken.
+    fn run(
+        &self,
+        block: BlockId,
+        mut state: State<'a>,
+        mut edge: impl FnMut(BlockId, &State<'a>, bool),
+    ) {
+        let mut reached = true;
+        for step in &self.steps[block] {
+            match **step {
+                Step::Assign(ref assignment) => state.apply(assignment),
+                Step::Call(_) => {}
+                Step::Branch { condition, target } => {
+                    let taken = condition.map_or(Some(true), |(register, when)| {
+                        Some(state.is_set(register)? == when)
+                    });
+                    let mut leaving = state.clone();
+                    leaving.keep_only(&self.live[target]);
+                    if let Some((EXEC, when)) = condition {
+                        leaving.set_active(when);
+                        state.set_active(!when);
+                    }
+                    edge(target, &leaving, reached && taken != Some(false));
+                    reached &= taken != Some(true);
+                }
+            }
+        }
+    }
+}
+
+fn merge_into<'a>(merged: &mut Option<State<'a>>, state: &State<'a>) {
+    merged.get_or_insert_with(|| state.clone()).merge(state);
+}

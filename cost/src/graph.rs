@@ -1,0 +1,98 @@
+//! The control-flow graph of a function and its loops.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::decode::{self, Step};
+use crate::listing::{Block, Function};
+
+/// A block's position in reverse post-order, so an edge to a lower or equal id is a back edge.
+pub type BlockId = usize;
+
+pub struct Graph<'a> {
+    /// The reachable blocks; the entry is first.
+    pub blocks: Vec<&'a Block<'a>>,
+    /// What each block does, with every way out of it as a `Step::Branch`.
+    pub steps: Vec<Vec<Step<'a>>>,
+    pub successors: Vec<Vec<BlockId>>,
+    pub predecessors: Vec<Vec<BlockId>>,
+    pub loops: Vec<Loop>,
+}
+
+pub struct Loop {
+    pub header: BlockId,
+    /// The header and all other blocks, those of inner loops too.
+    pub body: BTreeSet<BlockId>,
+}
+
+impl<'a> Graph<'a> {
+    pub fn of(function: &'a Function<'a>) -> Self {
+        let labels: HashMap<&str, usize> =
+            function.blocks.iter().enumerate().map(|(at, block)| (block.label, at)).collect();
+        let next = |at: usize| Some(at + 1).filter(|&next| next < function.blocks.len());
+        let mut decoded: Vec<Vec<Step>> = (function.blocks.iter().enumerate())
+            .map(|(at, block)| decode::block(block, &labels, next(at)))
+            .collect();
+
+        let order = reverse_post_order(&decoded.iter().map(|s| targets(s)).collect::<Vec<_>>());
+        let ids: HashMap<usize, BlockId> =
+            order.iter().enumerate().map(|(id, &at)| (at, id)).collect();
+        let mut steps: Vec<_> = order.iter().map(|&at| std::mem::take(&mut decoded[at])).collect();
+        for step in steps.iter_mut().flatten() {
+            if let Step::Branch { target, .. } = step {
+                *target = ids[target];
+            }
+        }
+
+        let successors: Vec<_> = steps.iter().map(|steps| targets(steps)).collect();
+        let mut predecessors = vec![Vec::new(); steps.len()];
+        for (block, successors) in successors.iter().enumerate() {
+            successors.iter().for_each(|&successor| predecessors[successor].push(block));
+        }
+        let loops = (0..steps.len()).filter_map(|id| natural_loop(id, &predecessors)).collect();
+        let blocks = order.iter().map(|&at| &function.blocks[at]).collect();
+        Self { blocks, steps, successors, predecessors, loops }
+    }
+}
+
+fn targets(steps: &[Step]) -> Vec<usize> {
+    let targets = steps.iter().filter_map(|step| match step {
+        Step::Branch { target, .. } => Some(*target),
+        _ => None,
+    });
+    targets.collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn reverse_post_order(successors: &[Vec<usize>]) -> Vec<usize> {
+    let mut order = Vec::new();
+    let mut seen = vec![false; successors.len()];
+    seen[0] = true;
+    let mut path = vec![(0, successors[0].iter().rev())];
+    while let Some((block, remaining)) = path.last_mut() {
+        if let Some(&next) = remaining.find(|&&next| !seen[next]) {
+            seen[next] = true;
+            path.push((next, successors[next].iter().rev()));
+        } else {
+            order.push(*block);
+            path.pop();
+        }
+    }
+    order.reverse();
+    order
+}
+
+/// The blocks that reach a back edge to `header`. Stopping at earlier blocks keeps a cycle with
+/// two entries from swallowing the code before it.
+fn natural_loop(header: BlockId, predecessors: &[Vec<BlockId>]) -> Option<Loop> {
+    let later = |block: BlockId| predecessors[block].iter().copied().filter(move |&p| p >= header);
+    let mut pending: Vec<BlockId> = later(header).collect();
+    if pending.is_empty() {
+        return None;
+    }
+    let mut body = BTreeSet::from([header]);
+    while let Some(block) = pending.pop() {
+        if body.insert(block) {
+            pending.extend(later(block));
+        }
+    }
+    Some(Loop { header, body })
+}

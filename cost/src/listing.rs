@@ -1,0 +1,191 @@
+//! Splits assembly text into functions, blocks and instructions, without interpreting them.
+
+use std::collections::HashMap;
+
+use crate::Error;
+use crate::target::Target;
+
+pub struct Listing<'a> {
+    pub target: Target,
+    pub functions: Vec<Function<'a>>,
+    /// The expression of each `.set`, by its unquoted symbol.
+    pub symbols: HashMap<String, &'a str>,
+    /// The `key: value` lines of the metadata, in order.
+    pub metadata: Vec<(&'a str, &'a str)>,
+    by_name: HashMap<String, usize>,
+}
+
+#[derive(Default)]
+pub struct Function<'a> {
+    pub name: String,
+    pub is_kernel: bool,
+    pub blocks: Vec<Block<'a>>,
+    /// The comments after the body, such as `NumVgprs: 8`.
+    pub figures: HashMap<&'a str, &'a str>,
+}
+
+pub struct Block<'a> {
+    pub label: &'a str,
+    pub ir_name: Option<String>,
+    pub instructions: Vec<Instruction<'a>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Instruction<'a> {
+    pub mnemonic: &'a str,
+    /// Operands and modifiers.
+    pub rest: &'a str,
+}
+
+/// Stands for the comment by which LLVM says that a register's value does not matter.
+pub const IMPLICIT_DEF: &str = "implicit-def:";
+
+impl<'a> Instruction<'a> {
+    pub fn parse(text: &'a str) -> Self {
+        let (mnemonic, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
+        Self { mnemonic, rest: rest.trim() }
+    }
+
+    /// The operands, without the modifiers that follow the last one.
+    pub fn operands(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let mut rest = Some(self.rest).filter(|rest| !rest.is_empty());
+        std::iter::from_fn(move || {
+            let (operand, others) = split_unquoted(rest?, ',');
+            rest = others;
+            Some(split_unquoted(operand.trim(), ' ').0)
+        })
+    }
+
+    pub fn is_any(&self, prefixes: &[&str]) -> bool {
+        prefixes.iter().any(|prefix| self.mnemonic.starts_with(prefix))
+    }
+}
+
+#[derive(PartialEq)]
+enum Place {
+    Outside,
+    Body,
+    Metadata,
+}
+
+impl<'a> Listing<'a> {
+    pub fn parse(text: &'a str) -> Result<Self, Error> {
+        let id = crate::target_id(text)
+            .ok_or_else(|| Error("the text is not assembly for amdgcn-amd-amdhsa".into()))?;
+        let target = Target::parse(id).ok_or_else(|| Error(format!("unknown processor `{id}`")))?;
+        let mut functions: Vec<Function> = Vec::new();
+        let mut symbols = HashMap::new();
+        let mut metadata = Vec::new();
+        let mut place = Place::Outside;
+        for line in text.lines().map(str::trim) {
+            if place == Place::Metadata {
+                metadata.extend(line.trim_start_matches("- ").split_once(':'));
+                continue;
+            }
+            let (code, comment) = split_unquoted(line, ';');
+            let (code, comment) = (code.trim_end(), comment.unwrap_or("").trim());
+            let statement = Instruction::parse(code);
+            match (statement.mnemonic, functions.last_mut()) {
+                (".amdgpu_metadata", _) => place = Place::Metadata,
+                (".type", _) => {
+                    if let Some(name) = statement.rest.strip_suffix(",@function") {
+                        functions.push(Function { name: unquote(name), ..Function::default() });
+                        place = Place::Body;
+                    }
+                }
+                (".set", _) => {
+                    if let (symbol, Some(value)) = split_unquoted(statement.rest, ',') {
+                        symbols.insert(unquote(symbol), value.trim());
+                    }
+                }
+                (".amdhsa_kernel", Some(function)) => function.is_kernel = true,
+                (label, _) if label.starts_with(".Lfunc_end") => place = Place::Outside,
+                (_, Some(function)) if place == Place::Body => function.add(code, comment),
+                ("", Some(function)) => {
+                    if let Some((key, value)) = comment.split_once([':', '=']) {
+                        function.figures.entry(key.trim()).or_insert(value.trim());
+                    }
+                }
+                _ => {}
+            }
+        }
+        if let Some(kernel) = functions.iter().find(|f| f.is_kernel && f.blocks.is_empty()) {
+            return Err(Error(format!(
+                "`{}` has no block comments: print it verbosely",
+                kernel.name
+            )));
+        }
+        // An alias is declared like a function, but has no body.
+        functions.retain(|function| !function.blocks.is_empty());
+        let by_name = functions.iter().enumerate().map(|(at, f)| (f.name.clone(), at)).collect();
+        Ok(Self { target, functions, symbols, metadata, by_name })
+    }
+
+    /// The function that `name` stands for, directly or as an alias.
+    pub fn function(&self, name: &str) -> Option<&Function<'a>> {
+        let aliased = || self.by_name.get(&unquote(self.symbols.get(name)?));
+        self.by_name.get(name).or_else(aliased).map(|&at| &self.functions[at])
+    }
+}
+
+impl<'a> Function<'a> {
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction<'a>> {
+        self.blocks.iter().flat_map(|block| &block.instructions)
+    }
+
+    fn add(&mut self, code: &'a str, comment: &'a str) {
+        let start = match code.strip_suffix(':') {
+            Some(label) if label.starts_with(".LBB") => Some((label, comment)),
+            None if code.is_empty() && comment.starts_with("%bb.") => comment.split_once(':'),
+            _ => None,
+        };
+        if let Some((label, comment)) = start {
+            let ir_name = comment.trim_start_matches([' ', ';']).strip_prefix('%').map(unquote);
+            self.blocks.push(Block { label, ir_name, instructions: Vec::new() });
+        } else if let Some(block) = self.blocks.last_mut() {
+            if code.is_empty() && comment.starts_with(IMPLICIT_DEF) {
+                block.instructions.push(Instruction::parse(comment));
+            } else if code.starts_with(char::is_alphabetic) && !code.ends_with(':') {
+                block.instructions.push(Instruction::parse(code));
+            }
+        }
+    }
+}
+
+pub fn target_id(line: &str) -> Option<&str> {
+    let quoted = line.trim().strip_prefix(".amdgcn_target")?.trim().trim_matches('"');
+    let (_environment, id) =
+        quoted.strip_prefix("amdgcn-")?.split_once("-amdhsa-")?.1.split_once('-')?;
+    Some(id)
+}
+
+/// Splits at the first `separator` that is not inside a quoted symbol.
+pub fn split_unquoted(text: &str, separator: char) -> (&str, Option<&str>) {
+    let (mut quoted, mut escaped) = (false, false);
+    for (at, character) in text.char_indices() {
+        match character {
+            _ if escaped => escaped = false,
+            '\\' if quoted => escaped = true,
+            '"' => quoted = !quoted,
+            _ if character == separator && !quoted => return (&text[..at], Some(&text[at + 1..])),
+            _ => {}
+        }
+    }
+    (text, None)
+}
+
+/// The name that a printed symbol stands for.
+pub fn unquote(symbol: &str) -> String {
+    let Some(inner) = symbol.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) else {
+        return symbol.to_owned();
+    };
+    let mut name = String::new();
+    let mut characters = inner.chars();
+    while let Some(character) = characters.next() {
+        name.extend(match character {
+            '\\' => characters.next().map(|escaped| if escaped == 'n' { '\n' } else { escaped }),
+            _ => Some(character),
+        });
+    }
+    name
+}

@@ -1,0 +1,196 @@
+//! What is known of the registers at one point, as one lane of the wave sees them.
+//!
+//! A VGPR is that lane's value, and a lane mask is all ones or all zeros by that lane's bit. So a
+//! loop that ends by masking lanes off reads like one that ends by a scalar branch.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::decode::{Assignment, EXEC, Operand, Operation, Register};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Value<'a> {
+    Bits(u32),
+    Address(&'a str),
+    /// Never read on this path, so it agrees with any other.
+    Undefined,
+}
+
+/// A register without an entry is unknown.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State<'a>(BTreeMap<Register, Value<'a>>);
+
+const ONES: u32 = u32::MAX;
+
+fn meet<'a>(a: Option<Value<'a>>, b: Option<Value<'a>>) -> Option<Value<'a>> {
+    match (a?, b?) {
+        (Value::Undefined, other) | (other, Value::Undefined) => Some(other),
+        (a, b) => (a == b).then_some(a),
+    }
+}
+
+fn mask(set: bool) -> Value<'static> {
+    Value::Bits(if set { ONES } else { 0 })
+}
+
+impl<'a> State<'a> {
+    /// Keeps what also holds in `other`, and says whether anything changed.
+    pub fn merge(&mut self, other: &Self) -> bool {
+        let mut changed = false;
+        self.0.retain(|register, value| {
+            let met = meet(Some(*value), other.0.get(register).copied());
+            changed |= met != Some(*value);
+            met.map(|met| *value = met).is_some()
+        });
+        changed
+    }
+
+    pub fn keep_only(&mut self, registers: &BTreeSet<Register>) {
+        self.0.retain(|register, _| registers.contains(register));
+    }
+
+    pub fn set_active(&mut self, active: bool) {
+        self.0.extend([(EXEC, mask(active)), (EXEC + 1, mask(active))]);
+    }
+
+    pub fn is_set(&self, register: Register) -> Option<bool> {
+        self.bits(Operand::Registers { first: register, count: 1 }, 0).map(|bits| bits != 0)
+    }
+
+    /// The symbol whose address `operand` holds.
+    pub fn symbol(&self, operand: Operand<'a>) -> Option<&'a str> {
+        match self.dword(operand, 0)? {
+            Value::Address(symbol) => Some(symbol),
+            _ => None,
+        }
+    }
+
+    pub fn apply(&mut self, assignment: &Assignment<'a>) {
+        let (mut results, mut flag) = self.evaluate(assignment);
+        let registers = assignment.result.registers();
+        let active = if assignment.per_lane { self.is_set(EXEC) } else { Some(true) };
+        if active != Some(true) {
+            // An inactive lane keeps its VGPRs and contributes a zero to a mask.
+            let compares = matches!(assignment.operation, Operation::Compare { .. });
+            for (result, register) in results.iter_mut().zip(registers.clone()) {
+                let idle =
+                    if compares { Some(mask(false)) } else { self.0.get(&register).copied() };
+                *result = if active.is_none() { meet(*result, idle) } else { idle };
+            }
+            flag = None;
+        }
+        let results = registers.zip(results.into_iter().chain(std::iter::repeat(None)));
+        for (register, value) in
+            results.chain(assignment.flag.registers().map(|r| (r, flag.map(mask))))
+        {
+            match value {
+                Some(value) => self.0.insert(register, value),
+                None => self.0.remove(&register),
+            };
+        }
+    }
+
+    fn dword(&self, operand: Operand<'a>, at: u32) -> Option<Value<'a>> {
+        match operand {
+            Operand::Registers { first, count } if at < count => self.0.get(&(first + at)).copied(),
+            Operand::Registers { .. } => Some(Value::Bits(0)),
+            Operand::Literal(literal) => Some(Value::Bits((literal >> (32 * at)) as u32)),
+            Operand::Symbol(symbol) => Some(Value::Address(symbol)),
+            Operand::Undefined => Some(Value::Undefined),
+            Operand::Unknown => None,
+        }
+    }
+
+    fn bits(&self, operand: Operand<'a>, at: u32) -> Option<u32> {
+        match self.dword(operand, at)? {
+            Value::Bits(bits) => Some(bits),
+            _ => None,
+        }
+    }
+
+    fn number(&self, operand: Operand<'a>, wide: bool) -> Option<u64> {
+        let high = if wide { self.bits(operand, 1)? } else { 0 };
+        Some(u64::from(high) << 32 | u64::from(self.bits(operand, 0)?))
+    }
+
+    /// The low two dwords of the result, and the flag.
+    fn evaluate(&self, assignment: &Assignment<'a>) -> ([Option<Value<'a>>; 2], Option<bool>) {
+        let source = |at: usize| assignment.sources.get(at).copied().unwrap_or(Operand::Unknown);
+        let wide = assignment.result.registers().len() > 1;
+        let dwords = |of: &dyn Fn(u32) -> Option<Value<'a>>| [of(0), of(1)];
+        match assignment.operation {
+            Operation::Move => (dwords(&|at| self.dword(source(0), at)), None),
+            Operation::LoadAddress => ([self.symbol(source(0)).map(Value::Address), None], None),
+            Operation::Select => {
+                let pick = |at| match self.bits(source(2), 0) {
+                    Some(0) => self.dword(source(1), at),
+                    Some(_) => self.dword(source(0), at),
+                    None => meet(self.dword(source(0), at), self.dword(source(1), at)),
+                };
+                (dwords(&pick), None)
+            }
+            Operation::Compare { allowed, signed, wide } => {
+                let ordered = |at| {
+                    let number = self.number(source(at), wide)?;
+                    // Flipping the sign bit makes the unsigned order the signed one.
+                    Some(number ^ u64::from(signed) << if wide { 63 } else { 31 })
+                };
+                let order = ordered(0).zip(ordered(1)).map(|(a, b)| a.cmp(&b));
+                ([order.map(|order| mask(allowed[(order as i8 + 1) as usize])); 2], None)
+            }
+            Operation::And
+            | Operation::AndNot
+            | Operation::Or
+            | Operation::OrNot
+            | Operation::Xor => {
+                let [low, high] = [0, 1].map(|at| {
+                    bitwise(
+                        assignment.operation,
+                        self.bits(source(0), at),
+                        self.bits(source(1), at),
+                    )
+                });
+                let any = bitwise(Operation::Or, low, if wide { high } else { Some(0) });
+                ([low, high].map(|bits| bits.map(Value::Bits)), any.map(|bits| bits != 0))
+            }
+            _ => match self.arithmetic(assignment, wide) {
+                Some((number, flag)) => {
+                    (dwords(&|at| Some(Value::Bits((number >> (32 * at)) as u32))), Some(flag))
+                }
+                None => ([None; 2], None),
+            },
+        }
+    }
+
+    fn arithmetic(&self, assignment: &Assignment<'a>, wide: bool) -> Option<(u128, bool)> {
+        let source = |at: usize| Some(u128::from(self.number(*assignment.sources.get(at)?, wide)?));
+        let carry = || match assignment.sources.get(2) {
+            Some(&carry) => self.bits(carry, 0).map(|bits| u128::from(bits != 0)),
+            None => Some(0),
+        };
+        let width = if wide { 64 } else { 32 };
+        let (a, b) = (source(0)?, source(1)?);
+        let exact = match assignment.operation {
+            Operation::Add => a + b + carry()?,
+            Operation::Subtract => a.wrapping_sub(b + carry()?),
+            Operation::Multiply => a * b,
+            Operation::ShiftLeft => a << (b % width),
+            Operation::ShiftLeftAdd => (a << (b % width)) + source(2)?,
+            _ => a >> (b % width),
+        };
+        let kept = exact & ((1 << width) - 1);
+        let carries = matches!(assignment.operation, Operation::Add | Operation::Subtract);
+        Some((kept, if carries { kept != exact } else { kept != 0 }))
+    }
+}
+
+/// One known side can settle the result, which is how a counter ends a loop that has other exits.
+fn bitwise(operation: Operation, a: Option<u32>, b: Option<u32>) -> Option<u32> {
+    let inverts = matches!(operation, Operation::AndNot | Operation::OrNot);
+    let b = b.map(|b| if inverts { !b } else { b });
+    let either_is = |bits| (a == Some(bits) || b == Some(bits)).then_some(bits);
+    match operation {
+        Operation::And | Operation::AndNot => either_is(0).or_else(|| Some(a? & b?)),
+        Operation::Or | Operation::OrNot => either_is(ONES).or_else(|| Some(a? | b?)),
+        _ => Some(a? ^ b?),
+    }
+}
