@@ -1,0 +1,271 @@
+//! Compiles one source for one side, and measures the result.
+//!
+//! The compiler runs once and writes assembly, which has the blocks that the cost needs. The
+//! assembler then makes the code object.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+use wavelift_cost::{Counts, Kernel, Trips};
+
+use crate::code_object::{CodeObject, Figures};
+use crate::inputs::{Language, Source};
+use crate::options::Options;
+use crate::process::{self, Outcome, Status};
+use crate::remarks::{self, Remark};
+use crate::toolchain::{TARGET, Toolchain};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Stock,
+    Wavelift,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Build {
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// Whether the outcome, and so the time, comes from an earlier run.
+    pub reused: bool,
+    pub command: Vec<String>,
+    /// The bytes of all functions.
+    pub code_size: u64,
+    /// What the reader should know to trust the figures.
+    #[serde(skip)]
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub kernels: Vec<(Kernel, Figures)>,
+    #[serde(skip)]
+    pub remarks: Vec<Remark>,
+}
+
+/// What a kept result was made from.
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Recipe {
+    command: Vec<String>,
+    compiler_version: String,
+    modified: Option<SystemTime>,
+}
+
+pub struct Job<'a> {
+    pub options: &'a Options,
+    pub toolchain: &'a Toolchain,
+    pub source: &'a Source,
+    pub side: Side,
+    pub counts: Option<&'a Counts>,
+    /// Where the job's files go.
+    pub directory: &'a Path,
+}
+
+impl Job<'_> {
+    pub fn run(&self) -> Build {
+        let outcome = Outcome { status: Status::Ok, message: String::new(), cpu_seconds: 0.0 };
+        let mut build = Build {
+            outcome,
+            reused: false,
+            command: Vec::new(),
+            code_size: 0,
+            notes: Vec::new(),
+            kernels: Vec::new(),
+            remarks: Vec::new(),
+        };
+        if let Err(error) = self.compile(&mut build).and_then(|()| self.measure(&mut build)) {
+            build.outcome.status = Status::Error;
+            build.outcome.message = format!("{error:#}");
+        }
+        build
+    }
+
+    fn path(&self, extension: &str) -> PathBuf {
+        let stem = if self.side == Side::Stock { "stock" } else { "wavelift" };
+        self.directory.join(stem).with_extension(extension)
+    }
+
+    fn clang(&self) -> Command {
+        let mut command = Command::new(&self.toolchain.clang);
+        command.current_dir(&self.source.directory);
+        command
+    }
+
+    fn time_limit(&self) -> Duration {
+        Duration::from_secs(self.options.time_limit.get().into())
+    }
+
+    fn command(&self, notes: &mut Vec<String>) -> Result<Command> {
+        let (source, mcpu) = (self.source, &self.options.mcpu);
+        let mut command = self.clang();
+        match source.language {
+            Language::Hip => {
+                command.args([&format!("--offload-arch={mcpu}"), "--cuda-device-only"])
+            }
+            _ => command.args([TARGET, &format!("-mcpu={mcpu}")]),
+        };
+        command.arg("-O3").args(&source.flags).args(["-S", "-fverbose-asm", "-Qunused-arguments"]);
+        command.args(["-fno-crash-diagnostics", "-fno-color-diagnostics", "-fintegrated-cc1"]);
+        command
+            .args(["-x", source.language.name()])
+            .arg(&source.file)
+            .arg("-o")
+            .arg(self.path("s"));
+
+        if source.language == Language::Ir {
+            command.arg("-nogpulib");
+        } else {
+            // The driver knows best where ROCm may be, so ask it what it lacks.
+            let plan = self.clang().arg("-###").args(command.get_args()).output()?.stderr;
+            let plan = String::from_utf8_lossy(&plan);
+            for (lacks, flag) in
+                [("ROCm device library", "-nogpulib"), ("HIP runtime", "-nogpuinc")]
+            {
+                if plan.contains(&format!("cannot find {lacks}")) {
+                    command.arg(flag);
+                    notes.push(format!("clang finds no {lacks}, so {flag} was added"));
+                }
+            }
+        }
+        if self.options.counts.is_some() {
+            command.arg("-fno-discard-value-names");
+        }
+        // On both sides, because recording takes time even when nothing is recorded.
+        if !self.options.no_remarks {
+            command.arg("-foptimization-record-passes=^wavelift");
+            command.arg(format!("-foptimization-record-file={}", self.path("yaml").display()));
+        }
+        if self.side == Side::Wavelift {
+            command.args(&self.toolchain.plugin_flags);
+        }
+        Ok(command)
+    }
+
+    fn compile(&self, build: &mut Build) -> Result<()> {
+        let directory = &self.source.directory;
+        ensure!(directory.is_dir(), "the directory {} does not exist", directory.display());
+        let mut command = self.command(&mut build.notes)?;
+        let words = [command.get_program()].into_iter().chain(command.get_args());
+        build.command = words.map(|word| word.to_string_lossy().into_owned()).collect();
+        let recipe = Recipe {
+            command: build.command.clone(),
+            compiler_version: self.toolchain.version.clone(),
+            modified: fs::metadata(&self.source.file).and_then(|file| file.modified()).ok(),
+        };
+        if let Some(outcome) = self.kept_outcome(&recipe) {
+            (build.outcome, build.reused) = (outcome, true);
+            return Ok(());
+        }
+
+        // Files of an earlier run must not pass for this one's.
+        let kept = ["json", "s", "o", "yaml", "blocks"].map(|extension| self.path(extension));
+        kept.iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
+        build.outcome = process::run(&mut command, &self.path("log"), self.time_limit())?;
+        if build.outcome.status == Status::Ok {
+            self.assemble()?;
+        }
+        if matches!(build.outcome.status, Status::Ok | Status::Crash) {
+            fs::write(self.path("json"), serde_json::to_vec(&(recipe, &build.outcome))?)?;
+        }
+        Ok(())
+    }
+
+    fn kept_outcome(&self, recipe: &Recipe) -> Option<Outcome> {
+        if self.side != Side::Stock || !self.options.reuse_stock {
+            return None;
+        }
+        let (kept, outcome): (Recipe, _) =
+            serde_json::from_slice(&fs::read(self.path("json")).ok()?).ok()?;
+        (kept == *recipe).then_some(outcome)
+    }
+
+    fn read_text(&self, extension: &str) -> Result<String> {
+        let bytes = fs::read(self.path(extension));
+        let bytes = bytes.with_context(|| format!("the compiler wrote no .{extension} file"))?;
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn assemble(&self) -> Result<()> {
+        let assembly = self.read_text("s")?;
+        let target = wavelift_cost::target_id(&assembly)
+            .context("the flags make clang write something other than AMDGPU assembly")?;
+        let mut command = self.clang();
+        command.args([TARGET, &format!("-mcpu={target}"), "-c", "-ferror-limit=3"]);
+        command.args(
+            self.source
+                .flags
+                .iter()
+                .filter(|flag| flag.ends_with("wavefrontsize64") || flag.ends_with("cumode")),
+        );
+        command.arg(self.path("s")).arg("-o").arg(self.path("o"));
+        let outcome = process::run(&mut command, &self.path("as.log"), self.time_limit())?;
+        ensure!(outcome.status == Status::Ok, "cannot assemble for {target}:\n{}", outcome.message);
+        Ok(fs::remove_file(self.path("as.log"))?)
+    }
+
+    fn measure(&self, build: &mut Build) -> Result<()> {
+        if build.outcome.status != Status::Ok {
+            return Ok(());
+        }
+        let kernels =
+            wavelift_cost::analyse(&self.read_text("s")?, self.counts.unwrap_or(&Counts::new()))?;
+        let object =
+            CodeObject::parse(&fs::read(self.path("o"))?).context("cannot read the code object")?;
+        if self.options.keep.is_some() {
+            fs::write(self.path("blocks"), block_table(&kernels)?)?;
+        }
+        if !self.options.no_remarks && self.side == Side::Wavelift {
+            build.remarks =
+                remarks::parse(&self.read_text("yaml")?).context("cannot read the remarks")?;
+        }
+        let blocks = kernels.iter().flat_map(|kernel| &kernel.functions).flat_map(|f| &f.blocks);
+        if blocks.flat_map(|block| &block.calls).any(Option::is_none) {
+            build.notes.push("the estimated cost leaves out indirect and external callees".into());
+        }
+        build.code_size = object.code_size();
+        let measured =
+            kernels.into_iter().map(|kernel| object.figures(&kernel).map(|f| (kernel, f)));
+        build.kernels = measured.collect::<Result<_>>()?;
+        Ok(())
+    }
+}
+
+/// Shows where each kernel's estimated cost comes from, by the labels of the assembly.
+fn block_table(kernels: &[Kernel]) -> Result<String> {
+    let mut text = String::new();
+    for kernel in kernels {
+        writeln!(text, "kernel {:?}: estimated cost {:.0}", kernel.name, kernel.cost)?;
+        for function in &kernel.functions {
+            writeln!(
+                text,
+                "  {:<12}{:>14}{:>8}{:>16}  in {:?}",
+                "block", "runs", "cost", "product", function.name
+            )?;
+            for block in &function.blocks {
+                let (runs, cost) = (block.runs, block.cost);
+                write!(
+                    text,
+                    "  {:<12}{runs:>14.2}{cost:>8}{:>16.0}",
+                    block.label,
+                    runs * cost as f64
+                )?;
+                if let Some(name) = &block.ir_name {
+                    write!(text, "  %{name}")?;
+                }
+                match block.trips {
+                    Some(Trips::Exactly(trips)) => write!(text, "  loop of {trips} trips")?,
+                    Some(Trips::AtMost(trips)) => write!(text, "  loop of at most {trips} trips")?,
+                    Some(Trips::Unknown) => write!(text, "  loop of unknown trips")?,
+                    None => {}
+                }
+                for callee in &block.calls {
+                    write!(text, "  calls {}", callee.as_deref().unwrap_or("an unknown function"))?;
+                }
+                writeln!(text)?;
+            }
+        }
+    }
+    Ok(text)
+}

@@ -1,0 +1,108 @@
+//! Reads the figures that the runtime would see, from a code object and its metadata note.
+
+use std::collections::HashMap;
+
+use anyhow::{Context, Result};
+use object::read::elf::{ElfFile64, SectionHeader};
+use object::{Endianness, Object, ObjectSymbol, SymbolKind};
+use serde::{Deserialize, Serialize};
+use wavelift_cost::Kernel;
+
+const NT_AMDGPU_METADATA: u32 = 32;
+
+/// What is known of one kernel on one side. All but the cost is exact.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Figures {
+    pub scratch: u64,
+    pub dynamic_stack: bool,
+    pub vgprs: u64,
+    pub agprs: u64,
+    pub sgprs: u64,
+    pub vgpr_spills: u64,
+    pub sgpr_spills: u64,
+    pub lds: u64,
+    pub occupancy: u64,
+    pub max_occupancy: u64,
+    pub code_size: u64,
+    pub estimated_cost: f64,
+}
+
+#[derive(Default, Deserialize)]
+struct Metadata {
+    #[serde(rename = "amdhsa.kernels")]
+    kernels: Vec<KernelMetadata>,
+}
+
+#[derive(Deserialize)]
+struct KernelMetadata {
+    #[serde(rename = ".symbol")]
+    descriptor: String,
+    #[serde(rename = ".private_segment_fixed_size")]
+    scratch: u64,
+    #[serde(rename = ".uses_dynamic_stack", default)]
+    dynamic_stack: bool,
+    #[serde(rename = ".vgpr_count")]
+    vgprs: u64,
+    #[serde(rename = ".agpr_count", default)]
+    agprs: u64,
+    #[serde(rename = ".sgpr_count")]
+    sgprs: u64,
+    #[serde(rename = ".vgpr_spill_count")]
+    vgpr_spills: u64,
+    #[serde(rename = ".sgpr_spill_count")]
+    sgpr_spills: u64,
+    #[serde(rename = ".group_segment_fixed_size")]
+    lds: u64,
+}
+
+pub struct CodeObject {
+    metadata: Metadata,
+    function_sizes: HashMap<String, u64>,
+}
+
+impl CodeObject {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let elf = ElfFile64::<Endianness>::parse(bytes)?;
+        let mut metadata = Metadata::default();
+        for section in elf.elf_section_table().iter() {
+            for note in section.notes(elf.endian(), bytes)?.into_iter().flatten() {
+                let note = note?;
+                if note.name() == b"AMDGPU" && note.n_type(elf.endian()) == NT_AMDGPU_METADATA {
+                    metadata = rmp_serde::from_slice(note.desc())?;
+                }
+            }
+        }
+        let functions = elf.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
+        let sizes =
+            functions.filter_map(|symbol| Some((symbol.name().ok()?.to_owned(), symbol.size())));
+        Ok(Self { metadata, function_sizes: sizes.collect() })
+    }
+
+    /// The bytes of all functions.
+    pub fn code_size(&self) -> u64 {
+        self.function_sizes.values().sum()
+    }
+
+    /// The figures of `kernel`, whose assembly gives what a code object does not record.
+    pub fn figures(&self, kernel: &Kernel) -> Result<Figures> {
+        let found = (self.metadata.kernels.iter())
+            .find(|entry| entry.descriptor.strip_suffix(".kd") == Some(&kernel.name))
+            .with_context(|| format!("the code object has no metadata for `{}`", kernel.name))?;
+        // A function with private linkage has no symbol.
+        let sizes = kernel.functions.iter().map(|function| self.function_sizes.get(&function.name));
+        Ok(Figures {
+            scratch: found.scratch,
+            dynamic_stack: found.dynamic_stack,
+            vgprs: found.vgprs,
+            agprs: found.agprs,
+            sgprs: found.sgprs,
+            vgpr_spills: found.vgpr_spills,
+            sgpr_spills: found.sgpr_spills,
+            lds: found.lds,
+            occupancy: kernel.resources.occupancy,
+            max_occupancy: kernel.resources.max_occupancy,
+            code_size: sizes.sum::<Option<u64>>().unwrap_or(kernel.resources.code_size),
+            estimated_cost: kernel.cost,
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! The command line.
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use serde::Serialize;
+
+/// Tools for the wavelift plugin
+#[derive(Parser)]
+#[command(name = "wavelift", version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub action: Action,
+}
+
+#[derive(Subcommand)]
+pub enum Action {
+    /// Compile kernels with and without the plugin, and compare resources and estimated cost
+    #[command(after_help = "Exit status: 0 on success, 1 for a hurt kernel under \
+        --fail-on-regression,\n2 if nothing could be compared, 3 if a file did not compile.")]
+    Compare(Options),
+}
+
+#[derive(Args)]
+pub struct Options {
+    /// OpenCL, HIP, LLVM IR or bitcode files, directories of them, or a compile_commands.json
+    #[arg(value_name = "FILE", required = true)]
+    pub files: Vec<PathBuf>,
+    /// The processor, such as gfx942 or gfx1100
+    #[arg(long, value_name = "CPU")]
+    pub mcpu: String,
+    /// What the plugin aims for
+    #[arg(long, default_value = "speed")]
+    pub goal: Goal,
+    /// Let the plugin compile its candidates and keep the best
+    #[arg(long)]
+    pub trial_codegen: bool,
+
+    /// Print JSON in place of the table
+    #[arg(long)]
+    pub json: bool,
+    /// Also write a self-contained page with a chart and the plugin's remarks
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Exit with status 1 if any kernel is hurt
+    #[arg(long)]
+    pub fail_on_regression: bool,
+    /// The change of estimated cost that counts as none
+    #[arg(long, value_name = "PERCENT", default_value_t = 5)]
+    pub tolerance: u8,
+    /// Weight blocks by the measured counts in this JSON file
+    #[arg(long, value_name = "FILE")]
+    pub counts: Option<PathBuf>,
+    /// Do not collect remarks, which adds a little to compile times
+    #[arg(long)]
+    pub no_remarks: bool,
+
+    /// Keep each side's assembly, code object, messages and block weights here
+    #[arg(long, value_name = "DIR")]
+    pub keep: Option<PathBuf>,
+    /// Take stock's results from the --keep directory if file and flags are the same
+    #[arg(long, requires = "keep")]
+    pub reuse_stock: bool,
+    /// Compilers to run at once [default: the number of processors]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Stop a compiler that runs for longer
+    #[arg(long, value_name = "SECONDS", default_value = "600")]
+    pub time_limit: NonZeroU32,
+    /// The plugin [default: the one that came with this command]
+    #[arg(long, value_name = "FILE")]
+    pub plugin: Option<PathBuf>,
+    /// The compiler [default: clang-22]
+    #[arg(long, value_name = "PROGRAM")]
+    pub clang: Option<PathBuf>,
+
+    /// Flags for both compilations; `-x cl` or `-x hip` names the language of source files
+    #[arg(last = true, value_name = "CLANG_FLAGS")]
+    pub clang_flags: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
+#[serde(rename_all = "kebab-case")]
+pub enum Goal {
+    Speed,
+    NoScratch,
+}
+
+impl Options {
+    /// The plugin's options, in the form that does not reach a linker.
+    pub fn plugin_flags(&self) -> impl Iterator<Item = &'static str> {
+        let goal = (self.goal == Goal::NoScratch).then_some("-wavelift-goal=no-scratch");
+        let trial = self.trial_codegen.then_some("-wavelift-trial-codegen");
+        goal.into_iter().chain(trial).flat_map(|flag| ["-Xclang", "-mllvm", "-Xclang", flag])
+    }
+}

@@ -1,0 +1,72 @@
+//! Reads the plugin's remarks from a YAML optimisation record.
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use serde_norway::{Deserializer, Mapping, Value};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Remark {
+    /// `passed`, `missed` or `analysis`.
+    pub kind: String,
+    pub pass: String,
+    pub name: String,
+    pub function: String,
+    /// `file:line:column`
+    pub location: Option<String>,
+    pub message: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Record {
+    pass: String,
+    name: String,
+    function: String,
+    debug_loc: Option<Location>,
+    #[serde(default)]
+    args: Vec<Mapping>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+struct Location {
+    file: String,
+    line: u32,
+    column: u32,
+}
+
+pub fn parse(yaml: &str) -> Result<Vec<Remark>> {
+    let mut remarks = Vec::new();
+    for document in Deserializer::from_str(yaml) {
+        let Value::Tagged(tagged) = Value::deserialize(document)? else { continue };
+        let record = Record::deserialize(tagged.value)?;
+        // Each argument is one piece of the message, perhaps followed by a location.
+        let pieces = record.args.iter().filter_map(|argument| argument.values().next()?.as_str());
+        remarks.push(Remark {
+            kind: tagged.tag.to_string().trim_start_matches('!').to_lowercase(),
+            message: pieces.collect(),
+            location: record.debug_loc.map(|at| format!("{}:{}:{}", at.file, at.line, at.column)),
+            pass: record.pass,
+            name: record.name,
+            function: record.function,
+        });
+    }
+    Ok(remarks)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joins_the_pieces_of_a_message() {
+        let yaml = "--- !Missed\nPass: wavelift\nName: Kept\nFunction: k\n\
+                    DebugLoc: { File: a.cl, Line: 3, Column: 7 }\nArgs:\n  - Bytes: '64'\n\
+                    \x20 - String: ' bytes escape to '\n  - Callee: f\n\
+                    \x20   DebugLoc: { File: a.cl, Line: 1, Column: 0 }\n...\n";
+        let [remark] = &parse(yaml).unwrap()[..] else { panic!("expected one remark") };
+        assert_eq!((&*remark.kind, &*remark.message), ("missed", "64 bytes escape to f"));
+        assert_eq!(remark.location.as_deref(), Some("a.cl:3:7"));
+        assert_eq!(parse("").unwrap(), []);
+    }
+}

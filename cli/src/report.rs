@@ -1,0 +1,221 @@
+//! The result of a comparison. Its serialised form is the JSON output.
+
+use serde::Serialize;
+
+use crate::build::Build;
+use crate::code_object::Figures;
+use crate::options::{Goal, Options};
+use crate::process::Status;
+use crate::remarks::Remark;
+use crate::text;
+use crate::toolchain::Toolchain;
+use crate::verdict::{self, Regression, Verdict};
+
+#[derive(Serialize)]
+pub struct Report {
+    pub mcpu: String,
+    pub goal: Goal,
+    pub trial_codegen: bool,
+    pub clang_version: String,
+    pub tolerance_percent: u8,
+    pub summary: Summary,
+    #[serde(rename = "files")]
+    pub units: Vec<Unit>,
+}
+
+/// One file, compiled both ways.
+#[derive(Serialize)]
+pub struct Unit {
+    pub name: String,
+    pub notes: Vec<String>,
+    pub stock: Build,
+    pub wavelift: Build,
+    pub kernels: Vec<Kernel>,
+}
+
+#[derive(Serialize)]
+pub struct Kernel {
+    pub name: String,
+    pub demangled: String,
+    pub stock: Option<Figures>,
+    pub wavelift: Option<Figures>,
+    /// The plugin's estimated cost over stock's.
+    pub cost_ratio: Option<f64>,
+    pub verdict: Verdict,
+    pub regressions: Vec<Regression>,
+    /// Those of the kernel and of the functions that it calls.
+    pub remarks: Vec<Remark>,
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    /// The kernels that both sides have. The totals are over these.
+    pub compared: usize,
+    pub helped: usize,
+    pub hurt: usize,
+    pub unchanged: usize,
+    pub freed_of_scratch: usize,
+    /// The geometric mean.
+    pub cost_ratio: Option<f64>,
+    pub stock: Totals,
+    pub wavelift: Totals,
+    pub failed_files: usize,
+    pub stock_crashes: usize,
+}
+
+#[derive(Default, Serialize)]
+pub struct Totals {
+    pub kernels_with_scratch: u64,
+    pub scratch: u64,
+    pub vgpr_spills: u64,
+    pub sgpr_spills: u64,
+    pub lds: u64,
+    pub code_size: u64,
+    pub cpu_seconds: f64,
+}
+
+impl Unit {
+    pub fn new(name: String, stock: Build, wavelift: Build, options: &Options) -> Self {
+        let only_ours = wavelift.kernels.iter().filter(|ours| find(&stock, &ours.0.name).is_none());
+        let names = stock.kernels.iter().chain(only_ours).map(|(kernel, _)| &kernel.name);
+        let kernels: Vec<_> =
+            names.map(|name| Kernel::new(name, &stock, &wavelift, options)).collect();
+        let mut notes = stock.notes.clone();
+        notes.extend(wavelift.notes.iter().filter(|note| !stock.notes.contains(note)).cloned());
+        if stock.reused {
+            notes.push("stock's results and compile time are from an earlier run".into());
+        }
+        let mut unit = Self { name, notes, stock, wavelift, kernels };
+        if unit.compiled() && unit.kernels.is_empty() {
+            unit.notes.push("there are no kernels".into());
+        }
+        unit
+    }
+
+    fn compiled(&self) -> bool {
+        self.stock.outcome.status == Status::Ok && self.wavelift.outcome.status == Status::Ok
+    }
+
+    /// A crash of stock LLVM alone is no fault of the file's, or of the plugin's.
+    fn failed(&self) -> bool {
+        self.wavelift.outcome.status != Status::Ok
+            || matches!(self.stock.outcome.status, Status::Error | Status::Timeout)
+    }
+
+    /// What went wrong, each with the compiler's message.
+    pub fn problems(&self) -> Vec<String> {
+        let (stock, ours) = (&self.stock.outcome, &self.wavelift.outcome);
+        if stock.status == Status::Error && ours.status == Status::Error {
+            return vec![format!("{}: does not compile:\n{}", self.name, stock.message)];
+        }
+        let sides = [("stock LLVM", stock), ("LLVM with wavelift", ours)];
+        let problems = sides.into_iter().filter_map(|(side, outcome)| {
+            let what = match outcome.status {
+                Status::Ok => return None,
+                Status::Error => "failed",
+                Status::Crash => "crashed",
+                Status::Timeout => "timed out",
+            };
+            Some(format!("{}: {side} {what}:\n{}", self.name, outcome.message))
+        });
+        problems.collect()
+    }
+}
+
+fn find<'a>(build: &'a Build, name: &str) -> Option<&'a (wavelift_cost::Kernel, Figures)> {
+    build.kernels.iter().find(|(kernel, _)| kernel.name == name)
+}
+
+impl Kernel {
+    fn new(name: &str, stock: &Build, wavelift: &Build, options: &Options) -> Self {
+        let ours = find(wavelift, name);
+        let (before, after) = (find(stock, name).map(|found| found.1), ours.map(|found| found.1));
+        let both = before.as_ref().zip(after.as_ref());
+        let tolerance = f64::from(options.tolerance) / 100.0;
+        let (verdict, regressions) = both.map_or((Verdict::NotCompared, Vec::new()), |(a, b)| {
+            verdict::judge(a, b, options.goal, tolerance)
+        });
+        let functions = ours.map_or(&[][..], |(kernel, _)| &kernel.functions);
+        let is_reached = |remark: &&Remark| functions.iter().any(|f| f.name == remark.function);
+        Self {
+            name: name.to_owned(),
+            demangled: text::demangled(name),
+            stock: before,
+            wavelift: after,
+            cost_ratio: both.map(|(a, b)| verdict::cost_ratio(a, b)),
+            verdict,
+            regressions,
+            remarks: wavelift.remarks.iter().filter(is_reached).cloned().collect(),
+        }
+    }
+}
+
+impl Totals {
+    fn add(&mut self, figures: &Figures) {
+        self.kernels_with_scratch += u64::from(figures.scratch > 0);
+        self.scratch += figures.scratch;
+        self.vgpr_spills += figures.vgpr_spills;
+        self.sgpr_spills += figures.sgpr_spills;
+        self.lds += figures.lds;
+        self.code_size += figures.code_size;
+    }
+}
+
+impl Summary {
+    fn of(units: &[Unit]) -> Self {
+        let kernels = || units.iter().flat_map(|unit| &unit.kernels);
+        let pairs: Vec<_> =
+            kernels().filter_map(|kernel| kernel.stock.zip(kernel.wavelift)).collect();
+        let (mut stock, mut wavelift) = (Totals::default(), Totals::default());
+        for (before, after) in &pairs {
+            stock.add(before);
+            wavelift.add(after);
+        }
+        for unit in units.iter().filter(|unit| unit.compiled()) {
+            stock.cpu_seconds += unit.stock.outcome.cpu_seconds;
+            wavelift.cpu_seconds += unit.wavelift.outcome.cpu_seconds;
+        }
+        let with = |verdict| kernels().filter(|kernel| kernel.verdict == verdict).count();
+        let logarithms: f64 = kernels().filter_map(|kernel| kernel.cost_ratio).map(f64::ln).sum();
+        Self {
+            compared: pairs.len(),
+            helped: with(Verdict::Helped),
+            hurt: with(Verdict::Hurt),
+            unchanged: with(Verdict::Unchanged),
+            freed_of_scratch: pairs.iter().filter(|(a, b)| a.scratch > 0 && b.scratch == 0).count(),
+            cost_ratio: (!pairs.is_empty()).then(|| (logarithms / pairs.len() as f64).exp()),
+            stock,
+            wavelift,
+            failed_files: units.iter().filter(|unit| unit.failed()).count(),
+            stock_crashes: units.iter().filter(|u| u.stock.outcome.status == Status::Crash).count(),
+        }
+    }
+}
+
+impl Report {
+    pub fn new(units: Vec<Unit>, options: &Options, toolchain: &Toolchain) -> Self {
+        Self {
+            mcpu: options.mcpu.clone(),
+            goal: options.goal,
+            trial_codegen: options.trial_codegen,
+            clang_version: toolchain.version.clone(),
+            tolerance_percent: options.tolerance,
+            summary: Summary::of(&units),
+            units,
+        }
+    }
+
+    /// Every kernel: the hurt, the helped, then the rest, each by falling ratio of estimated cost.
+    pub fn worst_first(&self) -> Vec<(&Unit, &Kernel)> {
+        let mut kernels: Vec<_> = self
+            .units
+            .iter()
+            .flat_map(|unit| unit.kernels.iter().map(move |k| (unit, k)))
+            .collect();
+        let ratio = |kernel: &Kernel| kernel.cost_ratio.unwrap_or(1.0);
+        kernels.sort_by(|(_, a), (_, b)| {
+            a.verdict.cmp(&b.verdict).then(ratio(b).total_cmp(&ratio(a)))
+        });
+        kernels
+    }
+}

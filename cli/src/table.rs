@@ -1,0 +1,115 @@
+//! The report as text for a terminal.
+
+use comfy_table::{CellAlignment, Table, TableComponent, presets};
+
+use crate::report::{Kernel, Report, Unit};
+use crate::text::{self, counted, printable, shortened};
+use crate::verdict::Verdict;
+use crate::view;
+
+const NAME_WIDTH: usize = 40;
+
+pub fn render(report: &Report) -> String {
+    let mut parts = vec![format!("stock LLVM → wavelift ({})", printable(&view::settings(report)))];
+    parts.push(kernels(report));
+    let notes: Vec<_> =
+        view::notes(report).iter().map(|n| format!("note: {}", printable(n))).collect();
+    parts.push(notes.join("\n"));
+    if report.summary.compared > 0 {
+        parts.extend([totals(report), ranking(report)]);
+    }
+    parts.push(conclusion(report));
+    parts.retain(|part| !part.is_empty());
+    parts.join("\n\n") + "\n"
+}
+
+/// A table without borders, whose columns in `numeric` are set to the right.
+fn layout(header: Vec<&str>, rows: Vec<Vec<String>>, numeric: std::ops::Range<usize>) -> String {
+    let mut table = Table::new();
+    table.load_preset(presets::NOTHING).set_style(TableComponent::HeaderLines, '─');
+    table
+        .remove_style(TableComponent::LeftBorder)
+        .remove_style(TableComponent::LeftHeaderIntersection);
+    table.set_header(header).add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 1));
+        if numeric.contains(&column.index) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    table.trim_fmt()
+}
+
+fn name(text: &str) -> String {
+    shortened(&printable(text), NAME_WIDTH)
+}
+
+fn kernels(report: &Report) -> String {
+    let mut header = vec!["file, kernel"];
+    header.extend(view::COLUMNS.map(|(title, _)| title));
+    header.extend(["change", "compile s"]);
+    let mut rows = Vec::new();
+    for unit in &report.units {
+        let mut row = vec![name(&unit.name)];
+        row.resize(header.len() - 1, String::new());
+        row.push(view::compile_time(unit).to_string());
+        rows.push(row);
+        rows.extend(unit.kernels.iter().map(|kernel| {
+            let mut row = vec![format!("  {}", name(&kernel.demangled))];
+            row.extend(view::figures(kernel).map(|change| change.to_string()));
+            row.extend(kernel.cost_ratio.map(text::change));
+            row
+        }));
+    }
+    layout(header, rows, 1..usize::MAX)
+}
+
+fn totals(report: &Report) -> String {
+    let rows =
+        view::totals(report).map(|(label, total)| vec![label.into(), total.before, total.after]);
+    layout(vec!["total", "stock", "wavelift"], rows.to_vec(), 1..3)
+}
+
+fn ranking(report: &Report) -> String {
+    let row = |(unit, kernel): (&Unit, &Kernel)| {
+        let verdict = match kernel.verdict {
+            Verdict::Hurt => format!("hurt: {}", view::reasons(kernel)),
+            Verdict::Helped => "helped".to_owned(),
+            Verdict::Unchanged | Verdict::NotCompared => return None,
+        };
+        Some(vec![
+            name(&kernel.demangled),
+            name(&unit.name),
+            text::change(kernel.cost_ratio?),
+            verdict,
+        ])
+    };
+    let rows: Vec<_> = report.worst_first().into_iter().filter_map(row).collect();
+    match rows.is_empty() {
+        true => String::new(),
+        false => layout(vec!["worst first", "file", "est. cost", "verdict"], rows, 2..3),
+    }
+}
+
+fn conclusion(report: &Report) -> String {
+    let summary = &report.summary;
+    let mut lines = vec![format!(
+        "{} compared: {} helped, {} hurt, {} unchanged; {} freed of scratch.",
+        counted(summary.compared, "kernel"),
+        summary.helped,
+        summary.hurt,
+        summary.unchanged,
+        summary.freed_of_scratch
+    )];
+    if let Some(ratio) = summary.cost_ratio {
+        lines.push(format!("Estimated cost is {ratio:.3} of stock's (geometric mean)."));
+        lines.push(view::CAVEAT.to_owned());
+    }
+    if summary.stock_crashes > 0 {
+        lines.push(format!("Stock LLVM crashed on {}.", counted(summary.stock_crashes, "file")));
+    }
+    if summary.failed_files > 0 {
+        lines.push(format!("{} did not compile.", counted(summary.failed_files, "file")));
+    }
+    lines.join("\n")
+}

@@ -1,0 +1,101 @@
+//! The cells and sentences that the table and the page share.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::build::Build;
+use crate::code_object::Figures;
+use crate::options::Goal;
+use crate::process::Status;
+use crate::report::{Kernel, Report, Totals, Unit};
+use crate::text;
+
+pub const CAVEAT: &str =
+    "Cost is an estimate read from the machine code; the other figures are exact.";
+
+/// A value with stock LLVM and with the plugin.
+#[derive(Serialize)]
+pub struct Change {
+    pub before: String,
+    pub after: String,
+}
+
+impl std::fmt::Display for Change {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self.before == self.after {
+            true => formatter.write_str(&self.after),
+            false => write!(formatter, "{} → {}", self.before, self.after),
+        }
+    }
+}
+
+type Column<T> = (&'static str, fn(&T) -> String);
+
+pub const COLUMNS: [Column<Figures>; 9] = [
+    ("scratch", |f| format!("{}{}", f.scratch, if f.dynamic_stack { "+" } else { "" })),
+    ("VGPRs", |f| f.vgprs.to_string()),
+    ("AGPRs", |f| f.agprs.to_string()),
+    ("SGPRs", |f| f.sgprs.to_string()),
+    ("spills V/S", |f| format!("{}/{}", f.vgpr_spills, f.sgpr_spills)),
+    ("LDS", |f| f.lds.to_string()),
+    ("occupancy", |f| f.occupancy.to_string()),
+    ("code", |f| f.code_size.to_string()),
+    ("est. cost", |f| text::cost(f.estimated_cost)),
+];
+
+const TOTALS: [Column<Totals>; 7] = [
+    ("kernels with scratch", |t| t.kernels_with_scratch.to_string()),
+    ("scratch, bytes a lane", |t| t.scratch.to_string()),
+    ("VGPR spills", |t| t.vgpr_spills.to_string()),
+    ("SGPR spills", |t| t.sgpr_spills.to_string()),
+    ("LDS, bytes", |t| t.lds.to_string()),
+    ("code, bytes", |t| t.code_size.to_string()),
+    ("compile time, CPU seconds", |t| format!("{:.2}", t.cpu_seconds)),
+];
+
+pub fn figures(kernel: &Kernel) -> [Change; COLUMNS.len()] {
+    COLUMNS.map(|(_, show)| {
+        let [before, after] =
+            [kernel.stock, kernel.wavelift].map(|f| f.as_ref().map_or("–".into(), show));
+        Change { before, after }
+    })
+}
+
+pub fn totals(report: &Report) -> [(&'static str, Change); TOTALS.len()] {
+    let (stock, wavelift) = (&report.summary.stock, &report.summary.wavelift);
+    TOTALS.map(|(label, show)| (label, Change { before: show(stock), after: show(wavelift) }))
+}
+
+pub fn compile_time(unit: &Unit) -> Change {
+    let show = |build: &Build| match build.outcome.status {
+        Status::Ok => format!("{:.2}", build.outcome.cpu_seconds),
+        Status::Error => "error".into(),
+        Status::Crash => "crash".into(),
+        Status::Timeout => "timeout".into(),
+    };
+    Change { before: show(&unit.stock), after: show(&unit.wavelift) }
+}
+
+pub fn reasons(kernel: &Kernel) -> String {
+    kernel.regressions.iter().map(|kind| kind.describe()).collect::<Vec<_>>().join(", ")
+}
+
+pub fn settings(report: &Report) -> String {
+    let goal = if report.goal == Goal::Speed { "speed" } else { "no-scratch" };
+    let trial = if report.trial_codegen { ", trial code generation" } else { "" };
+    format!("{}, goal {goal}{trial}, clang {}", report.mcpu, report.clang_version)
+}
+
+/// Each note once, with the files that it is about.
+pub fn notes(report: &Report) -> Vec<String> {
+    let mut files: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for unit in &report.units {
+        unit.notes.iter().for_each(|note| files.entry(note).or_default().push(&unit.name));
+    }
+    let sentence = |(note, files): (&str, Vec<&str>)| match files.len() {
+        1 => format!("{}: {note}", files[0]),
+        count => format!("{} and {} more: {note}", files[0], count - 1),
+    };
+    files.into_iter().map(sentence).collect()
+}
