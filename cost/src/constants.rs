@@ -40,16 +40,36 @@ impl<'a> Constants<'a> {
 
     /// The target of each call in `block`.
     pub fn callees(&self, block: BlockId) -> Vec<Option<&'a str>> {
-        let mut state = self.states[&block].clone();
-        let mut callees = Vec::new();
+        self.observe(block, self.states[&block].clone(), |step, state| match step {
+            Step::Call(address) => Some(state.symbol(*address)),
+            _ => None,
+        })
+    }
+
+    /// Runs a block, and collects what `look` finds before each step.
+    fn observe<T>(
+        &self,
+        block: BlockId,
+        mut state: State<'a>,
+        look: impl Fn(&Step<'a>, &State<'a>) -> Option<T>,
+    ) -> Vec<T> {
+        let mut found = Vec::new();
         for step in &self.steps[block] {
-            match step {
-                Step::Assign(assignment) => state.apply(assignment),
-                Step::Call(address) => callees.push(state.symbol(*address)),
-                Step::Branch { .. } => {}
+            found.extend(look(step, &state));
+            if let Step::Assign(assignment) = step {
+                state.apply(assignment);
             }
         }
-        callees
+        found
+    }
+
+    /// The pairs of known numbers that are compared on one trip through a loop.
+    fn comparisons(&self, states: BTreeMap<BlockId, State<'a>>) -> Vec<[u64; 2]> {
+        let look = |step: &Step<'a>, state: &State<'a>| match step {
+            Step::Assign(assignment) => state.compared(assignment),
+            _ => None,
+        };
+        states.into_iter().flat_map(|(block, state)| self.observe(block, state, look)).collect()
     }
 
     /// How often the header of `cycle` runs each time the loop is entered.
@@ -63,6 +83,7 @@ impl<'a> Constants<'a> {
             });
         }
         let (mut trips, mut may_leave_early) = (0, false);
+        let mut compared = Vec::new();
         while let Some(mut state) = next.take() {
             if may_leave_early && trips >= MAX_BOUND {
                 return Trips::Unknown;
@@ -72,7 +93,7 @@ impl<'a> Constants<'a> {
             trips += 1;
             state.set_active(true);
             let mut may_leave = false;
-            self.spread(cycle.header, state.clone(), |target, state, possible| {
+            let states = self.spread(cycle.header, state.clone(), |target, state, possible| {
                 let inside = cycle.body.contains(&target);
                 may_leave |= possible && !inside;
                 if possible && target == cycle.header {
@@ -83,7 +104,14 @@ impl<'a> Constants<'a> {
             if next.as_ref() == Some(&state) {
                 return Trips::Unknown;
             }
-            may_leave_early |= may_leave && next.is_some();
+            if may_leave && next.is_some() {
+                may_leave_early = true;
+                // A counter that is never compared with a known bound cannot end the loop.
+                let previous = std::mem::replace(&mut compared, self.comparisons(states));
+                if previous == compared {
+                    return Trips::Unknown;
+                }
+            }
         }
         match trips {
             0 => Trips::Unknown,

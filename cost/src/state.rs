@@ -64,6 +64,14 @@ impl<'a> State<'a> {
         }
     }
 
+    /// The sources of a comparison, if both are known, as numbers that have the same order.
+    pub fn compared(&self, assignment: &Assignment<'a>) -> Option<[u64; 2]> {
+        let Operation::Compare { signed, wide, .. } = assignment.operation else { return None };
+        let sign = u64::from(signed) << if wide { 63 } else { 31 };
+        let ordered = |at: usize| Some(self.number(*assignment.sources.get(at)?, wide)? ^ sign);
+        Some([ordered(0)?, ordered(1)?])
+    }
+
     pub fn apply(&mut self, assignment: &Assignment<'a>) {
         let (mut results, mut flag) = self.evaluate(assignment);
         let registers = assignment.result.registers();
@@ -128,13 +136,8 @@ impl<'a> State<'a> {
                 };
                 (dwords(&pick), None)
             }
-            Operation::Compare { allowed, signed, wide } => {
-                let ordered = |at| {
-                    let number = self.number(source(at), wide)?;
-                    // Flipping the sign bit makes the unsigned order the signed one.
-                    Some(number ^ u64::from(signed) << if wide { 63 } else { 31 })
-                };
-                let order = ordered(0).zip(ordered(1)).map(|(a, b)| a.cmp(&b));
+            Operation::Compare { allowed, .. } => {
+                let order = self.compared(assignment).map(|[a, b]| a.cmp(&b));
                 ([order.map(|order| mask(allowed[(order as i8 + 1) as usize])); 2], None)
             }
             Operation::And
