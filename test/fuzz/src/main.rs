@@ -1,1 +1,109 @@
-fn main() {}
+//! Checks the passes on seeded random kernels, by running each before and after them.
+
+mod campaign;
+mod check;
+mod config;
+mod generate;
+mod shrink;
+mod summary;
+mod tools;
+
+use std::fs;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Parser, Subcommand};
+
+use campaign::Campaign;
+use check::Trial;
+use tools::{Kind, Tools};
+
+#[derive(Parser)]
+#[command(about)]
+struct Arguments {
+    #[command(flatten)]
+    tools: Tools,
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Check a range of seeds; by default, those of CI
+    Run {
+        #[arg(long, value_name = "A..B", value_parser = parse_seeds, default_value = "0..5000")]
+        seeds: Range<u64>,
+        #[arg(long, default_value = "1")]
+        jobs: NonZeroUsize,
+        /// Send each seed that is a multiple of this through llc too; 0 for none
+        #[arg(long, value_name = "N", default_value_t = 199)]
+        llc_every: u64,
+    },
+    /// Print a seed's module
+    Show { seed: u64 },
+    /// Reduce a failing seed with llvm-reduce
+    Shrink {
+        seed: u64,
+        /// [default: seed-SEED.ll]
+        #[arg(short, long)]
+        output: Option<PathBuf>,
+    },
+    /// Check an edited or reduced module, compiled and launched as its seed is
+    Check {
+        seed: u64,
+        file: PathBuf,
+        /// Succeed only if it fails in this way
+        #[arg(long)]
+        expect: Option<Kind>,
+    },
+}
+
+fn parse_seeds(text: &str) -> Result<Range<u64>> {
+    let (start, end) = text.split_once("..").context("expected a range such as 0..1000")?;
+    let seeds = start.parse()?..end.parse()?;
+    ensure!(!seeds.is_empty(), "the range holds no seed; its end is excluded");
+    Ok(seeds)
+}
+
+fn main() -> Result<ExitCode> {
+    let Arguments { tools, action } = Arguments::parse();
+    if !matches!(action, Action::Show { .. }) {
+        tools.ensure_present()?;
+    }
+    let passed = match action {
+        Action::Run { seeds, jobs, llc_every } => {
+            rayon::ThreadPoolBuilder::new().num_threads(jobs.get()).build_global()?;
+            let summary = Campaign { tools: &tools, seeds, llc_every }.run()?;
+            println!("{summary}");
+            summary.failures() == 0
+        }
+        Action::Show { seed } => {
+            let config = tools.config(seed);
+            let kernel = config.kernel(seed);
+            let [x, y, z] = kernel.shape;
+            print!("; {config}\n; work-group {x},{y},{z}\n{}", config::module_text(&[kernel]));
+            true
+        }
+        Action::Shrink { seed, output } => {
+            shrink::shrink(&tools, seed, &output.unwrap_or(format!("seed-{seed}.ll").into()))?;
+            true
+        }
+        Action::Check { seed, file, expect } => {
+            let config = tools.config(seed);
+            let input =
+                fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
+            let with_llc = matches!(expect, None | Some(Kind::Backend | Kind::Stock));
+            let failure =
+                Trial::new(&tools, &config, &input)?.judge(&config.kernel(seed), with_llc)?;
+            match &failure {
+                Some(failure) => println!("{}: {}", failure.kind, failure.message),
+                None => println!("same"),
+            }
+            failure.map(|failure| failure.kind) == expect
+        }
+    };
+    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,105 @@
+//! Runs a range of seeds, a batch to each `opt` process.
+
+use std::ops::Range;
+use std::slice;
+
+use anyhow::Result;
+use rayon::prelude::*;
+
+use crate::check::Trial;
+use crate::config::{BATCH, Config, module_text};
+use crate::generate::Kernel;
+use crate::summary::Summary;
+use crate::tools::{Failure, Kind, Tools};
+
+pub struct Campaign<'a> {
+    pub tools: &'a Tools,
+    pub seeds: Range<u64>,
+    /// Seeds that are a multiple of this go through `llc` too; none do if it is 0.
+    pub llc_every: u64,
+}
+
+impl Campaign<'_> {
+    pub fn run(&self) -> Result<Summary> {
+        let Range { start, end } = self.seeds;
+        (start / BATCH..end.div_ceil(BATCH))
+            .into_par_iter()
+            .map(|batch| {
+                self.run_batch(
+                    start.max(batch * BATCH)..end.min((batch * BATCH).saturating_add(BATCH)),
+                )
+            })
+            .try_reduce(Summary::default, |one, other| Ok(one.merged(other)))
+    }
+
+    fn run_batch(&self, seeds: Range<u64>) -> Result<Summary> {
+        let config = self.tools.config(seeds.start);
+        let kernels: Vec<_> = seeds.clone().map(|seed| config.kernel(seed)).collect();
+        let text = module_text(&kernels);
+        let compiled = Trial::new(self.tools, &config, text.as_bytes())?.compile()?;
+        let mut summary = Summary::default();
+        if let Ok(compiled) = &compiled {
+            summary.count_changes(&config, &kernels, compiled);
+        }
+        let mut explained = false;
+        for kernel in &kernels {
+            let with_llc = self.llc_every != 0 && kernel.seed.is_multiple_of(self.llc_every);
+            summary.count_kernel(with_llc);
+            let in_batch = compiled.as_ref().ok().and_then(|compiled| compiled.compare(kernel));
+            if compiled.is_ok() && in_batch.is_none() && !with_llc {
+                continue;
+            }
+            if let Some(failure) = self.judge_alone(&config, kernel, with_llc)? {
+                explained = true;
+                self.report(&config, kernel.seed..kernel.seed + 1, &failure, &mut summary)?;
+            } else if let Some(failure) = in_batch {
+                self.report(&config, seeds.clone(), &failure, &mut summary)?;
+            }
+        }
+        if let (Err(failure), false) = (&compiled, explained) {
+            self.report(&config, seeds, failure, &mut summary)?;
+        }
+        Ok(summary)
+    }
+
+    fn judge_alone(
+        &self,
+        config: &Config,
+        kernel: &Kernel,
+        with_llc: bool,
+    ) -> Result<Option<Failure>> {
+        let text = module_text(slice::from_ref(kernel));
+        Trial::new(self.tools, config, text.as_bytes())?.judge(kernel, with_llc)
+    }
+
+    /// `seeds` is longer than one for a failure that shows only in the whole batch.
+    fn report(
+        &self,
+        config: &Config,
+        seeds: Range<u64>,
+        failure: &Failure,
+        summary: &mut Summary,
+    ) -> Result<()> {
+        summary.count_failure(failure.kind);
+        let Range { start, end } = seeds;
+        let message = failure.message.replace('\n', "\n    ");
+        let which = if end - start == 1 {
+            format!("seed {start}")
+        } else {
+            format!("seeds {start}..{end} together")
+        };
+        let mut text = format!("{which}: {} ({config})\n    {message}\n", failure.kind);
+        let words =
+            [vec![std::env::current_exe()?.display().to_string()], self.tools.arguments()].concat();
+        let program = shlex::try_join(words.iter().map(String::as_str))?;
+        text += &format!(
+            "  repeat: {program} run --seeds {start}..{end} --llc-every {}\n",
+            self.llc_every
+        );
+        if end - start == 1 && failure.kind != Kind::GeneratorBug {
+            text += &format!("  reduce: {program} shrink {start}\n");
+        }
+        print!("{text}");
+        Ok(())
+    }
+}

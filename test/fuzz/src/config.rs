@@ -1,0 +1,104 @@
+//! How a seed is compiled. Neighbouring seeds share a configuration, and so one run of `opt`.
+
+use std::fmt;
+
+use fastrand::Rng;
+
+use crate::generate::{self, Dialect, Kernel};
+
+/// Enough kernels to hide the time that `opt` takes to start.
+pub const BATCH: u64 = 25;
+
+const TARGETS: [(&str, u32); 9] = [
+    ("gfx900", 64),
+    ("gfx90a", 64),
+    ("gfx942", 64),
+    ("gfx1030", 32),
+    ("gfx1030", 64),
+    ("gfx1100", 32),
+    ("gfx1100", 64),
+    ("gfx1201", 32),
+    ("gfx1201", 64),
+];
+
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub cpu: &'static str,
+    pub wave_size: u32,
+}
+
+impl Target {
+    pub fn has_permlane64(self) -> bool {
+        matches!(self.cpu, "gfx1100" | "gfx1201")
+    }
+
+    pub fn attributes(self) -> String {
+        format!(
+            r#""target-cpu"="{}" "target-features"="+wavefrontsize{}""#,
+            self.cpu, self.wave_size
+        )
+    }
+}
+
+pub struct Config {
+    pub dialect: Dialect,
+    pub passes: String,
+    pub options: Vec<String>,
+    pub uses_plugin: bool,
+}
+
+impl Config {
+    /// With `stock`, those passes of LLVM's run in place of ours.
+    pub fn of_seed(seed: u64, stock: Option<&str>) -> Self {
+        let mut rng = Rng::with_seed(!(seed / BATCH));
+        let (cpu, wave_size) = TARGETS[rng.usize(..TARGETS.len())];
+        let (passes, goal, waves) = match rng.u32(..100) {
+            0..22 => ("wavelift-promote-alloca<goal=speed>", None, false),
+            22..68 => ("wavelift-promote-alloca<goal=no-scratch>", None, false),
+            68..73 => ("wavelift-promote-alloca-to-vector", None, false),
+            73..80 => ("wavelift-promote-alloca-to-vector", Some("no-scratch"), false),
+            80..95 => ("wavelift-uniform-intrinsic-combine", None, true),
+            95 => ("default<O3>", None, true),
+            96 | 97 => ("default<O3>", None, false),
+            _ => ("default<O3>", Some("no-scratch"), false),
+        };
+        let mut options = Vec::from_iter(goal.map(|goal| format!("-wavelift-goal={goal}")));
+        options.extend(match rng.u32(..100) {
+            _ if waves => None,
+            0..22 if !passes.ends_with("to-vector") => {
+                Some("-disable-promote-alloca-to-vector".into())
+            }
+            22..40 => Some("-disable-promote-alloca-to-lds".into()),
+            40..55 => {
+                Some(format!("-amdgpu-promote-alloca-to-vector-limit={}", 16 << rng.u32(..5)))
+            }
+            _ => None,
+        });
+        let exact_passes = stock.is_none() && passes.starts_with("wavelift");
+        let dialect = Dialect { target: Target { cpu, wave_size }, waves, exact_passes };
+        match stock {
+            Some(passes) => {
+                Self { dialect, passes: passes.into(), options: Vec::new(), uses_plugin: false }
+            }
+            None => Self { dialect, passes: passes.into(), options, uses_plugin: true },
+        }
+    }
+
+    pub fn kernel(&self, seed: u64) -> Kernel {
+        generate::kernel(seed, self.dialect)
+    }
+}
+
+impl fmt::Display for Config {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Target { cpu, wave_size } = self.dialect.target;
+        write!(f, "{cpu} wave{wave_size} -passes='{}'", self.passes)?;
+        self.options.iter().try_for_each(|option| write!(f, " {option}"))
+    }
+}
+
+pub fn module_text(kernels: &[Kernel]) -> String {
+    let header =
+        format!("target triple = \"amdgcn-amd-amdhsa\"\n\n{}\n", generate::shared_globals());
+    kernels.iter().fold(header, |text, kernel| text + &kernel.text)
+}

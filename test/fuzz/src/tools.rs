@@ -1,0 +1,163 @@
+//! Runs `opt` and `llc`, and names the ways in which a kernel can fail.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, ValueEnum};
+
+use crate::config::Config;
+
+/// Keeps LLVM's versions of our passes out: they crash on, or miscompile, some of these kernels.
+const WITHOUT_STOCK_PASSES: [&str; 3] = [
+    "-amdgpu-enable-uniform-intrinsic-combine=0",
+    "-disable-promote-alloca-to-vector",
+    "-disable-promote-alloca-to-lds",
+];
+/// What `timeout` exits with when the time is up.
+const TIMED_OUT: i32 = 124;
+/// The lines of a tool's complaint that are shown.
+const MESSAGE_LINES: usize = 6;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, ValueEnum)]
+pub enum Kind {
+    /// The output computes something else, or faults
+    Mismatch,
+    /// `opt` crashed or reported an error
+    Crash,
+    /// `opt` ran out of time
+    Hang,
+    /// A pass left invalid IR
+    Verifier,
+    /// `llc` compiles the input but not the output
+    Backend,
+    /// The input itself misbehaves
+    GeneratorBug,
+    /// The interpreter cannot run the output
+    Uncompared,
+    /// LLVM fails in the same way without the plugin; counted, but not our failure
+    Stock,
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}
+
+pub struct Failure {
+    pub kind: Kind,
+    pub message: String,
+}
+
+#[derive(Args)]
+pub struct Tools {
+    /// The plugin to check
+    #[arg(long, global = true, default_value = "target/release/libwavelift.so")]
+    plugin: PathBuf,
+    /// The directory of opt, llc and llvm-reduce
+    #[arg(long, global = true, default_value = "/usr/lib/llvm-22/bin")]
+    llvm_bin: PathBuf,
+    /// Run these passes of LLVM's in place of the plugin
+    #[arg(long, global = true, value_name = "PASSES")]
+    stock: Option<String>,
+    /// Seconds after which a tool counts as hung
+    #[arg(long, global = true, default_value_t = 120)]
+    timeout: u32,
+}
+
+impl Tools {
+    pub fn config(&self, seed: u64) -> Config {
+        Config::of_seed(seed, self.stock.as_deref())
+    }
+
+    pub fn path(&self, tool: &str) -> PathBuf {
+        self.llvm_bin.join(tool)
+    }
+
+    /// Fails once and clearly, where otherwise every kernel would count as a crash.
+    pub fn ensure_present(&self) -> Result<()> {
+        for tool in ["opt", "llc"].map(|tool| self.path(tool)) {
+            ensure!(
+                tool.is_file(),
+                "{} is missing: install LLVM 22 or pass --llvm-bin",
+                tool.display()
+            );
+        }
+        ensure!(
+            self.stock.is_some() || self.plugin.is_file(),
+            "{} is missing: run `cargo build --release` or pass --plugin",
+            self.plugin.display()
+        );
+        Ok(())
+    }
+
+    /// The arguments that give another run of this program the same tools.
+    pub fn arguments(&self) -> Vec<String> {
+        let mut arguments = vec![match &self.stock {
+            Some(passes) => format!("--stock={passes}"),
+            None => format!("--plugin={}", self.plugin.display()),
+        }];
+        arguments.push(format!("--llvm-bin={}", self.llvm_bin.display()));
+        arguments.push(format!("--timeout={}", self.timeout));
+        arguments
+    }
+
+    /// `opt` without its files.
+    pub fn opt(&self, config: &Config) -> Result<Command> {
+        let mut command = self.limited("opt", config);
+        if config.uses_plugin {
+            command.arg("-load-pass-plugin").arg(std::path::absolute(&self.plugin)?);
+        }
+        command.arg(format!("-passes={}", config.passes)).args(&config.options);
+        // After each of LLVM's several hundred passes, the verifier would take most of the time.
+        if config.dialect.exact_passes {
+            command.args(["-verify-each", "-verify-analysis-invalidation"]);
+        }
+        Ok(command)
+    }
+
+    /// The same pipeline with neither our passes nor LLVM's versions of them.
+    pub fn control_opt(&self, config: &Config) -> Command {
+        let mut command = self.limited("opt", config);
+        command.arg(format!("-passes={}", config.passes)).args(WITHOUT_STOCK_PASSES);
+        command
+    }
+
+    pub fn llc(&self, config: &Config, input: &Path) -> Command {
+        let mut command = self.limited("llc", config);
+        command
+            .args(["-verify-machineinstrs", "-filetype=null"])
+            .args(WITHOUT_STOCK_PASSES)
+            .arg(input);
+        command
+    }
+
+    fn limited(&self, tool: &str, config: &Config) -> Command {
+        let mut command = Command::new("timeout");
+        command.arg(self.timeout.to_string()).arg(self.path(tool));
+        command.arg(format!("-mcpu={}", config.dialect.target.cpu));
+        // Symbolising a backtrace of libLLVM takes seconds.
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        command
+    }
+}
+
+/// Runs a tool, and says how it failed if it did.
+pub fn attempt(command: &mut Command) -> Result<Option<Failure>> {
+    let output = command.output().context("cannot run `timeout`")?;
+    if output.status.success() {
+        return Ok(None);
+    }
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let kind = match output.status.code() {
+        Some(TIMED_OUT) => Kind::Hang,
+        _ if stderr.contains("Broken function") || stderr.contains("Broken module") => {
+            Kind::Verifier
+        }
+        _ => Kind::Crash,
+    };
+    let lines: Vec<_> = stderr.lines().take(MESSAGE_LINES).collect();
+    Ok(Some(Failure { kind, message: format!("{}\n{}", output.status, lines.join("\n")) }))
+}
