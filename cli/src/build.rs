@@ -7,14 +7,16 @@ use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use wavelift_cost::{Counts, Kernel, Trips};
 
 use crate::code_object::{CodeObject, Figures};
-use crate::inputs::{Language, Source};
+use crate::inputs::Source;
+use crate::invocation::Invocation;
 use crate::options::Options;
 use crate::process::{self, Outcome, Status};
 use crate::remarks::{self, Remark};
@@ -57,6 +59,8 @@ pub struct Job<'a> {
     pub options: &'a Options,
     pub toolchain: &'a Toolchain,
     pub source: &'a Source,
+    /// Made by whichever side of the source starts first.
+    pub invocation: &'a OnceLock<Result<Invocation>>,
     pub side: Side,
     pub counts: Option<&'a Counts>,
     /// Where the job's files go.
@@ -97,41 +101,9 @@ impl Job<'_> {
         Duration::from_secs(self.options.time_limit.get().into())
     }
 
-    fn command(&self, notes: &mut Vec<String>) -> Result<Command> {
-        let (source, mcpu) = (self.source, &self.options.mcpu);
+    fn command(&self, invocation: &Invocation, output: &str) -> Command {
         let mut command = self.clang();
-        match source.language {
-            Language::Hip => {
-                command.args([&format!("--offload-arch={mcpu}"), "--cuda-device-only"])
-            }
-            _ => command.args([TARGET, &format!("-mcpu={mcpu}")]),
-        };
-        command.arg("-O3").args(&source.flags).args(["-S", "-fverbose-asm", "-Qunused-arguments"]);
-        command.args(["-fno-crash-diagnostics", "-fno-color-diagnostics", "-fintegrated-cc1"]);
-        command
-            .args(["-x", source.language.name()])
-            .arg(&source.file)
-            .arg("-o")
-            .arg(self.path("s"));
-
-        if source.language == Language::Ir {
-            command.arg("-nogpulib");
-        } else {
-            // The driver knows best where ROCm may be, so ask it what it lacks.
-            let plan = self.clang().arg("-###").args(command.get_args()).output()?.stderr;
-            let plan = String::from_utf8_lossy(&plan);
-            for (lacks, flag) in
-                [("ROCm device library", "-nogpulib"), ("HIP runtime", "-nogpuinc")]
-            {
-                if plan.contains(&format!("cannot find {lacks}")) {
-                    command.arg(flag);
-                    notes.push(format!("clang finds no {lacks}, so {flag} was added"));
-                }
-            }
-        }
-        if self.options.counts.is_some() {
-            command.arg("-fno-discard-value-names");
-        }
+        command.args(&invocation.arguments).arg("-o").arg(self.path(output));
         // On both sides, because recording takes time even when nothing is recorded.
         if !self.options.no_remarks {
             command.arg("-foptimization-record-passes=^wavelift");
@@ -140,13 +112,16 @@ impl Job<'_> {
         if self.side == Side::Wavelift {
             command.args(&self.toolchain.plugin_flags);
         }
-        Ok(command)
+        command
     }
 
     fn compile(&self, build: &mut Build) -> Result<()> {
-        let directory = &self.source.directory;
-        ensure!(directory.is_dir(), "the directory {} does not exist", directory.display());
-        let mut command = self.command(&mut build.notes)?;
+        let prepare =
+            || Invocation::new(&self.toolchain.clang, self.source, self.options, self.directory);
+        let invocation =
+            self.invocation.get_or_init(prepare).as_ref().map_err(|e| anyhow!("{e:#}"))?;
+        build.notes.clone_from(&invocation.notes);
+        let mut command = self.command(invocation, "s");
         let words = [command.get_program()].into_iter().chain(command.get_args());
         build.command = words.map(|word| word.to_string_lossy().into_owned()).collect();
         let recipe = Recipe {
@@ -164,7 +139,7 @@ impl Job<'_> {
         kept.iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
         build.outcome = process::run(&mut command, &self.path("log"), self.time_limit())?;
         if build.outcome.status == Status::Ok {
-            self.assemble()?;
+            self.assemble(invocation)?;
         }
         if matches!(build.outcome.status, Status::Ok | Status::Crash) {
             fs::write(self.path("json"), serde_json::to_vec(&(recipe, &build.outcome))?)?;
@@ -187,22 +162,30 @@ impl Job<'_> {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
-    fn assemble(&self) -> Result<()> {
+    fn assemble(&self, invocation: &Invocation) -> Result<()> {
         let assembly = self.read_text("s")?;
         let target = wavelift_cost::target_id(&assembly)
             .context("the flags make clang write something other than AMDGPU assembly")?;
         let mut command = self.clang();
-        command.args([TARGET, &format!("-mcpu={target}"), "-c", "-ferror-limit=3"]);
-        command.args(
-            self.source
-                .flags
-                .iter()
-                .filter(|flag| flag.ends_with("wavefrontsize64") || flag.ends_with("cumode")),
-        );
+        command.args([TARGET, &format!("-mcpu={target}"), "-c"]);
+        // The target ID does not say that a processor runs in its other wave size.
+        if assembly.contains(".amdhsa_wavefront_size32 0") {
+            command.arg("-mwavefrontsize64");
+        }
         command.arg(self.path("s")).arg("-o").arg(self.path("o"));
-        let outcome = process::run(&mut command, &self.path("as.log"), self.time_limit())?;
-        ensure!(outcome.status == Status::Ok, "cannot assemble for {target}:\n{}", outcome.message);
-        Ok(fs::remove_file(self.path("as.log"))?)
+        let log = self.path("as.log");
+        if process::run(&mut command, &log, self.time_limit())?.status != Status::Ok {
+            // LLVM cannot read back all that it prints: a kernel's name that needs quotes, for one.
+            let mut command = self.command(invocation, "o");
+            let outcome =
+                process::run(command.args(["-Xclang", "-emit-obj"]), &log, self.time_limit())?;
+            ensure!(
+                outcome.status == Status::Ok,
+                "cannot make a code object:\n{}",
+                outcome.message
+            );
+        }
+        Ok(fs::remove_file(log)?)
     }
 
     fn measure(&self, build: &mut Build) -> Result<()> {

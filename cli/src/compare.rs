@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{self, Path, PathBuf};
+use std::sync::OnceLock;
 
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -31,10 +32,12 @@ pub fn run(options: &Options) -> Result<Report> {
     let directories =
         make_directories(options.keep.as_deref().unwrap_or(temporary.path()), &sources)?;
 
-    let jobs = sources.iter().zip(&directories).flat_map(|(source, directory)| {
+    let places: Vec<_> =
+        directories.into_iter().map(|directory| (directory, OnceLock::new())).collect();
+    let jobs = sources.iter().zip(&places).flat_map(|(source, (directory, invocation))| {
         [Side::Stock, Side::Wavelift].map(|side| {
             let counts = counts.get(&source.name).and_then(|sides| sides.get(&side));
-            Job { options, toolchain: &toolchain, source, side, counts, directory }
+            Job { options, toolchain: &toolchain, source, invocation, side, counts, directory }
         })
     });
     let mut builds = run_all(&jobs.collect::<Vec<_>>(), options)?.into_iter();

@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::inputs::{Language, Source, is_plain_source, take_language};
@@ -79,7 +79,8 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
     // Whatever comes before the first flag is the compiler, its launchers, or the file.
     let first_flag =
         words.iter().position(|word| word.starts_with(['-', '@'])).unwrap_or(words.len());
-    let by_hipcc = words.drain(..first_flag).any(|word| Path::new(&word).ends_with("hipcc"));
+    let leading: Vec<String> = words.drain(..first_flag).collect();
+    let by_hipcc = leading.iter().any(|word| Path::new(word).ends_with("hipcc"));
     let mut flags = Vec::new();
     for word in words {
         // A missing response file is left for clang to report, if the entry is compiled at all.
@@ -101,6 +102,8 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
         None => Language::of_file(&file),
     };
     let Some(language) = language else { return Ok(None) };
+    let names_file = |word: &String| Path::new(word).file_name() == file.file_name();
+    ensure!(leading.iter().chain(&flags).any(names_file), "the command does not name the file");
     let real_file = file.canonicalize().ok();
     let is_input = |word: &str| {
         let path = directory.join(word);
@@ -164,8 +167,9 @@ mod tests {
 
     #[test]
     fn takes_the_plugin_out_of_the_flags() {
-        let command = "clang -fpass-plugin=/p/libwavelift.so -Xclang -mllvm -Xclang -wavelift-goal=speed \
-                       -Xoffload-linker --load-pass-plugin=/p/libwavelift.so -mllvm -other a.hip";
+        let command = "clang -fpass-plugin=/p/libwavelift.so -Xclang -mllvm \
+                       -Xclang -wavelift-goal=speed -Xoffload-linker \
+                       --load-pass-plugin=/p/libwavelift.so -mllvm -other a.hip";
         assert_eq!(read("a.hip", command), Some((Language::Hip, "-mllvm|-other".into())));
     }
 

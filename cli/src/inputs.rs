@@ -107,7 +107,7 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String]) -> Result<Vec<Source>>
             let is_wanted =
                 |file: &&PathBuf| Language::of_file(file).is_some() || is_plain_source(file);
             files.iter().filter(is_wanted).filter_map(|file| source(file)).collect()
-        } else if path.extension().is_some_and(|extension| extension == "json") {
+        } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             database::read(path)
                 .with_context(|| format!("cannot use {shown} as a compilation database"))?
         } else {

@@ -9,6 +9,7 @@ mod compare;
 mod database;
 mod html;
 mod inputs;
+mod invocation;
 mod options;
 mod process;
 mod remarks;

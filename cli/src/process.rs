@@ -13,6 +13,8 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde::{Deserialize, Serialize};
 use wait4::Wait4;
 
+use crate::text;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
@@ -74,5 +76,6 @@ fn without_backtrace(output: &str) -> String {
     let noise = ["PLEASE submit", "Stack dump:", "0.\tProgram arguments"];
     let lines = output.lines().take_while(|line| !line.starts_with("Stack dump without symbol"));
     let lines = lines.filter(|line| !noise.iter().any(|start| line.starts_with(start)));
-    lines.collect::<Vec<_>>().join("\n")
+    // A pass manager's line spells out its whole pipeline.
+    lines.map(|line| text::shortened(line, 240)).collect::<Vec<_>>().join("\n")
 }

@@ -83,9 +83,9 @@ impl<'a> Evaluator<'a> {
 
     fn word(&mut self) -> Option<&'a str> {
         let text = self.rest.trim_start();
-        let length = if text.starts_with('"') {
+        let length = if let Some(inner) = text.strip_prefix('"') {
             let mut escaped = false;
-            2 + text[1..].find(|character| {
+            2 + inner.find(|character| {
                 let closes = character == '"' && !escaped;
                 escaped = character == '\\' && !escaped;
                 closes

@@ -7,7 +7,7 @@
 //! ```
 //! # fn rank(assembly: &str) -> Result<(), wavelift_cost::Error> {
 //! for kernel in wavelift_cost::analyse(assembly, &wavelift_cost::Counts::new())? {
-//!     println!("{}: {} B of scratch, cost {}", kernel.name, kernel.resources.scratch, kernel.cost);
+//!     println!("{} B of scratch, estimated cost {}", kernel.resources.scratch, kernel.cost);
 //! }
 //! # Ok(()) }
 //! ```

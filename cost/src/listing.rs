@@ -98,7 +98,10 @@ impl<'a> Listing<'a> {
                         symbols.insert(unquote(symbol), value.trim());
                     }
                 }
-                (".amdhsa_kernel", Some(function)) => function.is_kernel = true,
+                (".amdhsa_kernel", Some(function)) => {
+                    function.is_kernel = true;
+                    place = Place::Outside;
+                }
                 (label, _) if label.starts_with(".Lfunc_end") => place = Place::Outside,
                 (_, Some(function)) if place == Place::Body => function.add(code, comment),
                 ("", Some(function)) => {

@@ -37,7 +37,7 @@ impl Resources {
         reached: &[&'a Function<'a>],
     ) -> Result<Self, Error> {
         let missing = |key: &str| Error(format!("cannot read {key} of `{}`", kernel.name));
-        // The metadata is printed last, when its expressions have values. It keeps the text's order.
+        // The metadata is printed last, so it holds plain numbers. It keeps the kernels' order.
         let metadata = |key: &str| {
             let mut entries = listing.metadata.iter().filter(|entry| entry.0 == key);
             entries.nth(position).map(|entry| entry.1.trim())

@@ -78,17 +78,19 @@ fn an_overwritten_counter_is_not_trusted() {
 
 #[test]
 fn unknown_loops_count_eight_a_level_even_through_a_far_branch() {
-    let body = ".LBB0_1:\nv_nop\n.LBB0_2:\ns_cbranch_vccnz .LBB0_2\n; %bb.3:\ns_cbranch_scc0 .LBB0_5\n\
-                ; %bb.4:\ns_getpc_b64 s[0:1]\n.Lpost_getpc0:\n\
+    let body = ".LBB0_1:\nv_nop\n.LBB0_2:\ns_cbranch_vccnz .LBB0_2\n; %bb.3:\n\
+                s_cbranch_scc0 .LBB0_5\n; %bb.4:\ns_getpc_b64 s[0:1]\n.Lpost_getpc0:\n\
                 s_add_u32 s0, s0, (.LBB0_1-.Lpost_getpc0)&4294967295\n\
-                s_addc_u32 s1, s1, (.LBB0_1-.Lpost_getpc0)>>32\ns_setpc_b64 s[0:1]\n.LBB0_5:\ns_endpgm";
+                s_addc_u32 s1, s1, (.LBB0_1-.Lpost_getpc0)>>32\n\
+                s_setpc_b64 s[0:1]\n.LBB0_5:\ns_endpgm";
     assert_eq!(kernel("gfx942", &[("k", body)]).cost, 8.0 * 6.0 + 64.0 + 1.0);
 }
 
 #[test]
 fn a_callee_counts_at_each_call_site() {
     let address = "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, \"f; g\"@gotpcrel32@lo+4\n\
-                   s_addc_u32 s5, s5, \"f; g\"@gotpcrel32@hi+12\ns_load_dwordx2 s[6:7], s[4:5], 0x0";
+                   s_addc_u32 s5, s5, \"f; g\"@gotpcrel32@hi+12\n\
+                   s_load_dwordx2 s[6:7], s[4:5], 0x0";
     let call = "s_swappc_b64 s[30:31], s[6:7]";
     let recursive = format!("ds_read_b128 v[0:3], v0\n{address}\n{call}\ns_setpc_b64 s[30:31]");
     let caller =
@@ -114,8 +116,9 @@ fn only_the_scratch_descriptor_makes_a_buffer_scratch() {
 #[test]
 fn counts_reach_the_blocks_that_the_code_generator_added() {
     let body = ".LBB0_1: ; %loop\ns_cbranch_scc1 .LBB0_5\n; %bb.2: ; %rare\nv_nop\n\
-                .LBB0_3: ; =>This Inner Loop Header: Depth=2\ns_cbranch_execnz .LBB0_3\n; %bb.4:\nv_nop\n\
-                .LBB0_5: ; %latch\ns_cbranch_scc1 .LBB0_1\n; %bb.6:\nv_nop\n; %bb.7: ; %exit\ns_endpgm";
+                .LBB0_3: ; =>This Inner Loop Header: Depth=2\ns_cbranch_execnz .LBB0_3\n\
+                ; %bb.4:\nv_nop\n.LBB0_5: ; %latch\ns_cbranch_scc1 .LBB0_1\n\
+                ; %bb.6:\nv_nop\n; %bb.7: ; %exit\ns_endpgm";
     let text = module("gfx942", &[("k", body)]);
     let counts = |blocks: &[(&str, f64)]| {
         Counts::from([("k".into(), blocks.iter().map(|&(name, n)| (name.into(), n)).collect())])
