@@ -93,10 +93,7 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
 
     let language = match take_language(&mut flags) {
         Some(name) => Language::named(&name),
-        None if by_hipcc
-            && is_plain_source(&file)
-            && !file.extension().is_some_and(|e| e == "c") =>
-        {
+        None if by_hipcc && is_plain_source(&file) && file.extension().is_none_or(|e| e != "c") => {
             Some(Language::Hip)
         }
         None => Language::of_file(&file),

@@ -1,0 +1,194 @@
+"""Judges the reports of `wavelift compare` against the project's targets, and prints them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from measure import Json, compiled
+
+# Targets, by processor where they differ.
+IDIOM_COST = {"gfx942": 0.75, "gfx1100": 0.60}
+SCRATCH_KERNEL_COST = {"gfx942": 0.90, "gfx1100": 0.90}
+WORST_COST = 1.05
+# Shares of the kernels that stock leaves with scratch, so that they apply to a part of a corpus.
+FREED = {
+    ("speed", "gfx942"): 10 / 74,
+    ("no-scratch", "gfx942"): 55 / 74,
+    ("no-scratch", "gfx1100"): 46 / 66,
+}
+COMPILE_TIME = 1.10
+PASS_PERCENT = 2
+UNIT_CODE_SIZE = 4
+UNIT_COMPILE_TIME = 10
+UPSTREAM_ALLOCAS = 55
+
+SPEED_AIMS = {
+    "vgpr-spills": "new VGPR spills",
+    "new-scratch": "new scratch",
+    "occupancy-floor": "occupancy under the floor",
+    "occupancy-unpaid": "occupancy lost for under 15% of estimated cost",
+}
+FIGURES = {
+    "scratch": "scratch",
+    "vgprs": "VGPRs",
+    "vgpr_spills": "V spills",
+    "sgpr_spills": "S spills",
+    "lds": "LDS",
+    "occupancy": "waves",
+    "code_size": "code",
+    "estimated_cost": "est. cost",
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    measure: str
+    value: str
+    target: str = ""
+    met: bool | None = None
+
+
+def at_most(measure: str, value: float, limit: float | None, detail: str = "") -> Row:
+    shown = (f"{value:.3f}" if isinstance(value, float) else str(value)) + detail
+    if limit is None:
+        return Row(measure, shown)
+    return Row(measure, shown, f"at most {limit:g}" if limit else "0", value <= limit)
+
+
+def kernels(report: Json) -> list[Json]:
+    """Every kernel, with its file's name in a `label`."""
+    return [
+        {**kernel, "label": f"{file['name']} {kernel['demangled'][:32]}"}
+        for file in report["files"]
+        for kernel in file["kernels"]
+    ]
+
+
+def compared(report: Json) -> list[Json]:
+    return [kernel for kernel in kernels(report) if kernel["stock"] and kernel["wavelift"]]
+
+
+def largest(measure: str, ratios: dict[str, float], limit: float | None) -> list[Row]:
+    name = max(ratios, key=ratios.__getitem__, default=None)
+    return [at_most(measure, ratios[name], limit, f" ({name})")] if name else []
+
+
+def mean_cost(measure: str, chosen: list[Json], limit: float | None) -> list[Row]:
+    ratios = [kernel["cost_ratio"] for kernel in chosen]
+    detail = f" ({len(ratios)} kernels)"
+    return [at_most(measure, geometric_mean(ratios), limit, detail)] if ratios else []
+
+
+def common_rows(name: str, report: Json) -> list[Row]:
+    rows = [at_most(f"{name}: files that fail", report["summary"]["failed_files"], 0)]
+    both = compared(report)
+    if report["goal"] == "no-scratch":
+        more = sum(k["wavelift"]["scratch"] > k["stock"]["scratch"] for k in both)
+        return [*rows, at_most(f"{name}: kernels with more scratch", more, 0)]
+    ratios = {kernel["label"]: kernel["cost_ratio"] for kernel in both}
+    rows += largest(f"{name}: worst estimated cost", ratios, WORST_COST)
+    for aim, wording in SPEED_AIMS.items():
+        rows.append(at_most(f"{name}: {wording}", sum(aim in k["regressions"] for k in both), 0))
+    return rows
+
+
+def idiom_rows(report: Json) -> list[Row]:
+    name, speed = f"idioms {report['mcpu']}", report["goal"] == "speed"
+    limit = IDIOM_COST[report["mcpu"]] if speed else None
+    rows = mean_cost(f"{name}: estimated cost, geometric mean", compared(report), limit)
+    stock, ours = (
+        sum(bool(kernel[side] and kernel[side]["scratch"]) for kernel in kernels(report))
+        for side in ("stock", "wavelift")
+    )
+    detail = f" of {len(report['files'])} (stock {stock})"
+    rows.append(at_most(f"{name}: with scratch", ours, None if speed else 0, detail))
+    return rows + common_rows(name, report)
+
+
+def corpus_rows(report: Json, timed: bool, pass_seconds: float | None) -> list[Row]:
+    goal, mcpu, summary = report["goal"], report["mcpu"], report["summary"]
+    name, speed = f"corpus {mcpu}", goal == "speed"
+    with_scratch = [kernel for kernel in compared(report) if kernel["stock"]["scratch"]]
+    limit = SCRATCH_KERNEL_COST.get(mcpu) if speed else None
+    rows = mean_cost(f"{name}: estimated cost where stock has scratch", with_scratch, limit)
+
+    freed = summary["freed_of_scratch"]
+    row = Row(f"{name}: freed of scratch", f"{freed} of {len(with_scratch)}")
+    if (goal, mcpu) in FREED:
+        least = round(FREED[goal, mcpu] * len(with_scratch))
+        row = Row(row.measure, row.value, f"at least {least}", freed >= least)
+    rows += [row, *common_rows(name, report)]
+
+    files = [file for file in report["files"] if compiled(file) and file["kernels"]]
+    if not files:
+        return rows
+    timed = timed and not any(file["stock"]["reused"] for file in files)
+    untimed = "" if timed else ", NOT A TIMING RUN"
+    sizes, times = (
+        {file["name"]: file["wavelift"][key] / file["stock"][key] for file in files}
+        for key in ("code_size", "cpu_seconds")
+    )
+    rows += largest(f"{name}: code size, worst unit", sizes, None if speed else UNIT_CODE_SIZE)
+    limit = UNIT_COMPILE_TIME if timed and not speed else None
+    rows += largest(f"{name}: compile time, worst unit{untimed}", times, limit)
+
+    stock, ours = summary["stock"]["cpu_seconds"], summary["wavelift"]["cpu_seconds"]
+    # Trial code generation buys its guarantee with time, so the time targets are not for it.
+    judged = timed and speed and not report["trial_codegen"]
+    limit, detail = COMPILE_TIME if judged else None, f" ({stock:.1f} → {ours:.1f} CPU s)"
+    rows.append(at_most(f"{name}: whole compile time{untimed}", ours / stock, limit, detail))
+    if pass_seconds is not None:
+        limit, percent = PASS_PERCENT if judged else None, 100 * pass_seconds / ours
+        rows.append(at_most(f"{name}: our passes, % of compile time", percent, limit))
+    return rows
+
+
+def upstream_row(stock: int, ours: int) -> Row:
+    return at_most("allocas left in LLVM's tests", ours, UPSTREAM_ALLOCAS, f" (stock {stock})")
+
+
+def print_table(title: str, lines: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    print(f"\n== {title}")
+    for line in lines:
+        print("  ".join(map(str.ljust, line, widths)).rstrip(), flush=True)
+
+
+def print_rows(goal: str, rows: list[Row]) -> None:
+    verdicts = {True: "met", False: "MISSED", None: ""}
+    lines = [(row.measure, row.value, row.target, verdicts[row.met]) for row in rows]
+    print_table(f"goal {goal}, against stock", [("measure", "value", "target", ""), *lines])
+
+
+def change(kernel: Json, key: str) -> str:
+    before, after = (
+        format(kernel[side][key], ".3g" if kernel[side][key] >= 1e6 else ".0f")
+        if kernel[side]
+        else "-"
+        for side in ("stock", "wavelift")
+    )
+    return after if before == after else f"{before}→{after}"
+
+
+def list_kernels(title: str, report: Json, count: int, by_name: bool) -> None:
+    """Lists failed files, each kernel that misses an aim, and `count` more of the costliest."""
+    chosen = kernels(report)
+    if not by_name:
+        no_scratch = report["goal"] == "no-scratch"
+        chosen = sorted(compared(report), key=lambda kernel: -kernel["cost_ratio"])
+        missed = [
+            k for k in chosen if k["regressions"] or (no_scratch and k["wavelift"]["scratch"])
+        ]
+        others = [k for k in chosen if k["stock"]["scratch"] or k["cost_ratio"] != 1]
+        chosen = missed + [kernel for kernel in others if kernel not in missed][:count]
+    lines = [["kernel", *FIGURES.values(), "ratio", ""]]
+    for kernel in chosen:
+        ratio = f"{kernel['cost_ratio']:.3f}" if kernel["cost_ratio"] else "-"
+        figures = (change(kernel, key) for key in FIGURES)
+        lines.append([kernel["label"], *figures, ratio, " ".join(kernel["regressions"])])
+    print_table(title, lines)
+    for file in report["files"]:
+        for side in ("stock", "wavelift"):
+            if file[side]["status"] != "ok":
+                last = " | ".join(line[:120] for line in file[side]["message"].splitlines()[-2:])
+                print(f"{file['name']}: {side}: {file[side]['status']}: {last}")
