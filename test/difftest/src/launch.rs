@@ -1,5 +1,7 @@
 //! What a run is given.
 
+use crate::random::hash;
+
 /// One work-group of one kernel. The wave size comes from the kernel's `target-cpu` and
 /// `target-features`, and is 64 if they do not say.
 #[derive(Clone, Debug)]
@@ -38,11 +40,13 @@ impl Launch {
     }
 
     /// The convention of `test/cases`: `kernel(out, in)` with 16 dwords a lane in each buffer.
-    /// `out` starts as zeros and `in` is drawn from the seed.
+    /// `out` starts as zeros and `in` is drawn from the seed. Every fourth seed sets few bits,
+    /// which takes branches that even odds rarely do.
     pub fn out_in(kernel: &str, shape: [u32; 3], seed: u64) -> Self {
         let dwords = 16 * shape.iter().map(|&extent| u64::from(extent)).product::<u64>();
-        let input: Vec<u8> =
-            (0..dwords).flat_map(|i| (crate::random::hash(seed, i) as u32).to_le_bytes()).collect();
+        let draws = if seed % 4 == 0 { 3 } else { 1 };
+        let dword = |i: u64| (0..draws).fold(!0, |all, n| all & hash(seed, i + n * dwords) as u32);
+        let input: Vec<u8> = (0..dwords).flat_map(|i| dword(i).to_le_bytes()).collect();
         let arguments = vec![Argument::Buffer(vec![0; input.len()]), Argument::Buffer(input)];
         Self::new(kernel, shape, Inputs::Explicit(arguments))
     }
