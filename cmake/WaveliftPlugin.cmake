@@ -1,0 +1,101 @@
+# Defines Wavelift::Plugin, for the installed package and for a build from source alike.
+
+cmake_policy(VERSION 3.21...3.31)
+
+set(WAVELIFT_GOAL speed CACHE STRING "What wavelift aims for; a target property of this name wins")
+set_property(CACHE WAVELIFT_GOAL PROPERTY STRINGS speed no-scratch)
+option(WAVELIFT_TRIAL_CODEGEN "Let wavelift compile its candidate plans and keep the best" OFF)
+
+# Stops unless the compiler of device code can load the plugin. With the HIP language that is HIP's
+# compiler, whatever compiles the host's C and C++. Otherwise it may be either of those.
+function(wavelift_check_compilers major)
+  set(languages CXX C)
+  if(CMAKE_HIP_COMPILER_LOADED)
+    set(languages HIP)
+  endif()
+  set(usable FALSE)
+  set(unusable "")
+  foreach(language IN LISTS languages)
+    if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
+      if(CMAKE_${language}_COMPILER_LOADED AND NOT unusable)
+        set(unusable ${language})
+      endif()
+    elseif(CMAKE_${language}_COMPILER_VERSION MATCHES "^${major}\\.")
+      set(usable TRUE)
+    else()
+      set(usable FALSE)
+      set(unusable ${language})
+      break()
+    endif()
+  endforeach()
+  if(usable OR NOT unusable)
+    return()
+  endif()
+
+  set(compiler CMAKE_${unusable}_COMPILER)
+  set(driver clang++-${major})
+  if(unusable STREQUAL "C")
+    set(driver clang-${major})
+  endif()
+  message(FATAL_ERROR
+    "${${compiler}} is ${${compiler}_ID} ${${compiler}_VERSION}, but this wavelift is built for "
+    "LLVM ${major}. Install clang-${major}, and configure a new build directory with "
+    "-D${compiler}=${driver}.")
+endfunction()
+
+# `user` is the directory whose compilers must suit the plugin.
+function(wavelift_add_plugin_target plugin user)
+  set(major 22)
+  # At the end of that directory, as it may yet enable a language.
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [==[${user}]==] CALL wavelift_check_compilers ${major})")
+  if(TARGET Wavelift::Plugin)
+    return()
+  endif()
+  if(NOT WAVELIFT_GOAL MATCHES "^(speed|no-scratch)$")
+    message(FATAL_ERROR "WAVELIFT_GOAL is \"${WAVELIFT_GOAL}\"; it must be speed or no-scratch.")
+  endif()
+  set(Wavelift_PLUGIN "${plugin}" CACHE INTERNAL "The wavelift plugin")
+
+  set(header "${CMAKE_CURRENT_BINARY_DIR}/wavelift-identity.h")
+  # Tools that read compile_commands.json need the file before the first build.
+  if(NOT EXISTS "${header}")
+    file(TOUCH "${header}")
+  endif()
+  add_custom_target(wavelift_identity
+    COMMAND "${CMAKE_COMMAND}" "-DPLUGIN=${plugin}" "-DHEADER=${header}"
+      -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WaveliftIdentity.cmake"
+    BYPRODUCTS "${header}"
+    COMMENT "Checking whether the wavelift plugin has changed"
+    VERBATIM)
+
+  set(own_goal "$<TARGET_PROPERTY:WAVELIFT_GOAL>")
+  set(options "-wavelift-goal=$<IF:$<BOOL:${own_goal}>,${own_goal},${WAVELIFT_GOAL}>")
+  if(WAVELIFT_TRIAL_CODEGEN)
+    list(APPEND options -wavelift-trial-codegen)
+  endif()
+
+  # A plain -mllvm would also reach an lld that has not loaded the plugin.
+  set(compile "\"-fpass-plugin=${plugin}\" -include \"${header}\"")
+  # lld parses options before it loads pass plugins, hence -load.
+  set(link "-Xoffload-linker \"--load-pass-plugin=${plugin}\" -Xoffload-linker \"-mllvm=-load=${plugin}\"")
+  foreach(option IN LISTS options)
+    string(APPEND compile " -Xclang -mllvm -Xclang ${option}")
+    string(APPEND link " -Xoffload-linker -mllvm=${option}")
+  endforeach()
+  # Only some links have device code to generate.
+  set(link "--start-no-unused-arguments ${link} --end-no-unused-arguments")
+
+  add_library(Wavelift::Plugin INTERFACE IMPORTED GLOBAL)
+  add_dependencies(Wavelift::Plugin wavelift_identity)
+  math(EXPR next "${major} + 1")
+  foreach(language C CXX HIP)
+    set(version "$<${language}_COMPILER_VERSION>")
+    set(suits "$<VERSION_GREATER_EQUAL:${version},${major}>,$<VERSION_LESS:${version},${next}>")
+    # Without -fgpu-rdc, the device link is a step of the compile.
+    target_compile_options(Wavelift::Plugin INTERFACE
+      "$<$<AND:$<COMPILE_LANG_AND_ID:${language},Clang>,${suits}>:SHELL:${compile} ${link}>")
+    target_link_options(Wavelift::Plugin INTERFACE
+      "$<$<AND:$<LINK_LANG_AND_ID:${language},Clang>,${suits}>:SHELL:${link}>")
+  endforeach()
+endfunction()
