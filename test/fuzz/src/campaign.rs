@@ -7,7 +7,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use crate::check::Trial;
-use crate::config::{BATCH, Config, module_text};
+use crate::config::{BATCH, Config};
 use crate::generate::Kernel;
 use crate::summary::Summary;
 use crate::tools::{Failure, Kind, Tools};
@@ -35,7 +35,7 @@ impl Campaign<'_> {
     fn run_batch(&self, seeds: Range<u64>) -> Result<Summary> {
         let config = self.tools.config(seeds.start);
         let kernels: Vec<_> = seeds.clone().map(|seed| config.kernel(seed)).collect();
-        let text = module_text(&kernels);
+        let text = config.module(&kernels);
         let compiled = Trial::new(self.tools, &config, text.as_bytes())?.compile()?;
         let mut summary = Summary::default();
         if let Ok(compiled) = &compiled {
@@ -68,7 +68,7 @@ impl Campaign<'_> {
         kernel: &Kernel,
         with_llc: bool,
     ) -> Result<Option<Failure>> {
-        let text = module_text(slice::from_ref(kernel));
+        let text = config.module(slice::from_ref(kernel));
         Trial::new(self.tools, config, text.as_bytes())?.judge(kernel, with_llc)
     }
 

@@ -114,22 +114,24 @@ fn undefined_output(reference: &Module, launch: &Launch) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::config::{BATCH, module_text};
+    use crate::config::BATCH;
 
     #[test]
     fn generated_kernels_are_defined() {
         for seed in (0..150).map(|batch| batch * BATCH) {
-            let kernel = Config::of_seed(seed, None).kernel(seed);
+            let config = Config::of_seed(seed, None);
+            let kernel = config.kernel(seed);
             let launch = Launch::out_in(&kernel.name, kernel.shape, seed);
-            let module = Module::parse(module_text(&[kernel]).as_bytes()).unwrap();
+            let module = Module::parse(config.module(&[kernel]).as_bytes()).unwrap();
             assert_eq!(undefined_output(&module, &launch), None, "seed {seed}");
         }
     }
 
     #[test]
     fn a_changed_checksum_is_a_mismatch() {
-        let kernel = Config::of_seed(1, None).kernel(1);
-        let text = module_text(std::slice::from_ref(&kernel));
+        let config = Config::of_seed(1, None);
+        let kernel = config.kernel(1);
+        let text = config.module(std::slice::from_ref(&kernel));
         let parse = |text: &str| Module::parse(text.as_bytes()).unwrap();
         let candidate = parse(&text.replace("16777619", "16777621"));
         let compiled =

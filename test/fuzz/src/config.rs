@@ -42,6 +42,7 @@ impl Target {
 
 pub struct Config {
     pub dialect: Dialect,
+    triple: &'static str,
     pub passes: String,
     pub options: Vec<String>,
     pub uses_plugin: bool,
@@ -74,31 +75,40 @@ impl Config {
             }
             _ => None,
         });
+        let triple = match rng.u32(..20) {
+            0 => "amdgcn-mesa-mesa3d",
+            1 => "amdgcn-amd-amdpal",
+            _ => "amdgcn-amd-amdhsa",
+        };
         let exact_passes = stock.is_none() && passes.starts_with("wavelift");
         let dialect = Dialect { target: Target { cpu, wave_size }, waves, exact_passes };
         match stock {
-            Some(passes) => {
-                Self { dialect, passes: passes.into(), options: Vec::new(), uses_plugin: false }
-            }
-            None => Self { dialect, passes: passes.into(), options, uses_plugin: true },
+            Some(passes) => Self {
+                dialect,
+                triple,
+                passes: passes.into(),
+                options: Vec::new(),
+                uses_plugin: false,
+            },
+            None => Self { dialect, triple, passes: passes.into(), options, uses_plugin: true },
         }
     }
 
     pub fn kernel(&self, seed: u64) -> Kernel {
         generate::kernel(seed, self.dialect)
     }
+
+    pub fn module(&self, kernels: &[Kernel]) -> String {
+        let header =
+            format!("target triple = \"{}\"\n\n{}\n", self.triple, generate::shared_globals());
+        kernels.iter().fold(header, |text, kernel| text + &kernel.text)
+    }
 }
 
 impl fmt::Display for Config {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Target { cpu, wave_size } = self.dialect.target;
-        write!(f, "{cpu} wave{wave_size} -passes='{}'", self.passes)?;
+        write!(f, "{} {cpu} wave{wave_size} -passes='{}'", self.triple, self.passes)?;
         self.options.iter().try_for_each(|option| write!(f, " {option}"))
     }
-}
-
-pub fn module_text(kernels: &[Kernel]) -> String {
-    let header =
-        format!("target triple = \"amdgcn-amd-amdhsa\"\n\n{}\n", generate::shared_globals());
-    kernels.iter().fold(header, |text, kernel| text + &kernel.text)
 }

@@ -84,7 +84,7 @@ fn main() -> Result<ExitCode> {
             let config = tools.config(seed);
             let kernel = config.kernel(seed);
             let [x, y, z] = kernel.shape;
-            print!("; {config}\n; work-group {x},{y},{z}\n{}", config::module_text(&[kernel]));
+            print!("; {config}\n; work-group {x}x{y}x{z}\n{}", config.module(&[kernel]));
             true
         }
         Action::Shrink { seed, output } => {

@@ -7,7 +7,6 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use crate::check::Trial;
-use crate::config::module_text;
 use crate::tools::{Kind, Tools};
 
 /// These would only lose names or move code, or would change the kernel's target or signature.
@@ -17,7 +16,7 @@ const SKIPPED_REDUCTIONS: &str = "arguments,global-initializers,instructions-to-
 pub fn shrink(tools: &Tools, seed: u64, output: &Path) -> Result<()> {
     let config = tools.config(seed);
     let kernels = [config.kernel(seed)];
-    let text = module_text(&kernels);
+    let text = config.module(&kernels);
     let failure = Trial::new(tools, &config, text.as_bytes())?.judge(&kernels[0], true)?;
     let kind = failure.with_context(|| format!("seed {seed} does not fail"))?.kind;
     ensure!(
@@ -47,7 +46,7 @@ pub fn shrink(tools: &Tools, seed: u64, output: &Path) -> Result<()> {
     );
 
     let [x, y, z] = kernels[0].shape;
-    let header = format!("; seed {seed}: {kind}\n; {config}\n; work-group {x},{y},{z}\n");
+    let header = format!("; seed {seed}: {kind}\n; {config}\n; work-group {x}x{y}x{z}\n");
     fs::write(output, header + &fs::read_to_string(reduced)?)
         .with_context(|| format!("cannot write {}", output.display()))?;
     println!("wrote {}", output.display());

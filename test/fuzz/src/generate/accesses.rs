@@ -14,17 +14,23 @@ impl Generator {
         if self.chance(85) { align } else { 1 << self.rng.u32(..=align.ilog2()) }
     }
 
-    fn volatility(&mut self, pointer: &Pointer) -> &'static str {
-        if self.memory.is_volatile(pointer) && self.chance(85) { "volatile " } else { "" }
+    fn volatility(&mut self, pointer: &Pointer, ty: &Type) -> &'static str {
+        // SROA splits even a volatile aggregate.
+        let kept_whole = self.dialect.exact_passes || !ty.is_aggregate();
+        if kept_whole && self.memory.is_volatile(pointer) && self.chance(85) {
+            "volatile "
+        } else {
+            ""
+        }
     }
 
     pub fn emit_store(&mut self, pointer: &Pointer, ty: &Type, value: &str) {
-        let (volatile, align) = (self.volatility(pointer), self.claimed_align(pointer));
+        let (volatile, align) = (self.volatility(pointer, ty), self.claimed_align(pointer));
         emit!(self, "store {volatile}{ty} {value}, {pointer}, align {align}");
     }
 
     fn emit_load(&mut self, pointer: &Pointer, ty: &Type) -> String {
-        let (volatile, align) = (self.volatility(pointer), self.claimed_align(pointer));
+        let (volatile, align) = (self.volatility(pointer, ty), self.claimed_align(pointer));
         value!(self, "load {volatile}{ty}, {pointer}, align {align}")
     }
 

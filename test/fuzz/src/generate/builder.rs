@@ -48,7 +48,7 @@ pub struct Scope {
     pub allocas: Vec<usize>,
     /// Objects in other address spaces.
     pub others: Vec<usize>,
-    /// Results of `ballot(c)` and of `ballot(true)`, as wide as the wave.
+    /// Results of `ballot(c)` and of `ballot(true)`.
     pub ballots: Vec<String>,
     pub full_ballots: Vec<String>,
 }
@@ -78,6 +78,7 @@ pub struct Style {
     /// Pointers, links and odd widths among the fields.
     pub cell_percent: u32,
     pub volatile_percent: u32,
+    pub ballot_bits: u32,
 }
 
 pub struct Generator {

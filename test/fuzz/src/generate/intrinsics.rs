@@ -78,7 +78,8 @@ impl Generator {
     ) {
         let inline = name != "memmove" && !length.variable && self.chance(10);
         let suffix = if inline { ".inline" } else { "" };
-        let volatile = self.memory.is_volatile(destination) && self.chance(10);
+        let volatile =
+            self.dialect.exact_passes && self.memory.is_volatile(destination) && self.chance(10);
         let (first, length) = (self.pointer_operand(destination), self.length_operand(length));
         emit!(self, "call void @llvm.{name}{suffix}({first}, {second}, {length}, i1 {volatile})");
     }

@@ -99,7 +99,11 @@ impl Generator {
     }
 
     fn plain_vector(&mut self) -> Type {
-        let element = self.scalar();
+        let mut element = self.scalar();
+        // LLVM's constant folder miscomputes bitcasts of vectors with other elements.
+        if !self.dialect.exact_passes && !element.bits().is_power_of_two() {
+            element = Type::Int(32);
+        }
         let counts: &[u32] =
             if element.bits() > 32 { &[1, 2, 3] } else { &[1, 2, 2, 3, 4, 4, 5, 8] };
         Type::vector(self.pick(counts), element)

@@ -76,7 +76,7 @@ pub fn kernel(seed: u64, dialect: Dialect) -> Kernel {
     let mut rng = Rng::with_seed(seed);
     let shape = work_group_shape(&mut rng, dialect.waves);
     let mut generator = Generator {
-        style: Style::random(&mut rng, dialect.waves),
+        style: Style::random(&mut rng, dialect),
         fuel: if rng.u32(..20) == 0 { 24 } else { rng.u32(3..=10) },
         rng,
         dialect,

@@ -2,6 +2,7 @@
 
 use fastrand::Rng;
 
+use super::Dialect;
 use super::builder::{Generator, Style};
 
 pub type Statement = fn(&mut Generator);
@@ -50,7 +51,7 @@ const CONTROL_STATEMENTS: [(u32, u32, Statement); 2] =
     [(60, 4, Generator::conditional), (60, 4, Generator::general_loop)];
 
 impl Style {
-    pub fn random(rng: &mut Rng, waves: bool) -> Self {
+    pub fn random(rng: &mut Rng, Dialect { target, waves, .. }: Dialect) -> Self {
         let own: &[_] = if waves { &WAVE_STATEMENTS } else { &MEMORY_STATEMENTS };
         let allowed = own.iter().chain(&CONTROL_STATEMENTS).filter(|s| rng.u32(..100) < s.0);
         let statements = allowed.map(|&(_, weight, statement)| (weight, statement)).collect();
@@ -61,6 +62,7 @@ impl Style {
             punned_percent: pick(&[0, 0, 20, 60]),
             cell_percent: pick(&[0, 0, 0, 25, 60]),
             volatile_percent: pick(&[0, 0, 0, 0, 0, 0, 0, 60]),
+            ballot_bits: pick(&[target.wave_size, target.wave_size, 64]),
         }
     }
 }

@@ -277,11 +277,9 @@ impl Generator {
                 let pointer = Pointer { space: *space, ..Pointer::merged(name.into(), &choices) };
                 if let Some(null) = null {
                     let present = value!(self, "icmp ne {pointer}, {null}");
-                    self.when(&Value { name: present, uniform: false }, |g| {
-                        g.load_pointee(&pointer)
-                    });
+                    self.when(&Value { name: present, uniform: false }, |g| g.load_from(&pointer));
                 } else {
-                    self.load_pointee(&pointer);
+                    self.load_from(&pointer);
                     self.body.scope.pointers.push(pointer);
                 }
             }

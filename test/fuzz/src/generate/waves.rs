@@ -52,10 +52,24 @@ impl Generator {
         }
         let mut word = self.wave_operand();
         for _ in 0..self.rng.u32(1..=3) {
-            word = self.cross_lane_step(&word);
+            word = if self.chance(10) {
+                self.reduce_floats(&word)
+            } else {
+                self.cross_lane_step(&word)
+            };
             self.mix(&word.name);
         }
         self.body.scope.words.push(word);
+    }
+
+    /// The operands are small integers, so the order of the sum does not matter.
+    fn reduce_floats(&mut self, word: &Value) -> Value {
+        let small = value!(self, "and i32 {}, 255", word.name);
+        let float = value!(self, "uitofp i32 {small} to float");
+        let operation = self.pick(&["fmin", "fmax", "fadd"]);
+        let result =
+            value!(self, "call float @llvm.amdgcn.wave.reduce.{operation}(float {float}, i32 0)");
+        Value { name: value!(self, "fptosi float {result} to i32"), uniform: true }
     }
 
     fn cross_lane_step(&mut self, word: &Value) -> Value {
@@ -90,7 +104,7 @@ impl Generator {
     }
 
     fn ballot(&mut self, condition: &str) -> String {
-        value!(self, "call i{} @llvm.amdgcn.ballot(i1 {condition})", self.dialect.target.wave_size)
+        value!(self, "call i{} @llvm.amdgcn.ballot(i1 {condition})", self.style.ballot_bits)
     }
 
     /// Compares a ballot with 0 or with `ballot(true)`. Either may be from an earlier block.
@@ -110,7 +124,7 @@ impl Generator {
         let ballot = self.pick_recent(|scope| scope.ballots.iter().collect());
         let full = self.pick_recent(|scope| scope.full_ballots.iter().collect());
         let (Some(ballot), Some(full)) = (ballot, full) else { return };
-        let mask = Type::Int(self.dialect.target.wave_size);
+        let mask = Type::Int(self.style.ballot_bits);
         let mut operands = match self.below(10) {
             0 => return,
             1 => return self.observe_bits(&ballot, &mask),
