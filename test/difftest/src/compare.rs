@@ -42,6 +42,9 @@ impl fmt::Display for Verdict {
 /// this many times the step limit is taken to hang.
 const CANDIDATE_STEP_FACTOR: u64 = 64;
 
+/// Each round may get one more word of a digest right.
+const MAX_STEERING_ROUNDS: u32 = 8;
+
 /// Runs both modules on the same inputs, and checks that the candidate refines the reference.
 pub fn compare(reference: &Module, candidate: &Module, launch: &Launch) -> Verdict {
     compare_and_then(reference, candidate, launch, |_| {})
@@ -54,7 +57,7 @@ pub(crate) fn compare_and_then(
     launch: &Launch,
     inspect: impl FnOnce(&Group),
 ) -> Verdict {
-    let mut expected = match machine::run(&reference.0, launch, Role::Reference) {
+    let mut expected = match run_reference(reference, launch) {
         Ok(group) => group,
         Err(fault) => return Verdict::Discarded(fault),
     };
@@ -75,6 +78,19 @@ pub(crate) fn compare_and_then(
             }
             _ => Verdict::Mismatch(format!("the candidate faults: {fault}")),
         })
+}
+
+/// Steers synthetic inputs until the reference writes something, if that can be done.
+fn run_reference<'a>(reference: &'a Module, launch: &'a Launch) -> Result<Group<'a>, Fault> {
+    let mut run = machine::run(&reference.0, launch, Role::Reference { inputs: None })?;
+    for _ in 0..MAX_STEERING_ROUNDS {
+        let inputs = run.memory.synthesis.as_ref().and_then(Synthesis::steered);
+        if inputs.is_none() || !run.memory.results().is_empty() {
+            break;
+        }
+        run = machine::run(&reference.0, launch, Role::Reference { inputs })?;
+    }
+    Ok(run)
 }
 
 fn judge(expected: &mut Group, actual: &mut Group) -> Result<Verdict, Fault> {

@@ -44,7 +44,7 @@ impl Launch {
     /// which takes branches that even odds rarely do.
     pub fn out_in(kernel: &str, shape: [u32; 3], seed: u64) -> Self {
         let dwords = 16 * shape.iter().map(|&extent| u64::from(extent)).product::<u64>();
-        let draws = if seed % 4 == 0 { 3 } else { 1 };
+        let draws = if seed.is_multiple_of(4) { 3 } else { 1 };
         let dword = |i: u64| (0..draws).fold(!0, |all, n| all & hash(seed, i + n * dwords) as u32);
         let input: Vec<u8> = (0..dwords).flat_map(|i| dword(i).to_le_bytes()).collect();
         let arguments = vec![Argument::Buffer(vec![0; input.len()]), Argument::Buffer(input)];

@@ -141,6 +141,10 @@ pub enum Meaning {
     Integer,
     /// An integer in an array, which is more often data than a count.
     Element,
+    /// An integer that is looked up in a buffer of nothing else: data, an index or a bitmap.
+    Entry,
+    /// An integer that is passed to the kernel.
+    Argument,
     Float(Format),
     Pointer(Space),
 }

@@ -126,6 +126,8 @@ pub enum FloatOp {
     },
     Median,
     Fract,
+    /// `v_trig_preop_f64`.
+    TwoOverPi,
     /// By an integer of this width.
     Scale(u32),
     /// `frexp`'s, as an integer of this width.
@@ -213,6 +215,7 @@ pub fn evaluate(op: FloatOp, format: Format, [a, b, c]: [u64; 3]) -> Option<u64>
             return Some(format.encode(x - x.floor()).min(format.encode(1.0) - 1));
         }
         FloatOp::Fract => f64::NAN,
+        FloatOp::TwoOverPi => super::trig::two_over_pi_segment(a, b),
         FloatOp::Scale(width) => libm::ldexp(x, sign_extend(b, width).clamp(-9999, 9999) as i32),
         FloatOp::Exponent(width) => return Some(libm::frexp(x).1 as u64 & low_bits(width)),
         FloatOp::Compare(predicate) => {

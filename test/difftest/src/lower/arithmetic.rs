@@ -2,6 +2,7 @@
 
 use llvm_sys::LLVMIntPredicate::{self, *};
 use llvm_sys::LLVMOpcode::{self, *};
+use llvm_sys::LLVMValueKind::LLVMInstructionValueKind;
 
 use super::types::{self, Kind, format_of, narrow_width_of, space_of, width_of};
 use super::{Builder, Lowered, Slots, operands};
@@ -217,6 +218,10 @@ pub const fn strict(strict: bool) -> Flags {
 }
 
 fn wrap_flags(node: Node) -> Flags {
+    // The C API cannot ask a constant expression for its flags.
+    if node.kind() != LLVMInstructionValueKind {
+        return Flags::NONE;
+    }
     Flags { no_unsigned_wrap: node.has_nuw(), no_signed_wrap: node.has_nsw(), strict: false }
 }
 

@@ -106,6 +106,7 @@ impl Builder {
             if let Some(index) = block.source {
                 let exit = self.exit(sources[index], &layout);
                 block.exit = exit.unwrap_or_else(|what| Exit::Fail(unsupported(what)));
+                block.ops.append(&mut self.ops);
             }
         }
         blocks
@@ -128,7 +129,7 @@ impl Builder {
         block.ops = std::mem::take(&mut self.ops);
     }
 
-    fn instruction(&mut self, node: Node) -> Lowered<Slots> {
+    pub(super) fn instruction(&mut self, node: Node) -> Lowered<Slots> {
         match node.opcode().ok_or("an instruction with no opcode")? {
             LLVMPHI => {
                 let count = types::slot_count(self.module, node.ty())?;
@@ -173,8 +174,7 @@ impl Builder {
                 if callee.value_type() == call.called_type()
                     && callee.parameter_count() == call.argument_count() =>
             {
-                let values = arguments.iter().map(|&argument| self.value(argument));
-                let arguments = values.collect::<Lowered<Vec<_>>>()?.concat();
+                let arguments = self.values_of(&arguments)?;
                 let count = types::slot_count(self.module, call.ty())?;
                 Ok(self.define(count, |result| Op::Call { result, callee: index, arguments }))
             }

@@ -153,8 +153,7 @@ impl Builder {
 
     fn reduce_vector(&mut self, operation: &str, call: Node, arguments: &[Node]) -> Lowered<Slots> {
         let combine = reduction(operation, call)?;
-        let values = arguments.iter().map(|&argument| self.value(argument));
-        let elements = values.collect::<Lowered<Vec<_>>>()?.concat().into_iter();
+        let elements = self.values_of(arguments)?.into_iter();
         Ok(elements
             .reduce(|sum, element| self.scalar(combine, &[sum, element]))
             .into_iter()
@@ -250,6 +249,7 @@ fn float_intrinsic(name: &str) -> Option<FloatOp> {
         "amdgcn.rsq" => Unary(|x| x.sqrt().recip()),
         "amdgcn.frexp.mant" => Unary(|x| libm::frexp(x).0),
         "amdgcn.fract" => FloatOp::Fract,
+        "amdgcn.trig.preop" => FloatOp::TwoOverPi,
         "amdgcn.fmed3" => FloatOp::Median,
         _ => return None,
     })

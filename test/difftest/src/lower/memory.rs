@@ -103,11 +103,8 @@ impl Builder {
         let (access, ty) = (self.access(node, 0)?, node.ty());
         let (address, packed) = (node.operand(0), packed_width(ty));
         let mut fields = self.memory_fields(ty)?;
-        if address.opcode() == Some(LLVMGetElementPtr)
-            && types::is_data_array(address.gep_source_type())
-        {
-            let integers = fields.iter_mut().filter(|field| field.meaning == Meaning::Integer);
-            integers.for_each(|field| field.meaning = Meaning::Element);
+        for field in fields.iter_mut().filter(|field| field.meaning == Meaning::Integer) {
+            field.meaning = integer_meaning(address);
         }
         let (bytes, noundef) =
             (self.module.store_size(ty), node.metadata(self.noundef_kind).is_some());
@@ -268,6 +265,22 @@ impl Builder {
         let (byte, bytes) = (self.single(call.operand(1))?, self.single(call.operand(2))?);
         self.emit(Op::Fill { to, byte, bytes });
         Ok(Slots::new())
+    }
+}
+
+/// What an integer at this address is likely to be for.
+fn integer_meaning(address: Node) -> Meaning {
+    if address.opcode() != Some(LLVMGetElementPtr) {
+        return Meaning::Integer;
+    }
+    let ty = address.gep_source_type();
+    let is_buffer = address.operand_count() == 2 && matches!(Kind::of(ty), Ok(Kind::Int(16..)));
+    if is_buffer && address.operand(1).as_integer().is_none() {
+        Meaning::Entry
+    } else if is_buffer || types::is_data_array(ty) {
+        Meaning::Element
+    } else {
+        Meaning::Integer
     }
 }
 

@@ -13,6 +13,9 @@ mod vectors;
 
 use std::collections::HashMap;
 
+use llvm_sys::LLVMOpcode::LLVMShuffleVector;
+use llvm_sys::LLVMValueKind::*;
+
 pub use constants::{DYNAMIC_LDS_BYTES, FIRST_LDS_ARGUMENT};
 
 use crate::arith::Scalar;
@@ -68,15 +71,31 @@ struct Builder {
 
 impl Builder {
     fn value(&mut self, node: Node) -> Lowered<Slots> {
-        use llvm_sys::LLVMValueKind::{LLVMArgumentValueKind, LLVMInstructionValueKind};
         if let Some(slots) = self.values.get(&node) {
             return Ok(slots.clone());
         }
         if matches!(node.kind(), LLVMInstructionValueKind | LLVMArgumentValueKind) {
             return Err(format!("the operand {}", node.describe()));
         }
-        let values = self.constants.evaluate(node)?;
-        Ok(values.into_iter().map(|value| self.constants.slot(value)).collect())
+        let what = match self.constants.evaluate(node) {
+            Ok(values) => return Ok(values.into_iter().map(|v| self.constants.slot(v)).collect()),
+            Err(what) => what,
+        };
+        // Expressions on vectors are left to run time, like the instructions that they mirror.
+        match node.kind() {
+            LLVMConstantExprValueKind if node.opcode() != Some(LLVMShuffleVector) => {
+                self.instruction(node)
+            }
+            LLVMConstantVectorValueKind
+            | LLVMConstantArrayValueKind
+            | LLVMConstantStructValueKind => self.values_of(&operands(node)),
+            _ => Err(what),
+        }
+    }
+
+    /// The slots of several values, one after another.
+    fn values_of(&mut self, nodes: &[Node]) -> Lowered<Slots> {
+        Ok(nodes.iter().map(|&node| self.value(node)).collect::<Lowered<Vec<_>>>()?.concat())
     }
 
     /// A scalar of at most 64 bits, or a pointer's address.

@@ -121,7 +121,7 @@ impl Leaf {
 
     /// Where the scalar lies in memory: a field for each limb, and none for a pointer's anchor.
     pub fn fields(self) -> Lowered<impl Iterator<Item = Field>> {
-        if self.bit_offset % 8 != 0 {
+        if !self.bit_offset.is_multiple_of(8) {
             return Err("an aggregate in memory with elements that are not whole bytes".to_owned());
         }
         let meaning = match self.kind {

@@ -59,8 +59,7 @@ impl Builder {
     }
 
     pub(super) fn shuffle(&mut self, node: Node) -> Lowered<Slots> {
-        let halves = operands(node).into_iter().map(|operand| self.value(operand));
-        let both = halves.collect::<Lowered<Vec<_>>>()?.concat();
+        let both = self.values_of(&operands(node))?;
         let each = Kind::of(node.ty())?.slots();
         let poison = vec![self.constants.slot(Value::POISON); each];
         let pick = |position: u32| match node.mask_element(position) {

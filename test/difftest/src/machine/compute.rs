@@ -111,7 +111,15 @@ impl Step<'_, '_> {
             Trunc(to),
             SExt(to)
         );
-        if let (Scalar::Float { op, format }, true) = (scalar, self.group.is_reference) {
+        if !self.group.is_reference {
+            return;
+        }
+        if let (Scalar::Int { op: IntOp::Compare(_), width: 32, .. }, Some(synthesis), Some(lane)) =
+            (scalar, &mut self.group.memory.synthesis, lanes(clean).next())
+        {
+            synthesis.note_comparison(operands[0].bits[lane], operands[1].bits[lane]);
+        }
+        if let Scalar::Float { op, format } = scalar {
             for lane in lanes(clean) {
                 let operands = operands.map(|column| column.bits[lane]);
                 result.set(lane, op.loosen(format, operands, result.get(lane)));

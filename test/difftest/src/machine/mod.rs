@@ -16,7 +16,10 @@ use wave::{Pause, Wave};
 /// What a run does where LLVM allows more than one result: `freeze` and the bits of a NaN.
 pub enum Role<'a> {
     /// Keeps such bits undefined, so that nothing is compared that depends on them.
-    Reference,
+    Reference {
+        /// Synthetic inputs to use in place of the seed's own.
+        inputs: Option<Synthesis>,
+    },
     /// Picks one result, as a machine would.
     Candidate {
         /// LDS that this program lacks must not be shared between work-items.

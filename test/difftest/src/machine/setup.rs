@@ -8,16 +8,19 @@ use crate::program::{Contents, Field, Kernel, Meaning, Parameter, Program, Regis
 use crate::value::{Value, low_bits};
 use crate::{Argument, Fault, FaultKind, Inputs, Launch};
 
-/// Returns the group, the kernel's index, and the value of each of its parameters' registers.
+/// The value of each register of the kernel's parameters.
+type Arguments = Vec<(Register, Value)>;
+
+/// Returns the group, the kernel's index and its arguments.
 pub fn prepare<'a>(
     program: &'a Program,
     launch: &'a Launch,
     role: Role<'a>,
-) -> Result<(Group<'a>, usize, Vec<(Register, Value)>), Fault> {
+) -> Result<(Group<'a>, usize, Arguments), Fault> {
     let (index, function, kernel) = program.kernel(&launch.kernel)?;
     let work_items = check_shape(kernel, launch.shape)?;
     let (is_reference, original, chosen) = match role {
-        Role::Reference => (true, program, None),
+        Role::Reference { inputs } => (true, program, inputs),
         Role::Candidate { original, inputs } => (false, original, inputs),
     };
     let mut memory = Shared::new(program, original);
@@ -88,7 +91,9 @@ fn pass(
     };
     let made_up = |memory: &Shared, field: &Field| {
         let synthesis = memory.synthesis.as_ref().expect("explicit arguments have been counted");
-        synthesis.choose(home.centre() + field.offset, *field)
+        let meaning =
+            if field.meaning == Meaning::Integer { Meaning::Argument } else { field.meaning };
+        synthesis.draw(home.centre() + field.offset, Field { meaning, ..*field })
     };
     let address = match (argument, pointer, &parameter.by_reference) {
         (None, _, Some((size, fields))) => {

@@ -222,7 +222,7 @@ impl<'a> Shared<'a> {
             let states = &mut self.states[index..index + bytes];
             if !synthesis.is_replay && states.iter().all(|&state| state == State::Untouched) {
                 let bits = synthesis.choose(address, field);
-                synthesis.choices.push((address, bytes, bits));
+
                 self.bytes.write(index, bytes, Value::known(bits));
             }
             states.iter_mut().filter(|s| **s == State::Untouched).for_each(|s| *s = State::Read);

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use wavelift_difftest::{Coverage, Inputs, Launch, Module, Verdict};
+use wavelift_difftest::{Coverage, FaultKind, Inputs, Launch, Module, Verdict};
 
 use crate::Passed;
 use crate::tools::{self, Goal, Subject};
@@ -16,6 +16,9 @@ use crate::tools::{self, Goal, Subject};
 const GROUP_WORK_ITEMS: u32 = 80;
 /// Inputs that are also run on a group of work-items, though they reach no new code.
 const LEAST_GROUP_RUNS: u32 = 3;
+
+/// A kernel gets no more inputs once its runs add up to this many step limits.
+const STEP_LIMITS_PER_KERNEL: u64 = 16;
 
 /// Licences that would let the optimiser change defined bits. The fast-math flags allow other
 /// roundings, and real code breaks `noundef` by passing vectors that it has only partly set.
@@ -41,11 +44,14 @@ pub struct Corpus {
     #[arg(long)]
     cache: Option<PathBuf>,
     /// The most inputs to try on a kernel
-    #[arg(long, default_value_t = 64)]
+    #[arg(long, default_value_t = 128)]
     tries: u64,
     /// Discard an input after this many instructions of a wave
     #[arg(long, default_value_t = 2_000_000)]
     step_limit: u64,
+    /// Let signed arithmetic wrap, as -fwrapv does, for kernels that rely on it
+    #[arg(long)]
+    wrapv: bool,
 }
 
 /// Both sides of one unit.
@@ -63,6 +69,8 @@ struct Tally {
     runs: u32,
     group_runs: u32,
     bytes: u64,
+    /// The work of the reference, as far as it is known.
+    steps: u64,
     last_discard: Option<String>,
     mismatch: Option<String>,
 }
@@ -115,7 +123,8 @@ impl Corpus {
 
     fn compile(&self, unit: &Path, plugin: Option<&Path>, cache: &Path) -> Result<Compiled> {
         let mut key = DefaultHasher::new();
-        (fs::read(unit)?, LICENCES).hash(&mut key);
+        let licences = [&LICENCES[..], if self.wrapv { &["nsw"] } else { &[] }].concat();
+        (fs::read(unit)?, &licences).hash(&mut key);
         let stem = unit.file_stem().unwrap_or_default().display();
         let path = |key: &DefaultHasher, kind: &str| {
             cache.join(format!("{stem}-{:016x}.{kind}", key.finish()))
@@ -126,7 +135,7 @@ impl Corpus {
         // clang writes its output last and whole, so that vouches for the other two.
         if !candidate.exists() {
             let text = tools::output(tools::llvm("llvm-dis").arg(unit).args(["-o", "-"]))?;
-            fs::write(&reference, without_licences(&String::from_utf8(text)?))?;
+            fs::write(&reference, without(&licences, &String::from_utf8(text)?))?;
             let mut clang = tools::clang();
             clang.args(["-c", "--target=amdgcn-amd-amdhsa", &format!("-mcpu={}", self.mcpu)]);
             clang.arg("-foptimization-record-passes=wavelift");
@@ -187,35 +196,40 @@ impl Corpus {
         Ok(())
     }
 
-    /// Tries each input on one work-item, which is quick and cannot race. An input that proves
-    /// useful is then run on a group.
+    /// Tries each input on one work-item, which is quick and cannot race, and then on a group if
+    /// it proves useful. Some kernels work only as a group, so a few inputs get one in any case.
     fn check_kernel(
         &self,
         reference: &Module,
         kernel: &str,
         coverage: &mut Coverage,
     ) -> Result<Tally> {
-        let mut shapes =
-            vec![reference.shape_near(kernel, 1)?, reference.shape_near(kernel, GROUP_WORK_ITEMS)?];
-        shapes.dedup();
+        let [single, group, full] =
+            [1, GROUP_WORK_ITEMS, 256].map(|size| reference.shape_near(kernel, size));
+        let (single, group, full) = (single?, group?, full?);
         let mut tally = Tally::default();
         for seed in 1..=self.tries {
+            let attempt = |shape: [u32; 3], tally: &mut Tally, coverage: &mut Coverage| {
+                let launch = Launch::new(kernel, shape, Inputs::Synthetic { seed });
+                let launch = Launch { step_limit: self.step_limit, ..launch };
+                tally.record(coverage.compare(reference, &launch), &launch, seed)
+            };
             let reached_before = coverage.reached();
-            for &shape in &shapes {
-                let launch = Launch {
-                    step_limit: self.step_limit,
-                    ..Launch::new(kernel, shape, Inputs::Synthetic { seed })
-                };
-                let agreed = tally.record(coverage.compare(reference, &launch), &launch, seed);
-                if !agreed
-                    || tally.group_runs >= LEAST_GROUP_RUNS && coverage.reached() == reached_before
-                {
-                    break;
+            if attempt(single, &mut tally, coverage) {
+                let is_useful =
+                    tally.group_runs < LEAST_GROUP_RUNS || coverage.reached() > reached_before;
+                if is_useful && group != single {
+                    attempt(group, &mut tally, coverage);
                 }
+            } else if tally.runs == 0 && seed % 8 == 0 && full != single {
+                attempt(full, &mut tally, coverage);
             }
             let is_complete =
                 tally.group_runs >= LEAST_GROUP_RUNS && coverage.reached() == coverage.marked();
-            if is_complete || tally.mismatch.is_some() {
+            if is_complete
+                || tally.mismatch.is_some()
+                || tally.steps / STEP_LIMITS_PER_KERNEL >= self.step_limit
+            {
                 break;
             }
         }
@@ -226,6 +240,11 @@ impl Corpus {
 impl Tally {
     /// Returns whether the run agreed on at least one byte.
     fn record(&mut self, verdict: Verdict, launch: &Launch, seed: u64) -> bool {
+        self.steps += match &verdict {
+            Verdict::Same(agreement) => agreement.steps,
+            Verdict::Discarded(fault) if fault.kind == FaultKind::StepLimit => launch.step_limit,
+            _ => 0,
+        };
         match verdict {
             Verdict::Same(agreement) if agreement.compared_bytes > 0 => {
                 self.runs += 1;
@@ -248,15 +267,17 @@ impl Tally {
 }
 
 /// Makes every result exact: no fast-math, and each `fmuladd` fused.
-fn without_licences(ir: &str) -> String {
+fn without(licences: &[&str], ir: &str) -> String {
     let rewrite = |line: &str| {
         // Globals and metadata hold the module's own strings.
         if line.starts_with(['@', '!']) {
             return format!("{line}\n");
         }
-        let words: Vec<&str> = line.split(' ').filter(|word| !LICENCES.contains(word)).collect();
+        let words: Vec<&str> = line.split(' ').filter(|word| !licences.contains(word)).collect();
 
-        words.join(" ").replace("@llvm.fmuladd.", "@llvm.fma.") + "\n"
+        // Metadata of an unknown kind promises nothing.
+        words.join(" ").replace("@llvm.fmuladd.", "@llvm.fma.").replace("!noundef", "!was.noundef")
+            + "\n"
     };
     // The parser declares intrinsics by itself.
     let is_fmuladd_declaration =
