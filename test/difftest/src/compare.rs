@@ -81,7 +81,10 @@ pub(crate) fn compare_and_then(
 }
 
 /// Steers synthetic inputs until the reference writes something, if that can be done.
-fn run_reference<'a>(reference: &'a Module, launch: &'a Launch) -> Result<Group<'a>, Fault> {
+pub(crate) fn run_reference<'a>(
+    reference: &'a Module,
+    launch: &'a Launch,
+) -> Result<Group<'a>, Fault> {
     let mut run = machine::run(&reference.0, launch, Role::Reference { inputs: None })?;
     for _ in 0..MAX_STEERING_ROUNDS {
         let inputs = run.memory.synthesis.as_ref().and_then(Synthesis::steered);

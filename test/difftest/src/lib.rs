@@ -66,3 +66,19 @@ pub fn run(module: &Module, launch: &Launch) -> Result<Outcome, Fault> {
     let role = machine::Role::Candidate { original: &module.0, inputs: None };
     Outcome::of(machine::run(&module.0, launch, role)?)
 }
+
+/// Runs `module` on the inputs that [`compare`] would make up for `reference`. Synthetic values
+/// suit the types that they are read as, so this is how two builds get the same ones.
+pub fn run_on_inputs_of(
+    reference: &Module,
+    module: &Module,
+    launch: &Launch,
+) -> Result<Outcome, Fault> {
+    let chosen = compare::run_reference(reference, launch)?.memory.synthesis;
+    let inputs = chosen.as_ref().map(memory::Synthesis::replay);
+    Outcome::of(machine::run(
+        &module.0,
+        launch,
+        machine::Role::Candidate { original: &reference.0, inputs },
+    )?)
+}

@@ -79,6 +79,21 @@ fn run_prints_memory_and_counts_prints_blocks() {
 }
 
 #[test]
+fn run_can_use_the_inputs_that_were_made_up_for_another_build() {
+    let copying = |ty: &str| {
+        format!(
+            "%at = getelementptr i8, ptr addrspace(1) %src, i32 8
+             %x = load {ty}, ptr addrspace(1) %at \n store {ty} %x, ptr addrspace(1) %dst"
+        )
+    };
+    let directory = with_kernels(&[("float", &copying("float")), ("int", &copying("i32"))]);
+    let output =
+        |arguments: &[&str]| difftest(&directory, &[&["run", "--synthetic"], arguments].concat());
+    assert_ne!(output(&["int"]), output(&["float"]));
+    assert_eq!(output(&["int", "--inputs-of=float"]), output(&["float"]));
+}
+
+#[test]
 fn corpus_compiles_a_unit_without_fast_math_and_compares_it() {
     // With `fast`, -O3 would fold this to `%x` and so change its low bits.
     let body = "%at = getelementptr i8, ptr addrspace(1) %src, i32 4

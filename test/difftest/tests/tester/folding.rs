@@ -7,7 +7,7 @@ use wavelift_difftest::{Argument, Inputs, Launch, Module, compare};
 use crate::{compared_bytes, source};
 
 /// Stores each `(type, instruction)`, and compares that with what LLVM folds it to, both ways.
-fn assert_folds_alike(instructions: &[(String, String)]) {
+fn assert_folds_alike(pass: &str, instructions: &[(String, String)]) {
     const SLOT_BYTES: usize = 64;
     let stores = instructions.iter().enumerate().map(|(i, (ty, instruction))| {
         format!(
@@ -19,7 +19,7 @@ fn assert_folds_alike(instructions: &[(String, String)]) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, source(&stores.collect::<String>(), "")).unwrap();
     let mut opt = Command::new(concat!(env!("WAVELIFT_LLVM_BIN"), "/opt"));
-    let output = opt.args(["-S", "-passes=instsimplify"]).arg(file.path()).output().unwrap();
+    let output = opt.args(["-S", "-passes", pass]).arg(file.path()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     assert_eq!(
         String::from_utf8_lossy(&output.stdout).lines().find(|line| line.contains("%x")),
@@ -89,7 +89,7 @@ fn integers_of_many_widths() {
                 all.push((format!("i{to}"), format!("{cast} {ty} {a} to i{to}")));
             }
         }
-        assert_folds_alike(&all);
+        assert_folds_alike("instsimplify", &all);
     }
 }
 
@@ -131,7 +131,7 @@ fn floats_of_each_format() {
                 all.push(("i16".into(), format!("{cast} {ty} {a} to i16")));
             }
         }
-        assert_folds_alike(&all);
+        assert_folds_alike("instsimplify", &all);
     }
 }
 
@@ -154,5 +154,34 @@ fn vectors_and_aggregates() {
         ("{ i8, [2 x i64] }", "insertvalue { i8, [2 x i64] } zeroinitializer, i64 9, 1, 1".into()),
     ];
     all.extend(others.map(|(ty, instruction)| (ty.to_owned(), instruction)));
-    assert_folds_alike(&all);
+    assert_folds_alike("instsimplify", &all);
+}
+
+#[test]
+fn amdgpu_intrinsics() {
+    let mut all = Vec::new();
+    let mut add = |ty: &str, call: String| {
+        all.push((ty.to_owned(), format!("call {ty} @llvm.amdgcn.{call}")))
+    };
+    for number in ["1.0", "-2.75", "1.0e20", "1.0e300", "0.0"] {
+        for segment in [0, 1, 2] {
+            add("double", format!("trig.preop.f64(double {number}, i32 {segment})"));
+        }
+        for name in ["frexp.mant", "fract", "rcp"] {
+            add("double", format!("{name}.f64(double {number})"));
+        }
+        add("i32", format!("frexp.exp.i32.f64(double {number})"));
+    }
+    for (a, b) in pairs(&["1.0", "-2.75", "8.0"]) {
+        add("float", format!("fmed3.f32(float {a}, float {b}, float 2.0)"));
+    }
+    for (offset, length) in pairs(&[0, 3, 20, 31, 33]) {
+        for name in ["ubfe", "sbfe"] {
+            add("i32", format!("{name}.i32(i32 u0x9abcdef5, i32 {offset}, i32 {length})"));
+        }
+    }
+    for selectors in ["03020100", "07060504", "0b0a0908", "ff0e0d0c"] {
+        add("i32", format!("perm(i32 u0x8a3b7cdd, i32 u0x1122b344, i32 u0x{selectors})"));
+    }
+    assert_folds_alike("instcombine", &all);
 }

@@ -1,13 +1,14 @@
 //! The commands that take IR files.
 
 use std::io::{Write, stdout};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use serde_json::json;
 use wavelift_difftest::{
     FaultKind, Inputs, Launch, Module, Outcome, Verdict, compare, format_word, run,
+    run_on_inputs_of,
 };
 
 use crate::Passed;
@@ -55,15 +56,34 @@ impl LaunchOptions {
         };
         Ok(Launch { step_limit: self.step_limit, ..launch })
     }
+}
 
-    /// Runs one kernel. If it faults, says so and gives nothing.
-    fn run(&self, file: &Path) -> Result<Option<Outcome>> {
-        let module = Module::load(file)?;
-        let kernels = self.kernels(&module);
+/// One run of one kernel.
+#[derive(Args)]
+pub struct Run {
+    /// IR text or bitcode
+    file: PathBuf,
+    #[command(flatten)]
+    options: LaunchOptions,
+    /// Use the inputs that are made up for this other build of the kernel
+    #[arg(long, requires = "synthetic", value_name = "REFERENCE")]
+    inputs_of: Option<PathBuf>,
+}
+
+impl Run {
+    /// If the kernel faults, says so and gives nothing.
+    fn outcome(&self) -> Result<Option<Outcome>> {
+        let module = Module::load(&self.file)?;
+        let kernels = self.options.kernels(&module);
         let [kernel] = kernels[..] else {
-            bail!("{} has the kernels {kernels:?}; choose one with --kernel", file.display());
+            bail!("{} has the kernels {kernels:?}; choose one with --kernel", self.file.display());
         };
-        match run(&module, &self.launch(&module, kernel, self.seed)?) {
+        let launch = self.options.launch(&module, kernel, self.options.seed)?;
+        let result = match &self.inputs_of {
+            Some(reference) => run_on_inputs_of(&Module::load(reference)?, &module, &launch),
+            None => run(&module, &launch),
+        };
+        match result {
             Ok(outcome) => Ok(Some(outcome)),
             Err(fault) if matches!(fault.kind, FaultKind::BadLaunch | FaultKind::Unsupported) => {
                 Err(fault.into())
@@ -74,19 +94,9 @@ impl LaunchOptions {
             }
         }
     }
-}
 
-#[derive(Args)]
-pub struct Run {
-    /// IR text or bitcode
-    file: PathBuf,
-    #[command(flatten)]
-    options: LaunchOptions,
-}
-
-impl Run {
     pub fn execute(self) -> Passed {
-        let Some(outcome) = self.options.run(&self.file)? else { return Ok(false) };
+        let Some(outcome) = self.outcome()? else { return Ok(false) };
         for buffer in &outcome.buffers {
             let unknown: Vec<u8> = buffer.defined.iter().map(|defined| !defined).collect();
             let lines = buffer.bytes.chunks(BYTES_PER_LINE).zip(unknown.chunks(BYTES_PER_LINE));
@@ -103,10 +113,8 @@ impl Run {
 
 #[derive(Args)]
 pub struct Counts {
-    /// IR text or bitcode
-    file: PathBuf,
     #[command(flatten)]
-    options: LaunchOptions,
+    run: Run,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -114,7 +122,7 @@ pub struct Counts {
 
 impl Counts {
     pub fn execute(self) -> Passed {
-        let Some(Outcome { waves, steps, blocks, .. }) = self.options.run(&self.file)? else {
+        let Some(Outcome { waves, steps, blocks, .. }) = self.run.outcome()? else {
             return Ok(false);
         };
         if self.json {
