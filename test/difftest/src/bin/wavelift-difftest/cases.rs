@@ -87,7 +87,7 @@ impl Cases {
             }
         }
         ensure!(checked > 0, "no case's path holds `{}`", self.filter);
-        println!("{} of {checked} variants pass", checked - failed);
+        println!("{} passed, {failed} failed", checked - failed);
         Ok(failed == 0)
     }
 
@@ -172,4 +172,21 @@ fn is_wave_call(line: &str) -> bool {
     line.split_once("@llvm.amdgcn.").is_some_and(|(before, name)| {
         before.contains("call ") && WAVE_INTRINSICS.iter().any(|&wave| name.starts_with(wave))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stated_count_must_be_met_exactly() {
+        let output = "  %a = call i32 @llvm.amdgcn.workitem.id.x()
+                        %b = tail call i32 @llvm.amdgcn.readlane.i32(i32 %a, i32 0)
+                      declare i32 @llvm.amdgcn.readlane.i32(i32, i32)";
+        let meets = |stated: u32| {
+            let source = format!("; A case.\n; wave calls left: {stated}\n");
+            check_count(&source, "wave calls left", output, is_wave_call).is_ok()
+        };
+        assert_eq!([0, 1, 2].map(meets), [false, true, false]);
+    }
 }
