@@ -1,0 +1,213 @@
+#!/usr/bin/env python3
+"""Measures how the passes' time and memory grow when their input grows tenfold.
+
+Each figure is the cost of `opt` with the pass, less the cost of `opt` reading, verifying and
+writing the same input. Time is the least CPU time of several runs; memory is peak resident size.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+RELEASE = Path(__file__).resolve().parent.parent / "target/release"
+TARGET_RATIO = 15
+# Smaller differences are noise, and would make any ratio large.
+TIME_FLOOR_SECONDS = 0.002
+MEMORY_FLOOR_MB = 1.0
+
+PRIVATE = "ptr addrspace(5)"
+PROMOTE = "wavelift-promote-alloca<goal=no-scratch>"
+COMBINE = "wavelift-uniform-intrinsic-combine"
+
+Lines = Iterator[str]
+
+
+def new_array(name: str) -> Lines:
+    yield f"{name} = alloca [8 x i32], align 4, addrspace(5)"
+    yield f"store <8 x i32> %words, {PRIVATE} {name}, align 4"
+
+
+def update(array: str, n: int, result: str) -> Lines:
+    """Turns %x{n} into `result` through one load and one store at an index that it gives."""
+    yield f"%i{n} = and i32 %x{n}, 7"
+    yield f"%slot{n} = getelementptr i32, {PRIVATE} {array}, i32 %i{n}"
+    yield f"%old{n} = load i32, {PRIVATE} %slot{n}"
+    yield f"{result} = add i32 %old{n}, %x{n}"
+    yield f"store i32 {result}, {PRIVATE} %slot{n}"
+
+
+def accesses(size: int) -> Lines:
+    yield from new_array("%a")
+    for n in range(size):
+        yield from update("%a", n, result=f"%x{n + 1}")
+
+
+def allocas(size: int) -> Lines:
+    for n in range(size):
+        yield from new_array(f"%a{n}")
+        yield from update(f"%a{n}", n, result=f"%x{n + 1}")
+
+
+def diamond(n: int, inside: Lines) -> Lines:
+    yield f"%c{n} = icmp ult i32 %x0, {n}"
+    yield f"br i1 %c{n}, label %then{n}, label %else{n}"
+    yield f"then{n}:"
+    yield from inside
+    yield f"br label %join{n}"
+    yield f"else{n}:"
+    yield f"br label %join{n}"
+    yield f"join{n}:"
+
+
+def blocks(size: int) -> Lines:
+    yield from new_array("%a")
+    for n in range(size):
+        yield from diamond(n, update("%a", n, result=f"%new{n}"))
+        yield f"%x{n + 1} = phi i32 [ %new{n}, %then{n} ], [ %x{n}, %else{n} ]"
+
+
+def pointer_chain(link: Callable[[int], Lines]) -> Callable[[int], Lines]:
+    """A chain in which `link` makes %p{n+1} from %p{n}."""
+
+    def chain(size: int) -> Lines:
+        yield from new_array("%p0")
+        for n in range(size):
+            yield from link(n)
+        yield f"%x{size} = load i32, {PRIVATE} %p{size}"
+
+    return chain
+
+
+def gep_link(n: int) -> Lines:
+    yield f"%p{n + 1} = getelementptr i32, {PRIVATE} %p{n}, i32 {-1 if n % 2 else 1}"
+
+
+def other_slot(n: int) -> Lines:
+    yield f"%q{n} = getelementptr i32, {PRIVATE} %p0, i32 {n % 8}"
+
+
+def select_link(n: int) -> Lines:
+    yield from other_slot(n)
+    yield f"%c{n} = icmp ult i32 %x0, {n}"
+    yield f"%p{n + 1} = select i1 %c{n}, {PRIVATE} %q{n}, {PRIVATE} %p{n}"
+
+
+def phi_link(n: int) -> Lines:
+    yield from diamond(n, other_slot(n))
+    yield f"%p{n + 1} = phi {PRIVATE} [ %q{n}, %then{n} ], [ %p{n}, %else{n} ]"
+
+
+def wave_folds(size: int) -> Lines:
+    """Only the first operand is known to be uniform, so each fold enables the next."""
+    for n in range(size):
+        operand = f"%x{n}" if n else "%same"
+        yield f"%w{n} = call i32 @llvm.amdgcn.wave.shuffle.i32(i32 {operand}, i32 %lane)"
+        yield f"%x{n + 1} = add i32 %w{n}, {n}"
+
+
+@dataclass(frozen=True)
+class Shape:
+    body: Callable[[int], Lines]
+    passes: str = PROMOTE
+    # What the pass removes.
+    marker: str = " = alloca "
+
+    def module(self, size: int) -> str:
+        body = "\n  ".join(self.body(size))
+        return f"""target triple = "amdgcn-amd-amdhsa"
+define amdgpu_kernel void @k(ptr addrspace(1) %out, <8 x i32> %words, i32 %same) #0 {{
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %x0 = add i32 %lane, %same
+  {body}
+  store i32 %x{size}, ptr addrspace(1) %out
+  ret void
+}}
+attributes #0 = {{ "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx942" }}
+"""
+
+
+SHAPES = {
+    "accesses": Shape(accesses),
+    "allocas": Shape(allocas),
+    "blocks": Shape(blocks),
+    "gep-chain": Shape(pointer_chain(gep_link)),
+    "select-chain": Shape(pointer_chain(select_link)),
+    "phi-chain": Shape(pointer_chain(phi_link)),
+    "wave-folds": Shape(wave_folds, COMBINE, "call i32 @llvm.amdgcn.wave."),
+}
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def least_cost(command: list[str], runs: int) -> Cost:
+    costs = []
+    for _ in range(runs):
+        process = subprocess.Popen(command)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+    return Cost(min(c.seconds for c in costs), min(c.megabytes for c in costs))
+
+
+def measure(shape: Shape, size: int, opt: list[str], runs: int) -> tuple[Cost, str]:
+    """The pass's own cost, and what it did."""
+    with tempfile.TemporaryDirectory() as directory:
+        source, result = Path(directory, "in.ll"), Path(directory, "out.ll")
+        text = shape.module(size)
+        source.write_text(text)
+        command = [*opt, "-S", str(source), "-o", str(result)]
+        idle = least_cost([*command, "-passes=no-op-function"], runs)
+        busy = least_cost([*command, f"-passes={shape.passes}"], runs)
+        with result.open() as lines:
+            left = sum(shape.marker in line for line in lines)
+    before = text.count(shape.marker)
+    outcome = {0: "all", before: "refused"}.get(left, f"{before - left} of {before}")
+    seconds = max(busy.seconds - idle.seconds, TIME_FLOOR_SECONDS)
+    return Cost(seconds, max(busy.megabytes - idle.megabytes, MEMORY_FLOOR_MB)), outcome
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--shape", action="append", choices=SHAPES, help="default: all")
+    parser.add_argument("--plugin", type=Path, default=RELEASE / "libwavelift.so")
+    parser.add_argument("--opt", default="opt-22")
+    parser.add_argument("--size", type=int, default=1000, help="the smaller size")
+    parser.add_argument("--runs", type=int, default=5)
+    args = parser.parse_args()
+    if not args.plugin.is_file():
+        parser.error(f"{args.plugin} is missing: run `cargo build --release` or pass --plugin")
+    if min(args.size, args.runs) < 1:
+        parser.error("--size and --runs must be at least 1")
+
+    opt = [args.opt, f"-load-pass-plugin={args.plugin.resolve()}"]
+    print(f"{args.size} against {10 * args.size}; the target is at most {TARGET_RATIO}x")
+    print(f"{'shape':13}{'ms':>18}{'ratio':>8}{'MB':>16}{'ratio':>8}  promoted or folded")
+    missed = False
+    for name in args.shape or SHAPES:
+        small, did_small = measure(SHAPES[name], args.size, opt, args.runs)
+        large, did_large = measure(SHAPES[name], 10 * args.size, opt, args.runs)
+        time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
+        over = max(time, memory) > TARGET_RATIO
+        missed |= over
+        print(
+            f"{name:13}{1000 * small.seconds:9.0f}{1000 * large.seconds:9.0f}{time:7.1f}x"
+            f"{small.megabytes:8.1f}{large.megabytes:8.1f}{memory:7.1f}x"
+            f"  {did_small}, {did_large}{'  OVER TARGET' if over else ''}",
+            flush=True,
+        )
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
