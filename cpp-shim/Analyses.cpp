@@ -1,0 +1,200 @@
+// Read-only queries: LLVM's analyses, and facts about the IR and the target.
+
+#include "Shim.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/Analysis/CycleAnalysis.h"
+#include "llvm/Analysis/DemandedBits.h"
+#include "llvm/Analysis/InlineCost.h"
+#include "llvm/Analysis/LazyValueInfo.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/UniformityAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/CodeGen/TargetSubtargetInfo.h"
+#include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Operator.h"
+#include "llvm/Support/KnownBits.h"
+
+using namespace llvm;
+using namespace wavelift;
+
+namespace {
+
+/// Inclusive and signed.
+struct Bounds {
+  int64_t Low;
+  int64_t High;
+};
+
+struct Bits {
+  uint64_t Zero;
+  uint64_t One;
+};
+
+Bounds boundsOf(const ConstantRange &Range) {
+  return {Range.getSignedMin().getSExtValue(),
+          Range.getSignedMax().getSExtValue()};
+}
+
+} // namespace
+
+extern "C" {
+
+void wavelift_reverse_post_order(Function *F, void *Sink,
+                                 void (*Push)(void *, BasicBlock *)) {
+  for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(F))
+    Push(Sink, Block);
+}
+
+bool wavelift_is_divergent(const Host *H, Value *V) {
+  return H->get<UniformityInfoAnalysis>().isDivergent(V);
+}
+
+bool wavelift_is_divergent_use(const Host *H, User *U, unsigned Operand) {
+  return H->get<UniformityInfoAnalysis>().isDivergentUse(
+      U->getOperandUse(Operand));
+}
+
+bool wavelift_leaves_cycle(const Host *H, BasicBlock *From, BasicBlock *To) {
+  const Cycle *Inner = H->get<CycleAnalysis>().getCycle(From);
+  return Inner && !Inner->contains(To);
+}
+
+// These three take integers of at most 64 bits.
+Bounds wavelift_bounds_by_conditions(const Host *H, Value *V, Instruction *At) {
+  return boundsOf(H->get<LazyValueAnalysis>().getConstantRange(
+      V, At, /*UndefAllowed=*/false));
+}
+
+Bounds wavelift_bounds_by_evolution(const Host *H, Value *V) {
+  ScalarEvolution &Evolution = H->get<ScalarEvolutionAnalysis>();
+  return boundsOf(Evolution.getSignedRange(Evolution.getSCEV(V)));
+}
+
+Bits wavelift_known_bits(const Host *H, Value *V) {
+  const KnownBits Known = computeKnownBits(V, H->F->getDataLayout());
+  return {Known.Zero.getZExtValue(), Known.One.getZExtValue()};
+}
+
+unsigned wavelift_demanded_width(const Host *H, Instruction *I) {
+  return H->get<DemandedBitsAnalysis>().getDemandedBits(I).getActiveBits();
+}
+
+Loop *wavelift_loop_of(const Host *H, BasicBlock *Block) {
+  return H->get<LoopAnalysis>().getLoopFor(Block);
+}
+
+Loop *wavelift_loop_parent(Loop *L) { return L->getParentLoop(); }
+
+unsigned wavelift_trip_count(const Host *H, Loop *L) {
+  return H->get<ScalarEvolutionAnalysis>().getSmallConstantTripCount(L);
+}
+
+unsigned wavelift_max_trip_count(const Host *H, Loop *L) {
+  return H->get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(L);
+}
+
+void wavelift_forget_analyses(const Host *H) {
+  H->Analyses->invalidate(*H->F, PreservedAnalyses::none());
+}
+
+/// Pushes each variable index with its scale, and last a null index with the
+/// constant offset.
+bool wavelift_gep_terms(GetElementPtrInst *GEP, void *Sink,
+                        void (*Push)(void *, Value *, int64_t)) {
+  const DataLayout &Layout = GEP->getDataLayout();
+  const unsigned Width = Layout.getIndexTypeSizeInBits(GEP->getType());
+  SmallMapVector<Value *, APInt, 4> Terms;
+  APInt Constant(Width, 0);
+  if (!GEP->collectOffset(Layout, Width, Terms, Constant))
+    return false;
+  for (const auto &[Index, Scale] : Terms)
+    Push(Sink, Index, Scale.getSExtValue());
+  Push(Sink, nullptr, Constant.getSExtValue());
+  return true;
+}
+
+bool wavelift_static_alloca_size(AllocaInst *Alloca, uint64_t *Bytes) {
+  if (!Alloca->isStaticAlloca() || Alloca->isSwiftError())
+    return false;
+  const std::optional<TypeSize> Size =
+      Alloca->getAllocationSize(Alloca->getDataLayout());
+  if (!Size || Size->isScalable())
+    return false;
+  *Bytes = Size->getFixedValue();
+  return true;
+}
+
+uint64_t wavelift_param_align(CallBase *Call, unsigned Argument) {
+  return Call->getParamAlign(Argument).valueOrOne().value();
+}
+
+bool wavelift_is_non_integral(Module *M, Type *T) {
+  return M->getDataLayout().isNonIntegralPointerType(T);
+}
+
+bool wavelift_is_interposable(GlobalValue *Global) {
+  return Global->isInterposable();
+}
+
+bool wavelift_is_inline_viable(const Host *H, Function *Callee) {
+  return isInlineViable(*Callee).isSuccess() &&
+         AttributeFuncs::areInlineCompatible(*H->F, *Callee) &&
+         H->get<TargetIRAnalysis>().areInlineCompatible(H->F, Callee);
+}
+
+Constant *wavelift_read_constant(Module *M, Constant *Source, Type *T,
+                                 uint64_t Offset) {
+  return ConstantFoldLoadFromConst(Source, T, APInt(64, Offset),
+                                   M->getDataLayout());
+}
+
+Constant *wavelift_read_through_constant(Module *M, Constant *Pointer, Type *T,
+                                         uint64_t Offset) {
+  const DataLayout &Layout = M->getDataLayout();
+  const APInt At(Layout.getIndexTypeSizeInBits(Pointer->getType()), Offset);
+  return ConstantFoldLoadFromConstPtr(Pointer, T, At, Layout);
+}
+
+Text wavelift_intrinsic_name(Intrinsic::ID Id) {
+  return text(Intrinsic::getBaseName(Id));
+}
+
+void wavelift_demangled_name(Function *F, void *Sink,
+                             void (*Push)(void *, uint8_t)) {
+  for (const char Byte : demangle(F->getName()))
+    Push(Sink, Byte);
+}
+
+Metadata *wavelift_global_metadata(GlobalObject *Global, const char *Kind) {
+  return Global->getMetadata(Kind);
+}
+
+Text wavelift_constant_string(Value *Pointer) {
+  StringRef String;
+  return getConstantStringInfo(Pointer, String) ? text(String)
+                                                : Text{nullptr, 0};
+}
+
+bool wavelift_has_feature(const Host *H, Text Feature) {
+  return H->Machine->getSubtargetImpl(*H->F)->checkFeatures(Feature.ref());
+}
+
+Text wavelift_default_features(const Host *H) {
+  return text(H->Machine->getTargetFeatureString());
+}
+
+void wavelift_launch_bounds(const Host *H, void *Sink,
+                            void (*Push)(void *, Text, int64_t)) {
+  SmallVector<std::pair<StringRef, int64_t>> Named;
+  H->get<TargetIRAnalysis>().collectKernelLaunchBounds(*H->F, Named);
+  for (const auto &[Name, Bound] : Named)
+    Push(Sink, text(Name), Bound);
+}
+}

@@ -1,0 +1,112 @@
+// Remarks, warnings, errors, and the debug records of variables.
+
+#include "Shim.h"
+
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/BinaryFormat/Dwarf.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/Instructions.h"
+
+using namespace llvm;
+using namespace wavelift;
+
+namespace {
+
+enum class RemarkKind : uint8_t { Passed, Missed, Analysis, Warning };
+
+struct RemarkField {
+  Text Key;
+  Text Content;
+};
+
+/// The source variable, or the fragment of one, that an alloca holds.
+struct Variable {
+  DILocalVariable *Node;
+  const DILocation *Location;
+  Text Name;
+  uint64_t FirstBit;
+  uint64_t Bits;
+  /// The operations of the address expression, as DWARF opcodes and operands.
+  const uint64_t *Operations;
+  size_t OperationCount;
+};
+
+template <typename Remark>
+void emit(const Host &H, const char *Pass, StringRef Name,
+          const DILocation *Location, ArrayRef<RemarkField> Fields) {
+  const DiagnosticLocation Where =
+      Location ? DiagnosticLocation(DebugLoc(Location))
+               : DiagnosticLocation(H.F->getSubprogram());
+  Remark Message(Pass, Name, Where, &H.F->getEntryBlock());
+  for (const RemarkField &Field : Fields)
+    Message << ore::NV(Field.Key.ref(), Field.Content.ref());
+  H.F->getContext().diagnose(Message);
+}
+
+} // namespace
+
+extern "C" {
+
+bool wavelift_remarks_enabled(const Host *H, const char *Pass) {
+  return OptimizationRemarkEmitter::allowExtraAnalysis(*H->F, Pass);
+}
+
+void wavelift_remark(const Host *H, RemarkKind Kind, const char *Pass,
+                     Text Name, const DILocation *Location,
+                     const RemarkField *Fields, size_t Count) {
+  const ArrayRef<RemarkField> Message(Fields, Count);
+  switch (Kind) {
+  case RemarkKind::Passed:
+    return emit<OptimizationRemark>(*H, Pass, Name.ref(), Location, Message);
+  case RemarkKind::Missed:
+    return emit<OptimizationRemarkMissed>(*H, Pass, Name.ref(), Location,
+                                          Message);
+  case RemarkKind::Analysis:
+    return emit<OptimizationRemarkAnalysis>(*H, Pass, Name.ref(), Location,
+                                            Message);
+  case RemarkKind::Warning:
+    return emit<DiagnosticInfoOptimizationFailure>(*H, Pass, Name.ref(),
+                                                   Location, Message);
+  }
+}
+
+void wavelift_error_once(const Host *H, Text Message) {
+  if (H->ReportedErrors->insert(Message.ref()).second)
+    H->F->getContext().emitError(Message.ref());
+}
+
+void wavelift_variables_of(AllocaInst *Alloca, void *Sink,
+                           void (*Push)(void *, Variable)) {
+  SmallVector<DbgVariableRecord *> Records =
+      at::getDVRAssignmentMarkers(Alloca);
+  append_range(Records, findDVRDeclares(Alloca));
+  for (const DbgVariableRecord *Record : Records) {
+    const auto Fragment = Record->getFragmentOrEntireVariable();
+    const ArrayRef<uint64_t> Operations =
+        (Record->isDbgAssign() ? Record->getAddressExpression()
+                               : Record->getExpression())
+            ->getElements();
+    Push(Sink, {Record->getVariable(), Record->getDebugLoc().get(),
+                text(Record->getVariable()->getName()), Fragment.OffsetInBits,
+                Fragment.SizeInBits, Operations.data(), Operations.size()});
+  }
+}
+
+void wavelift_declare_fragment(AllocaInst *Alloca, const Variable *Whole,
+                               uint64_t FirstBit, uint64_t Bits) {
+  SmallVector<uint64_t, 3> Fragment;
+  if (Whole->Node->getSizeInBits() != Bits)
+    Fragment = {dwarf::DW_OP_LLVM_fragment, FirstBit, Bits};
+  DbgVariableRecord *Record = DbgVariableRecord::createDVRDeclare(
+      Alloca, Whole->Node, DIExpression::get(Alloca->getContext(), Fragment),
+      Whole->Location);
+  Alloca->getParent()->insertDbgRecordAfter(Record, Alloca);
+}
+
+void wavelift_erase_debug_records(Instruction *I) {
+  at::deleteAssignmentMarkers(I);
+  for (DbgVariableRecord *Record : findDVRDeclares(I))
+    Record->eraseFromParent();
+}
+}

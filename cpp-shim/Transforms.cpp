@@ -1,0 +1,90 @@
+// LLVM's utilities that change the IR, and its value handles.
+
+#include "Shim.h"
+
+#include "llvm/Analysis/MemoryBuiltins.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/ValueHandle.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/PromoteMemToReg.h"
+
+using namespace llvm;
+using namespace wavelift;
+
+extern "C" {
+
+WeakVH *wavelift_weak_new(Value *V) { return new WeakVH(V); }
+Value *wavelift_weak_get(WeakVH *Handle) { return *Handle; }
+void wavelift_weak_delete(WeakVH *Handle) { delete Handle; }
+
+WeakTrackingVH *wavelift_tracking_new(Value *V) {
+  return new WeakTrackingVH(V);
+}
+Value *wavelift_tracking_get(WeakTrackingVH *Handle) { return *Handle; }
+void wavelift_tracking_delete(WeakTrackingVH *Handle) { delete Handle; }
+
+void wavelift_promote_to_ssa(Function *F, AllocaInst **Allocas, size_t Count) {
+  DominatorTree Dominators(*F);
+  PromoteMemToReg({Allocas, Count}, Dominators);
+}
+
+void wavelift_delete_if_dead(Value *V) {
+  RecursivelyDeleteTriviallyDeadInstructions(V);
+}
+
+BasicBlock *wavelift_split_block(Instruction *First) {
+  return First->getParent()->splitBasicBlock(First);
+}
+
+void wavelift_move_before(Instruction *I, Instruction *Next) {
+  I->moveBefore(Next->getIterator());
+}
+
+Value *wavelift_lower_object_size(IntrinsicInst *Call) {
+  return lowerObjectSizeCall(Call, Call->getDataLayout(), nullptr,
+                             /*MustSucceed=*/true);
+}
+
+void wavelift_drop_droppable_uses(Value *V) { V->dropDroppableUses(); }
+
+bool wavelift_inline_call(CallBase *Call) {
+  InlineFunctionInfo Info;
+  return InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess();
+}
+
+/// Copies the module with only the given definitions, and returns the copy of
+/// the first.
+Function *wavelift_copy_definitions(GlobalValue **Kept, size_t Count) {
+  const SmallPtrSet<const GlobalValue *, 16> Defined(Kept, Kept + Count);
+  ValueToValueMapTy Copies;
+  Module *Copy =
+      CloneModule(*Kept[0]->getParent(), Copies, [&](const GlobalValue *G) {
+        return Defined.contains(G);
+      }).release();
+  (void)Copy; // Owned by the caller, as the parent of the function.
+  return cast<Function>(Copies[Kept[0]]);
+}
+
+void wavelift_delete_copy(const Host *H) {
+  Module *Copy = H->F->getParent();
+  for (Function &F : *Copy)
+    H->Analyses->clear(F, F.getName());
+  delete Copy;
+}
+
+/// A new machine like the host's, which writes commented assembly.
+TargetMachine *wavelift_verbose_machine(const Host *H) {
+  const TargetMachine &Like = *H->Machine;
+  TargetOptions Options = Like.Options;
+  Options.MCOptions.AsmVerbose = true;
+  Options.StackUsageOutput.clear();
+  return Like.getTarget().createTargetMachine(
+      Like.getTargetTriple(), Like.getTargetCPU(),
+      Like.getTargetFeatureString(), Options, Like.getRelocationModel(),
+      Like.getCodeModel(), Like.getOptLevel());
+}
+}

@@ -1,0 +1,51 @@
+//! Switches the stock promotion passes off for one function.
+//!
+//! The target feature `-promote-alloca` does that, but users set it too, to mean "leave this
+//! function alone". So a function that we switch off also gets a mark, which outlives the compile
+//! in bitcode as the feature does.
+
+use crate::annotation;
+use crate::llvm::{Change, Function, Host};
+use anyhow::Result;
+
+const MARK: &str = "wavelift-claimed";
+const FEATURES: &str = "target-features";
+
+/// A function's attribute replaces the target machine's features; it does not add to them.
+fn features(host: &Host, function: Function) -> String {
+    function.attribute(FEATURES).unwrap_or_else(|| host.default_features())
+}
+
+fn stock_is_off(features: &str) -> bool {
+    features.rsplit(',').find(|feature| feature.ends_with("promote-alloca"))
+        == Some("-promote-alloca")
+}
+
+pub fn user_opted_out(host: &Host) -> bool {
+    let function = host.function();
+    function.attribute(MARK).is_none() && stock_is_off(&features(host, function))
+}
+
+/// Does nothing to a function for which they are off already.
+pub fn switch_off_stock(host: &Host, function: Function) -> Change {
+    let features = features(host, function);
+    if stock_is_off(&features) {
+        return Change::None;
+    }
+    let separator = if features.is_empty() { "" } else { "," };
+    function.set_attribute(FEATURES, &format!("{features}{separator}-promote-alloca"));
+    function.set_attribute(MARK, "");
+    Change::Instructions
+}
+
+pub fn run(host: &Host) -> Result<Change> {
+    let function = host.function();
+    let change = switch_off_stock(host, function);
+    // As an attribute, the goal stays with the function through cloning and linking.
+    if change != Change::None
+        && let Some(goal) = annotation::goal_of(function)?
+    {
+        function.set_attribute(annotation::GOAL, goal.name());
+    }
+    Ok(change)
+}

@@ -1,0 +1,112 @@
+//! LLVM's analyses of the host's function. Each is computed when it is first asked.
+//!
+//! They describe the function as it was: ask before any change, or after [`Host::forget_analyses`].
+
+use super::shim::{self, Opaque};
+use super::{Block, Host, Value};
+
+/// Inclusive signed bounds of an integer.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    pub low: i64,
+    pub high: i64,
+}
+
+/// A natural loop, valid until the analyses are forgotten.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Loop(Opaque);
+
+impl Loop {
+    fn non_null(raw: Opaque) -> Option<Loop> {
+        (!raw.is_null()).then_some(Loop(raw))
+    }
+
+    pub fn parent(self) -> Option<Loop> {
+        // SAFETY: the loop is live.
+        Loop::non_null(unsafe { shim::wavelift_loop_parent(self.0) })
+    }
+}
+
+fn is_narrow_integer(value: Value) -> bool {
+    value.ty().integer_bits().is_some_and(|bits| bits <= 64)
+}
+
+impl Host {
+    /// Whether lanes may differ where the value is defined.
+    pub fn is_divergent(&self, value: Value) -> bool {
+        // SAFETY: any value may be asked.
+        unsafe { shim::wavelift_is_divergent(self, value.0) }
+    }
+
+    /// Whether lanes may differ where the value is used, as they do after a divergent loop exit.
+    pub fn is_divergent_use(&self, user: Value, operand: u32) -> bool {
+        assert!(user.is_instruction() && operand < user.operand_count());
+        // SAFETY: the instruction has this operand.
+        unsafe { shim::wavelift_is_divergent_use(self, user.0, operand) }
+    }
+
+    /// Whether `to` lies outside a cycle that holds `from`.
+    pub fn leaves_cycle(&self, from: Block, to: Block) -> bool {
+        // SAFETY: the blocks are live.
+        unsafe { shim::wavelift_leaves_cycle(self, from.0, to.0) }
+    }
+
+    /// What branches and loop counts say about an integer, at an instruction that it dominates.
+    pub fn bounds(&self, value: Value, at: Value) -> Bounds {
+        if !is_narrow_integer(value) {
+            return Bounds { low: i64::MIN, high: i64::MAX };
+        }
+        assert!(at.is_instruction());
+        // SAFETY: the integer has at most 64 bits, and `at` is an instruction.
+        let (a, b) = unsafe {
+            (
+                shim::wavelift_bounds_by_conditions(self, value.0, at.0),
+                shim::wavelift_bounds_by_evolution(self, value.0),
+            )
+        };
+        let both = Bounds { low: a.low.max(b.low), high: a.high.min(b.high) };
+        // They contradict each other only where `at` never runs.
+        if both.low <= both.high { both } else { b }
+    }
+
+    /// How many low bits of an integer are known, up to `most`, and their value.
+    pub fn low_bits(&self, value: Value, most: u32) -> (u32, u64) {
+        if !is_narrow_integer(value) {
+            return (0, 0);
+        }
+        // SAFETY: the integer has at most 64 bits.
+        let known = unsafe { shim::wavelift_known_bits(self, value.0) };
+        // The sign bit also fills the bits above it, so it does not count as a low one.
+        let below_sign = value.ty().integer_bits().map_or(0, |bits| bits - 1);
+        let count = (known.zero | known.one).trailing_ones().min(most).min(below_sign);
+        (count, known.one & ((1 << count) - 1))
+    }
+
+    /// How many low bits of an integer instruction anything reads.
+    pub fn demanded_width(&self, instruction: Value) -> u32 {
+        assert!(instruction.is_instruction() && instruction.ty().integer_bits().is_some());
+        // SAFETY: the value is an integer instruction.
+        unsafe { shim::wavelift_demanded_width(self, instruction.0) }
+    }
+
+    pub fn loop_of(&self, block: Block) -> Option<Loop> {
+        // SAFETY: the block is live.
+        Loop::non_null(unsafe { shim::wavelift_loop_of(self, block.0) })
+    }
+
+    pub fn trip_count(&self, of: Loop) -> Option<u32> {
+        // SAFETY: the loop is live.
+        Some(unsafe { shim::wavelift_trip_count(self, of.0) }).filter(|&trips| trips > 0)
+    }
+
+    pub fn max_trip_count(&self, of: Loop) -> Option<u32> {
+        // SAFETY: the loop is live.
+        Some(unsafe { shim::wavelift_max_trip_count(self, of.0) }).filter(|&trips| trips > 0)
+    }
+
+    pub fn forget_analyses(&self) {
+        // SAFETY: only `Loop` points into an analysis, and none is kept across a change.
+        unsafe { shim::wavelift_forget_analyses(self) }
+    }
+}

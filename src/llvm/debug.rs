@@ -1,0 +1,109 @@
+//! Source locations and source variables.
+
+use super::{Opcode, Value, shim};
+use llvm_sys::debuginfo::*;
+use llvm_sys::prelude::LLVMMetadataRef;
+use std::fmt;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Location(pub(super) LLVMMetadataRef);
+
+impl Location {
+    /// Line 0 stands for compiler-made code.
+    fn with_line(raw: LLVMMetadataRef) -> Option<Location> {
+        // SAFETY: the node is a location, and null is excluded.
+        (!raw.is_null() && unsafe { LLVMDILocationGetLine(raw) } != 0).then_some(Location(raw))
+    }
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // SAFETY: the node is a location, every location has a scope, and the file is checked.
+        let (name, line, column) = unsafe {
+            let file = LLVMDIScopeGetFile(LLVMDILocationGetScope(self.0));
+            let mut size = 0;
+            let name = (!file.is_null()).then(|| LLVMDIFileGetFilename(file, &mut size));
+            (
+                name.and_then(|name| shim::Text::from_parts(name, size as usize).read()),
+                LLVMDILocationGetLine(self.0),
+                LLVMDILocationGetColumn(self.0),
+            )
+        };
+        write!(out, "{}:{line}:{column}", name.unwrap_or_default())
+    }
+}
+
+/// A source variable, or the fragment of one, that an alloca holds.
+#[derive(Clone, Copy)]
+pub struct Variable(shim::Variable);
+
+impl Variable {
+    pub fn name(&self) -> String {
+        // SAFETY: the context owns the name.
+        unsafe { self.0.name.read() }.unwrap_or_default()
+    }
+
+    pub fn location(&self) -> Option<Location> {
+        Location::with_line(self.0.location)
+    }
+
+    /// Whether the variable starts at the alloca, rather than at an offset or behind a pointer.
+    fn starts_at_its_alloca(&self) -> bool {
+        const CONSTU: u64 = 0x10;
+        const SWAP: u64 = 0x16;
+        const XDEREF: u64 = 0x18;
+        const FRAGMENT: u64 = 0x1000;
+        let operations = match self.0.operation_count {
+            0 => &[],
+            // SAFETY: the context owns this many operations.
+            count => unsafe { std::slice::from_raw_parts(self.0.operations, count) },
+        };
+        let past_address_space = match operations {
+            [CONSTU, _, SWAP, XDEREF, rest @ ..] => rest,
+            all => all,
+        };
+        matches!(past_address_space, [] | [FRAGMENT, _, _])
+    }
+
+    /// Says that `holder` takes over `bytes` bytes, `at` bytes into the variable's alloca.
+    pub fn declare_part(&self, holder: Value, at: u32, bytes: u32) {
+        assert_eq!(holder.opcode(), Opcode::Alloca);
+        let first_bit = 8 * u64::from(at);
+        let bits = (8 * u64::from(bytes)).min(self.0.bits.saturating_sub(first_bit));
+        if bits > 0 && self.starts_at_its_alloca() {
+            // SAFETY: the holder is an alloca, and the fragment lies within the variable.
+            unsafe {
+                shim::wavelift_declare_fragment(
+                    holder.0,
+                    &self.0,
+                    self.0.first_bit + first_bit,
+                    bits,
+                );
+            }
+        }
+    }
+}
+
+impl Value {
+    pub fn location(self) -> Option<Location> {
+        assert!(self.is_instruction());
+        // SAFETY: the value is an instruction.
+        Location::with_line(unsafe { LLVMInstructionGetDebugLoc(self.0) })
+    }
+
+    /// Takes back the claim that any source variable lives in this alloca.
+    pub fn forget_variables(self) {
+        assert_eq!(self.opcode(), Opcode::Alloca);
+        // SAFETY: the value is an instruction.
+        unsafe { shim::wavelift_erase_debug_records(self.0) }
+    }
+
+    /// The source variables that live in an alloca.
+    pub fn variables(self) -> Vec<Variable> {
+        assert_eq!(self.opcode(), Opcode::Alloca);
+        let mut found = Vec::new();
+        // SAFETY: the value is an alloca.
+        unsafe { shim::wavelift_variables_of(self.0, &mut found, shim::push) };
+        found.into_iter().map(Variable).collect()
+    }
+}

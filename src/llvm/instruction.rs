@@ -1,0 +1,248 @@
+//! What can be asked of instructions, and LLVM's utilities that act on one.
+
+use super::{Block, Function, IntPredicate, Value, shim};
+use llvm_sys::core::*;
+use llvm_sys::{LLVMAttributeFunctionIndex, LLVMGEPFlagInBounds, LLVMGEPFlagNUW, LLVMOpcode};
+
+/// The operations that the passes tell apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opcode {
+    Alloca,
+    Load,
+    Store,
+    Gep,
+    Phi,
+    Select,
+    Call,
+    ICmp,
+    Freeze,
+    BitCast,
+    AddrSpaceCast,
+    PtrToInt,
+    IntToPtr,
+    Trunc,
+    ZExt,
+    SExt,
+    Add,
+    Sub,
+    And,
+    Xor,
+    /// Any other computation whose result depends on its operands alone.
+    Arithmetic,
+    /// `extractelement`, `insertelement`, `shufflevector` and the like for aggregates.
+    Regroup,
+    Atomic,
+    Return,
+    Other,
+}
+
+impl From<LLVMOpcode> for Opcode {
+    fn from(opcode: LLVMOpcode) -> Self {
+        use LLVMOpcode::*;
+        match opcode {
+            LLVMAlloca => Self::Alloca,
+            LLVMLoad => Self::Load,
+            LLVMStore => Self::Store,
+            LLVMGetElementPtr => Self::Gep,
+            LLVMPHI => Self::Phi,
+            LLVMSelect => Self::Select,
+            LLVMCall => Self::Call,
+            LLVMICmp => Self::ICmp,
+            LLVMFreeze => Self::Freeze,
+            LLVMBitCast => Self::BitCast,
+            LLVMAddrSpaceCast => Self::AddrSpaceCast,
+            LLVMPtrToInt | LLVMPtrToAddr => Self::PtrToInt,
+            LLVMIntToPtr => Self::IntToPtr,
+            LLVMTrunc => Self::Trunc,
+            LLVMZExt => Self::ZExt,
+            LLVMSExt => Self::SExt,
+            LLVMAdd => Self::Add,
+            LLVMSub => Self::Sub,
+            LLVMAnd => Self::And,
+            LLVMXor => Self::Xor,
+            LLVMMul | LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem | LLVMShl | LLVMLShr | LLVMAShr
+            | LLVMOr | LLVMFNeg | LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem
+            | LLVMFCmp | LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP | LLVMFPTrunc
+            | LLVMFPExt => Self::Arithmetic,
+            LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector | LLVMExtractValue
+            | LLVMInsertValue => Self::Regroup,
+            LLVMAtomicRMW | LLVMAtomicCmpXchg => Self::Atomic,
+            LLVMRet => Self::Return,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// A GEP's offset in bytes: `constant + Σ index × scale`, each index sign-extended.
+#[derive(Clone, Debug)]
+pub struct GepOffset {
+    pub constant: i64,
+    pub terms: Vec<(Value, i64)>,
+    pub in_bounds: bool,
+    pub no_unsigned_wrap: bool,
+}
+
+impl Value {
+    /// Of an instruction or a constant expression; `Other` for any other value.
+    pub fn opcode(self) -> Opcode {
+        // SAFETY: each query follows the check for its kind.
+        unsafe {
+            if self.is_instruction() {
+                LLVMGetInstructionOpcode(self.0).into()
+            } else if self.is(LLVMIsAConstantExpr) {
+                LLVMGetConstOpcode(self.0).into()
+            } else {
+                Opcode::Other
+            }
+        }
+    }
+
+    pub fn block(self) -> Block {
+        assert!(self.is_instruction());
+        // SAFETY: the value is an instruction, and none is ever left outside a block.
+        Block(unsafe { LLVMGetInstructionParent(self.0) })
+    }
+
+    pub fn next_instruction(self) -> Option<Value> {
+        assert!(self.is_instruction());
+        // SAFETY: the value is an instruction.
+        Value::non_null(unsafe { LLVMGetNextInstruction(self.0) })
+    }
+
+    pub fn is_volatile(self) -> bool {
+        // SAFETY: only a load or a store is asked.
+        matches!(self.opcode(), Opcode::Load | Opcode::Store)
+            && unsafe { LLVMGetVolatile(self.0) != 0 }
+    }
+
+    pub fn predicate(self) -> IntPredicate {
+        assert!(self.is(LLVMIsAICmpInst));
+        // SAFETY: the value is an `icmp`.
+        IntPredicate::from(unsafe { LLVMGetICmpPredicate(self.0) })
+    }
+
+    /// The predecessor of each operand of a phi.
+    pub fn incoming_blocks(self) -> impl Iterator<Item = Block> {
+        assert!(self.is(LLVMIsAPHINode));
+        // SAFETY: the value is a phi, with one block for each operand.
+        (0..self.operand_count()).map(move |i| Block(unsafe { LLVMGetIncomingBlock(self.0, i) }))
+    }
+
+    pub fn add_incoming(self, value: Value, from: Block) {
+        assert!(self.is(LLVMIsAPHINode) && self.ty() == value.ty());
+        // SAFETY: the value is a phi of this type, and each array has one element.
+        unsafe { LLVMAddIncoming(self.0, [value.0].as_mut_ptr(), [from.0].as_mut_ptr(), 1) }
+    }
+
+    /// `None` for a scalable or a vector GEP.
+    pub fn gep_offset(self) -> Option<GepOffset> {
+        assert!(self.is(LLVMIsAGetElementPtrInst));
+        self.ty().pointer_space()?;
+        let mut terms = Vec::new();
+        // SAFETY: the value is a GEP instruction.
+        let (known, flags) = unsafe {
+            (
+                shim::wavelift_gep_terms(self.0, &mut terms, shim::push_pair),
+                LLVMGEPGetNoWrapFlags(self.0),
+            )
+        };
+        let (_, constant) = terms.pop().filter(|_| known)?;
+        Some(GepOffset {
+            constant,
+            terms: terms.into_iter().map(|(index, scale)| (Value(index), scale)).collect(),
+            in_bounds: flags & LLVMGEPFlagInBounds != 0,
+            no_unsigned_wrap: flags & LLVMGEPFlagNUW != 0,
+        })
+    }
+
+    /// The bytes of an alloca that runs once, with a size known before run time.
+    pub fn static_alloca_size(self) -> Option<u64> {
+        assert!(self.is(LLVMIsAAllocaInst));
+        let mut bytes = 0;
+        // SAFETY: the value is an alloca.
+        unsafe { shim::wavelift_static_alloca_size(self.0, &mut bytes) }.then_some(bytes)
+    }
+
+    pub fn allocated_type(self) -> super::Type {
+        assert!(self.is(LLVMIsAAllocaInst));
+        // SAFETY: the value is an alloca.
+        super::Type(unsafe { LLVMGetAllocatedType(self.0) })
+    }
+
+    /// True of `call`, `invoke` and `callbr`.
+    pub fn is_any_call(self) -> bool {
+        self.is(LLVMIsACallInst) || self.is(LLVMIsAInvokeInst) || self.is(LLVMIsACallBrInst)
+    }
+
+    fn called_value(self) -> Option<Value> {
+        // SAFETY: only a call is asked.
+        self.is_any_call().then(|| Value(unsafe { LLVMGetCalledValue(self.0) }))
+    }
+
+    /// The function that a call names, if the two agree on its type.
+    pub fn callee(self) -> Option<Function> {
+        let callee = self.called_value()?.as_function()?;
+        // SAFETY: the value is a call.
+        (unsafe { LLVMGetCalledFunctionType(self.0) } == callee.0.global_type().0).then_some(callee)
+    }
+
+    pub fn is_inline_assembly(self) -> bool {
+        self.called_value().is_some_and(|called| called.is(LLVMIsAInlineAsm))
+    }
+
+    /// The name of the intrinsic that this calls, without `llvm.` and the type suffixes.
+    pub fn intrinsic(self) -> Option<&'static str> {
+        self.called_value()?.as_function()?.intrinsic()
+    }
+
+    /// A call's first operands are its arguments.
+    pub fn argument_count(self) -> u32 {
+        assert!(self.is_any_call());
+        // SAFETY: the value is a call.
+        unsafe { LLVMGetNumArgOperands(self.0) }
+    }
+
+    pub fn argument_alignment(self, argument: u32) -> u64 {
+        assert!(argument < self.argument_count());
+        // SAFETY: the call has this argument.
+        unsafe { shim::wavelift_param_align(self.0, argument) }
+    }
+
+    pub fn has_operand_bundles(self) -> bool {
+        // SAFETY: only a call is asked.
+        self.is_any_call() && unsafe { LLVMGetNumOperandBundles(self.0) > 0 }
+    }
+
+    pub fn has_call_attribute(self, name: &str) -> bool {
+        assert!(self.is_any_call());
+        let kind = super::function::attribute_kind(name);
+        // SAFETY: the value is a call.
+        !unsafe { LLVMGetCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, kind) }.is_null()
+    }
+
+    /// Moves this instruction and those after it to a new block, and branches there.
+    pub fn split_block_before(self) -> Block {
+        assert!(self.is_instruction() && self.opcode() != Opcode::Phi);
+        // SAFETY: the value is an instruction past the phis.
+        Block(unsafe { shim::wavelift_split_block(self.0) })
+    }
+
+    pub fn move_before(self, next: Value) {
+        assert!(self.is_instruction() && next.is_instruction());
+        // SAFETY: both are instructions.
+        unsafe { shim::wavelift_move_before(self.0, next.0) }
+    }
+
+    /// The answer to a call of `llvm.objectsize`.
+    pub fn lower_object_size(self) -> Value {
+        assert_eq!(self.intrinsic(), Some("objectsize"));
+        // SAFETY: the value is such a call; the shim asks for an answer in every case.
+        Value(unsafe { shim::wavelift_lower_object_size(self.0) })
+    }
+
+    /// Takes the value out of the operand bundles of `llvm.assume`.
+    pub fn drop_from_assumptions(self) {
+        // SAFETY: any value may be asked.
+        unsafe { shim::wavelift_drop_droppable_uses(self.0) }
+    }
+}

@@ -1,0 +1,165 @@
+//! The shim's functions and structures, as `cpp-shim/` defines them.
+
+use super::{Bounds, Host, RemarkKind};
+use llvm_sys::prelude::{
+    LLVMBasicBlockRef as BlockRef, LLVMMetadataRef as MetadataRef, LLVMModuleRef as ModuleRef,
+    LLVMTypeRef as TypeRef, LLVMValueRef as ValueRef,
+};
+use llvm_sys::target_machine::LLVMTargetMachineRef;
+use std::ffi::{c_char, c_void};
+
+pub type Opaque = *mut c_void;
+
+/// Borrowed bytes, not terminated. A null pointer means "absent".
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Text {
+    data: *const c_char,
+    size: usize,
+}
+
+impl Text {
+    pub fn of(text: &str) -> Self {
+        Self { data: text.as_ptr().cast(), size: text.len() }
+    }
+
+    pub fn from_parts(data: *const c_char, size: usize) -> Self {
+        Self { data, size }
+    }
+
+    /// # Safety
+    /// The bytes must be live for `'a`.
+    pub unsafe fn bytes<'a>(self) -> Option<&'a [u8]> {
+        // SAFETY: the caller vouches for the bytes, and null is excluded.
+        (!self.data.is_null())
+            .then(|| unsafe { std::slice::from_raw_parts(self.data.cast(), self.size) })
+    }
+
+    /// # Safety
+    /// The bytes must be live.
+    pub unsafe fn read(self) -> Option<String> {
+        // SAFETY: the bytes are copied at once.
+        unsafe { self.bytes() }.map(|bytes| String::from_utf8_lossy(bytes).into_owned())
+    }
+}
+
+#[repr(C)]
+pub struct Bits {
+    pub zero: u64,
+    pub one: u64,
+}
+
+#[repr(C)]
+pub struct RemarkField {
+    pub key: Text,
+    pub content: Text,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct Variable {
+    pub node: MetadataRef,
+    pub location: MetadataRef,
+    pub name: Text,
+    pub first_bit: u64,
+    pub bits: u64,
+    pub operations: *const u64,
+    pub operation_count: usize,
+}
+
+/// Callbacks with which the shim fills a `Vec`; the signature ties the two types together.
+pub extern "C" fn push<T>(sink: &mut Vec<T>, item: T) {
+    sink.push(item);
+}
+
+pub extern "C" fn push_pair<A, B>(sink: &mut Vec<(A, B)>, first: A, second: B) {
+    sink.push((first, second));
+}
+
+type Push<T> = extern "C" fn(&mut Vec<T>, T);
+type PushPair<A, B> = extern "C" fn(&mut Vec<(A, B)>, A, B);
+
+// SAFETY: each declaration matches its definition in `cpp-shim/`.
+#[allow(improper_ctypes, reason = "the shim only hands a `Vec` back to its callback")]
+unsafe extern "C" {
+    pub fn wavelift_register(builder: Opaque);
+    pub fn wavelift_bool_option(name: Text) -> *const bool;
+    pub fn wavelift_unsigned_option(name: Text) -> *const u32;
+    pub fn wavelift_string_option(name: Text) -> Text;
+    pub fn wavelift_override_bool_option(name: Text, value: bool);
+
+    pub fn wavelift_reverse_post_order(f: ValueRef, sink: &mut Vec<BlockRef>, push: Push<BlockRef>);
+    pub fn wavelift_is_divergent(host: &Host, value: ValueRef) -> bool;
+    pub fn wavelift_is_divergent_use(host: &Host, user: ValueRef, operand: u32) -> bool;
+    pub fn wavelift_leaves_cycle(host: &Host, from: BlockRef, to: BlockRef) -> bool;
+    pub fn wavelift_bounds_by_conditions(host: &Host, value: ValueRef, at: ValueRef) -> Bounds;
+    pub fn wavelift_bounds_by_evolution(host: &Host, value: ValueRef) -> Bounds;
+    pub fn wavelift_known_bits(host: &Host, value: ValueRef) -> Bits;
+    pub fn wavelift_demanded_width(host: &Host, instruction: ValueRef) -> u32;
+    pub fn wavelift_loop_of(host: &Host, block: BlockRef) -> Opaque;
+    pub fn wavelift_loop_parent(inner: Opaque) -> Opaque;
+    pub fn wavelift_trip_count(host: &Host, of: Opaque) -> u32;
+    pub fn wavelift_max_trip_count(host: &Host, of: Opaque) -> u32;
+    pub fn wavelift_forget_analyses(host: &Host);
+    pub fn wavelift_gep_terms(
+        gep: ValueRef,
+        sink: &mut Vec<(ValueRef, i64)>,
+        push: PushPair<ValueRef, i64>,
+    ) -> bool;
+    pub fn wavelift_static_alloca_size(alloca: ValueRef, bytes: &mut u64) -> bool;
+    pub fn wavelift_param_align(call: ValueRef, argument: u32) -> u64;
+    pub fn wavelift_is_non_integral(module: ModuleRef, ty: TypeRef) -> bool;
+    pub fn wavelift_is_interposable(global: ValueRef) -> bool;
+    pub fn wavelift_is_inline_viable(host: &Host, callee: ValueRef) -> bool;
+    pub fn wavelift_read_constant(m: ModuleRef, source: ValueRef, ty: TypeRef, at: u64)
+    -> ValueRef;
+    pub fn wavelift_read_through_constant(
+        module: ModuleRef,
+        pointer: ValueRef,
+        ty: TypeRef,
+        at: u64,
+    ) -> ValueRef;
+    pub fn wavelift_intrinsic_name(id: u32) -> Text;
+    pub fn wavelift_demangled_name(function: ValueRef, sink: &mut Vec<u8>, push: Push<u8>);
+    pub fn wavelift_global_metadata(global: ValueRef, kind: *const c_char) -> MetadataRef;
+    pub fn wavelift_constant_string(pointer: ValueRef) -> Text;
+    pub fn wavelift_has_feature(host: &Host, feature: Text) -> bool;
+    pub fn wavelift_default_features(host: &Host) -> Text;
+    pub fn wavelift_launch_bounds(
+        host: &Host,
+        sink: &mut Vec<(Text, i64)>,
+        push: PushPair<Text, i64>,
+    );
+
+    pub fn wavelift_weak_new(value: ValueRef) -> Opaque;
+    pub fn wavelift_weak_get(handle: Opaque) -> ValueRef;
+    pub fn wavelift_weak_delete(handle: Opaque);
+    pub fn wavelift_tracking_new(value: ValueRef) -> Opaque;
+    pub fn wavelift_tracking_get(handle: Opaque) -> ValueRef;
+    pub fn wavelift_tracking_delete(handle: Opaque);
+    pub fn wavelift_promote_to_ssa(function: ValueRef, allocas: *mut ValueRef, count: usize);
+    pub fn wavelift_delete_if_dead(value: ValueRef);
+    pub fn wavelift_split_block(first: ValueRef) -> BlockRef;
+    pub fn wavelift_move_before(instruction: ValueRef, next: ValueRef);
+    pub fn wavelift_lower_object_size(call: ValueRef) -> ValueRef;
+    pub fn wavelift_drop_droppable_uses(value: ValueRef);
+    pub fn wavelift_inline_call(call: ValueRef) -> bool;
+    pub fn wavelift_copy_definitions(kept: *mut ValueRef, count: usize) -> ValueRef;
+    pub fn wavelift_delete_copy(host: &Host);
+    pub fn wavelift_verbose_machine(host: &Host) -> LLVMTargetMachineRef;
+
+    pub fn wavelift_remarks_enabled(host: &Host, pass: *const c_char) -> bool;
+    pub fn wavelift_remark(
+        host: &Host,
+        kind: RemarkKind,
+        pass: *const c_char,
+        name: Text,
+        location: MetadataRef,
+        fields: *const RemarkField,
+        count: usize,
+    );
+    pub fn wavelift_error_once(host: &Host, message: Text);
+    pub fn wavelift_variables_of(alloca: ValueRef, sink: &mut Vec<Variable>, push: Push<Variable>);
+    pub fn wavelift_declare_fragment(alloca: ValueRef, whole: &Variable, first_bit: u64, bits: u64);
+    pub fn wavelift_erase_debug_records(instruction: ValueRef);
+}

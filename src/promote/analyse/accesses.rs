@@ -1,0 +1,96 @@
+//! Finds how many bytes each access touches, and at which offsets.
+
+use super::nodes::Nodes;
+use crate::llvm::{Host, Opcode, Value};
+use crate::promote::limits;
+use crate::promote::model::{Access, Extent, Transfer};
+use crate::promote::offsets::{Offsets, Progression};
+use crate::promote::plan::Index;
+use crate::promote::refusal::{Reason, Refusal};
+
+/// A loop moves up to 8 bytes at a time, so that it can keep a pointer whole.
+const GRANULE_BITS: u32 = 3;
+
+/// The widest LDS access, and so the largest alignment that matters.
+pub const WIDEST_SLOT: u32 = 16;
+
+pub fn describe(
+    host: &Host,
+    web: &Nodes,
+    instruction: Value,
+    operand: u32,
+) -> Result<Access, Refusal> {
+    let (extent, bytes, alignment) = extent(host, instruction, operand)?;
+    let node = web.id(instruction.operand(operand));
+    let (start, end) = web.nodes[node].facts.within;
+    let mut offsets = web.offsets_at(host, node, instruction);
+    let wraps = offsets.wraps;
+
+    // An address is aligned no better than its alloca is known to be.
+    let mut alignment = alignment.min(web.alignment.min(WIDEST_SLOT).into()) as i64;
+    if let Extent::Granule(granule) = extent {
+        let length = host.bounds(instruction.operand(2), instruction);
+        let longest = if length.low < 0 { i64::MAX } else { length.high };
+        let last_trip = (longest / i64::from(granule) - 1).max(0);
+        offsets = offsets.plus(Offsets::scaled(granule.into(), (0, 0), 0, last_trip));
+        alignment = alignment.min(granule.into());
+    }
+    let reach = match offsets.stride {
+        0 => Some(Progression::new(offsets.remainder, 0, 1)),
+        _ => offsets.members(start.into(), i64::from(end) - i64::from(bytes), alignment),
+    };
+    let writes = match instruction.opcode() {
+        Opcode::Load => false,
+        Opcode::Store => true,
+        _ => operand == 0,
+    };
+    // A move may run backwards, from an end that depends on its length and on both addresses.
+    let is_looped_move =
+        matches!(extent, Extent::Granule(_)) && Transfer::of(instruction) == Some(Transfer::Move);
+    let mut deciding = if is_looped_move { 0..3 } else { operand..operand + 1 };
+    let index = match reach {
+        None | Some(Progression { count: 1, .. }) => Index::Constant,
+        _ if deciding.any(|operand| host.is_divergent_use(instruction, operand)) => {
+            Index::Divergent
+        }
+        _ => Index::Uniform,
+    };
+    Ok(Access {
+        instruction,
+        operand,
+        node,
+        writes,
+        extent,
+        reach,
+        wraps,
+        index,
+        parts: Vec::new(),
+    })
+}
+
+/// The extent of an access, its bytes, and the alignment that it claims.
+fn extent(host: &Host, instruction: Value, operand: u32) -> Result<(Extent, u32, u64), Refusal> {
+    let limited = |bytes: u64| match bytes <= limits::OBJECT_BYTES.into() {
+        true => Ok(bytes as u32),
+        false => Err(Reason::TooLarge.at(instruction)),
+    };
+    let ty = match instruction.opcode() {
+        Opcode::Load => instruction.ty(),
+        Opcode::Store => instruction.operand(0).ty(),
+        _ => {
+            let (length, alignment) =
+                (instruction.operand(2), instruction.argument_alignment(operand));
+            if let Some(bytes) = length.as_unsigned() {
+                let bytes = limited(bytes)?;
+                return Ok((Extent::Bytes(bytes), bytes, alignment));
+            }
+            let (known, bits) = host.low_bits(length, GRANULE_BITS);
+            let granule = 1 << bits.trailing_zeros().min(known);
+            return Ok((Extent::Granule(granule), granule, alignment));
+        }
+    };
+    if !ty.has_fixed_size() {
+        return Err(Reason::OpaqueType.at(instruction));
+    }
+    Ok((Extent::Typed(ty), limited(host.module().store_size(ty))?, instruction.alignment().into()))
+}

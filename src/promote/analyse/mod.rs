@@ -1,0 +1,94 @@
+//! Reads a function into [`Object`]s, without changing it.
+
+mod accesses;
+mod frequency;
+mod integers;
+mod lifetime;
+mod nodes;
+mod order;
+mod pointer_slots;
+mod pressure;
+mod reach;
+mod split;
+mod tables;
+mod web;
+
+pub use frequency::Frequencies;
+pub use lifetime::live_spans;
+pub use order::Order;
+pub use pressure::pressure;
+pub use reach::{LdsObstacle, Reach};
+
+use super::model::Object;
+use super::refusal::Refusal;
+use crate::annotation::Pin;
+use crate::llvm::{Host, Opcode, Value, space};
+use anyhow::{Context, Result};
+use nodes::Nodes;
+use web::Web;
+
+pub struct Survey {
+    pub order: Order,
+    pub objects: Vec<Object>,
+    pub refused: Vec<Refused>,
+}
+
+/// Allocas that stay exactly as they are.
+pub struct Refused {
+    pub allocas: Vec<Value>,
+    pub pin: Option<Pin>,
+    /// Not empty. The uses that block the object, in program order.
+    pub refusals: Vec<Refusal>,
+}
+
+pub fn is_private_alloca(instruction: Value) -> bool {
+    instruction.opcode() == Opcode::Alloca
+        && instruction.ty().pointer_space() == Some(space::PRIVATE)
+}
+
+pub fn survey(host: &Host) -> Result<Survey> {
+    let order = Order::of(host.function());
+    let mut allocas = order.instructions.clone();
+    allocas.retain(|&instruction| is_private_alloca(instruction));
+    let webs = web::find(host, &order, &allocas)
+        .with_context(|| format!("in function '{}'", host.function().name()))?;
+
+    let (mut objects, mut refused) = (Vec::new(), Vec::new());
+    for mut web in webs {
+        if web.refusals.is_empty() {
+            match object(host, &order, &web) {
+                Ok(object) => objects.push(object),
+                Err(refusal) => web.refusals.push(refusal),
+            }
+        }
+        if !web.refusals.is_empty() {
+            web.pointers.retain(|&pointer| is_private_alloca(pointer));
+            refused.push(Refused { allocas: web.pointers, pin: web.pin, refusals: web.refusals });
+        }
+    }
+    Ok(Survey { order, objects, refused })
+}
+
+fn object(host: &Host, order: &Order, web: &Web) -> Result<Object, Refusal> {
+    let solved = Nodes::solve(host, order, &web.pointers)?;
+    let observers = web.observers.iter().map(|&instruction| solved.observer(instruction));
+    let observers = observers.collect::<Result<_, _>>()?;
+    let accesses = (web.accesses.iter())
+        .map(|&(instruction, operand)| accesses::describe(host, &solved, instruction, operand))
+        .collect::<Result<_, _>>()?;
+    let mut object = Object {
+        members: solved.members,
+        nodes: solved.nodes,
+        accesses,
+        observers,
+        markers: web.markers.clone(),
+        pieces: Vec::new(),
+        pin: web.pin,
+        is_volatile: false,
+        cell_bytes: 4,
+    };
+    split::split(host.module(), &mut object)?;
+    pointer_slots::retype(host.module(), &mut object)?;
+    tables::find(host.module(), &mut object);
+    Ok(object)
+}

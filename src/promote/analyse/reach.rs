@@ -1,0 +1,163 @@
+//! The functions and globals that a function can reach, and the LDS that they take.
+
+use crate::llvm::{Function, Value, space};
+use rustc_hash::FxHashSet;
+
+pub struct Reach {
+    function: Function,
+    /// The defined functions that it calls, directly or not.
+    pub callees: Vec<Function>,
+    /// The variables that it and they name, also through constants and initialisers.
+    pub variables: Vec<Value>,
+    /// A call whose callee is indirect, undefined, or replaceable by the linker.
+    unknown_call: Option<Value>,
+    callees_use_lds: bool,
+}
+
+/// Why a function can have no LDS from us.
+#[derive(Clone, Copy, Debug)]
+pub enum LdsObstacle {
+    NotAKernel,
+    PointerArgument,
+    DynamicVariable(Value),
+    UnknownCallee(Value),
+    /// The layout of LDS is already fixed, or a sanitizer will move it to other memory.
+    AlreadyLaidOut,
+}
+
+fn is_lds(value: &Value) -> bool {
+    value.ty().pointer_space() == Some(space::LDS)
+}
+
+impl Reach {
+    pub fn of(function: Function) -> Reach {
+        let mut reach = Reach {
+            function,
+            callees: Vec::new(),
+            variables: Vec::new(),
+            unknown_call: None,
+            callees_use_lds: false,
+        };
+        let mut called = FxHashSet::default();
+        let mut own_constants = FxHashSet::default();
+        reach.scan(function, &mut called, &mut own_constants);
+        // Scanned afresh, to learn whether a callee uses a variable that the function uses too.
+        let own_variables = reach.variables.len();
+        let mut callees_constants = FxHashSet::default();
+        let mut next = 0;
+        while let Some(&callee) = reach.callees.get(next) {
+            reach.scan(callee, &mut called, &mut callees_constants);
+            next += 1;
+        }
+        reach.callees_use_lds = reach.variables[own_variables..].iter().any(is_lds);
+        let mut seen = FxHashSet::default();
+        reach.variables.retain(|&variable| seen.insert(variable));
+        reach
+    }
+
+    fn scan(
+        &mut self,
+        function: Function,
+        called: &mut FxHashSet<Function>,
+        seen: &mut FxHashSet<Value>,
+    ) {
+        let mut constants = Vec::new();
+        for instruction in function.instructions() {
+            if instruction.is_any_call()
+                && instruction.intrinsic().is_none()
+                && !instruction.is_inline_assembly()
+            {
+                let callee = instruction.callee().filter(|callee| !callee.is_declaration());
+                if callee.is_none_or(|callee| callee.value().is_interposable()) {
+                    self.unknown_call.get_or_insert(instruction);
+                }
+                self.callees.extend(callee.filter(|&callee| called.insert(callee)));
+            }
+            constants.extend(instruction.operands().filter(|operand| operand.is_constant()));
+            while let Some(constant) = constants.pop() {
+                let is_variable = constant.is_global_variable();
+                let has_parts = constant.operand_count() > 0 && constant.as_function().is_none();
+                if (is_variable || has_parts) && seen.insert(constant) {
+                    self.variables.extend(is_variable.then_some(constant));
+                    constants.extend(constant.operands());
+                }
+            }
+        }
+    }
+
+    pub fn is_recursive(&self) -> bool {
+        self.callees.contains(&self.function)
+    }
+
+    /// The instructions of the function and its callees.
+    pub fn instruction_count(&self) -> usize {
+        let others = self.callees.iter().filter(|&&callee| callee != self.function);
+        others.chain([&self.function]).map(|function| function.instructions().count()).sum()
+    }
+
+    /// The globals that a copy of the function needs, to compile as the original does.
+    pub fn definitions(&self) -> Vec<Value> {
+        let callees = self.callees.iter().map(|callee| callee.value());
+        callees.chain(self.variables.iter().copied()).collect()
+    }
+
+    /// An upper bound on the bytes of LDS that a kernel takes already.
+    pub fn lds_bytes(&self) -> Result<u32, LdsObstacle> {
+        let (kernel, module) = (self.function, self.function.module());
+        if !kernel.is_kernel() {
+            return Err(LdsObstacle::NotAKernel);
+        }
+        if kernel.parameters().any(|parameter| is_lds(&parameter)) {
+            return Err(LdsObstacle::PointerArgument);
+        }
+        if let Some(call) = self.unknown_call {
+            return Err(LdsObstacle::UnknownCallee(call));
+        }
+        if kernel.attribute("amdgpu-lds-size").is_some()
+            || kernel.has_flag("sanitize_address")
+            || module.global_variables().any(|global| is_lds(&global) && global.has_fixed_address())
+        {
+            return Err(LdsObstacle::AlreadyLaidOut);
+        }
+
+        let own: Vec<Value> = self.variables.iter().copied().filter(is_lds).collect();
+        let size = |variable: Value| match variable.global_type() {
+            ty if ty.has_fixed_size() => module.alloc_size(ty),
+            _ => 0,
+        };
+        if let Some(&dynamic) = own.iter().find(|&&v| v.is_declaration() || size(v) == 0) {
+            return Err(LdsObstacle::DynamicVariable(dynamic));
+        }
+        // The back end may pack the variables of all functions that are not kernels into one
+        // block, which every kernel that needs any of them allocates whole.
+        let mut counted: FxHashSet<Value> = own.into_iter().collect();
+        if self.callees_use_lds {
+            counted
+                .extend(module.global_variables().filter(|v| is_lds(v) && has_callable_user(*v)));
+        }
+        // It also aligns each variable for the widest access that fits in it.
+        let padded = counted.into_iter().map(|variable| {
+            let natural = size(variable).clamp(1, 16).next_power_of_two();
+            size(variable)
+                .min(u32::MAX.into())
+                .next_multiple_of(natural.max(variable.alignment().into()))
+        });
+        Ok(u32::try_from(padded.sum::<u64>()).unwrap_or(u32::MAX))
+    }
+}
+
+/// Whether a function that is not a kernel names the variable.
+fn has_callable_user(variable: Value) -> bool {
+    let mut pending = vec![variable];
+    let mut seen = FxHashSet::default();
+    while let Some(used) = pending.pop() {
+        for user in used.users() {
+            if !user.is_instruction() {
+                pending.extend(seen.insert(user).then_some(user));
+            } else if !user.block().function().is_kernel() {
+                return true;
+            }
+        }
+    }
+    false
+}

@@ -1,0 +1,55 @@
+//! Finds the pieces in which each byte only ever receives one constant.
+//!
+//! A read of such a byte gives that constant or, before the first write, nothing defined. So the
+//! constant is a right answer to every read, wherever the writes are.
+
+use crate::llvm::{Module, Opcode, Value};
+use crate::promote::model::{Access, Object, Part, Transfer};
+
+pub fn find(module: Module, object: &mut Object) {
+    let mut contents: Vec<Option<Vec<Option<u8>>>> = (object.pieces.iter())
+        .map(|piece| {
+            (piece.pointer.is_none() && !object.is_volatile)
+                .then(|| vec![None; 4 * piece.slots as usize])
+        })
+        .collect();
+    for access in object.accesses.iter().filter(|access| access.writes) {
+        for part in &access.parts {
+            let bytes = &mut contents[part.piece];
+            if bytes.as_mut().is_some_and(|bytes| record(module, access, part, bytes).is_none()) {
+                *bytes = None;
+            }
+        }
+    }
+    for (piece, bytes) in object.pieces.iter_mut().zip(contents) {
+        let word = |bytes: &[Option<u8>]| {
+            bytes.iter().rev().fold(0, |word, byte| word << 8 | u32::from(byte.unwrap_or(0)))
+        };
+        piece.constant = bytes.map(|bytes| bytes.chunks(4).map(word).collect());
+    }
+}
+
+/// Adds what a part writes to a piece's bytes. `None` if it is not constant, or disagrees.
+fn record(module: Module, access: &Access, part: &Part, bytes: &mut [Option<u8>]) -> Option<()> {
+    let byte = part.byte.filter(|_| part.slots.count == 1)?;
+    let first = 4 * part.slots.first as usize + byte as usize;
+    for (at, known) in (part.at..part.at + part.bytes).zip(&mut bytes[first..]) {
+        let written = written_byte(module, access, at)?;
+        if !written.is_undef() {
+            let written = written.as_unsigned()? as u8;
+            (*known.get_or_insert(written) == written).then_some(())?;
+        }
+    }
+    Some(())
+}
+
+fn written_byte(module: Module, access: &Access, at: u32) -> Option<Value> {
+    let (instruction, byte) = (access.instruction, module.int(8));
+    if instruction.opcode() == Opcode::Store {
+        return module.read_constant(instruction.operand(0), byte, at);
+    }
+    match Transfer::of(instruction)? {
+        Transfer::Fill => Some(instruction.operand(1)),
+        Transfer::Copy | Transfer::Move => module.read_through(instruction.operand(1), byte, at),
+    }
+}

@@ -1,0 +1,174 @@
+//! Follows every pointer from the allocas to its uses, and groups the allocas whose pointers meet.
+
+use super::integers;
+use super::order::Order;
+use crate::annotation::{self, Pin};
+use crate::llvm::{Host, Opcode, Value, space};
+use crate::promote::model::{Marker, Transfer};
+use crate::promote::refusal::{Reason, Refusal};
+use anyhow::Result;
+use disjoint::DisjointSet;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+/// The pointers of one object and their uses, each in program order.
+#[derive(Default)]
+pub struct Web {
+    pub pointers: Vec<Value>,
+    /// An instruction that reads or writes memory, and the operand that is the address.
+    pub accesses: Vec<(Value, u32)>,
+    /// Comparisons and `ptrtoint`s.
+    pub observers: Vec<Value>,
+    pub markers: Vec<Marker>,
+    pub pin: Option<Pin>,
+    pub refusals: Vec<Refusal>,
+}
+
+enum Use {
+    /// Gives another pointer of the web, or is an assumption, which is simply dropped.
+    Passive,
+    Access,
+    Observer,
+    Marker(Marker),
+    Pin(Pin),
+    Refused(Reason),
+}
+
+/// All the pointers that derive from an alloca, in sets that must share an object.
+pub struct Groups {
+    ids: FxHashMap<Value, usize>,
+    sets: DisjointSet,
+}
+
+impl Groups {
+    pub fn join(&mut self, a: Value, b: Value) {
+        self.sets.join(self.ids[&a], self.ids[&b]);
+    }
+
+    fn contains(&self, value: Value) -> bool {
+        self.ids.contains_key(&value)
+    }
+
+    fn root(&self, pointer: Value) -> usize {
+        self.sets.root_of(self.ids[&pointer])
+    }
+}
+
+/// Whether `user` is a pointer to the same object as its pointer operands.
+fn derives_pointer(user: Value) -> bool {
+    use Opcode::*;
+    let passes_on = match user.opcode() {
+        Gep | Phi | Select | Freeze | BitCast | AddrSpaceCast => true,
+        Call => {
+            matches!(user.intrinsic(), Some("launder.invariant.group" | "strip.invariant.group"))
+                && !user.has_operand_bundles()
+        }
+        _ => false,
+    };
+    passes_on && matches!(user.ty().pointer_space(), Some(space::PRIVATE | space::FLAT))
+}
+
+pub fn find(host: &Host, order: &Order, allocas: &[Value]) -> Result<Vec<Web>> {
+    let mut pointers = allocas.to_vec();
+    let mut groups = Groups {
+        ids: pointers.iter().copied().zip(0..).collect(),
+        sets: DisjointSet::with_len(pointers.len()),
+    };
+    let mut users = BTreeSet::new();
+    let mut next = 0;
+    while let Some(&pointer) = pointers.get(next) {
+        for (user, position) in pointer.users().filter_map(|u| Some((u, order.position(u)?))) {
+            users.insert(position);
+            if derives_pointer(user) {
+                groups.ids.entry(user).or_insert_with(|| {
+                    pointers.push(user);
+                    groups.sets.add_singleton()
+                });
+                groups.join(pointer, user);
+            }
+        }
+        next += 1;
+    }
+
+    let mut uses = Vec::new();
+    for user in users.into_iter().map(|position| order.instructions[position as usize]) {
+        for (operand, pointer) in (0..).zip(user.operands()) {
+            if groups.contains(pointer) {
+                uses.push((pointer, user, operand, classify(user, operand, &mut groups)?));
+            }
+        }
+    }
+    let conversions = uses.iter().map(|&(_, user, ..)| user);
+    let conversions = conversions.filter(|user| user.opcode() == Opcode::PtrToInt).collect();
+    let leaks = integers::leaks(host, order, conversions, &mut groups);
+
+    pointers.sort_by_key(|&pointer| order.position(pointer));
+    let mut webs: Vec<Web> = Vec::new();
+    let mut numbers: FxHashMap<usize, usize> = FxHashMap::default();
+    for pointer in pointers {
+        let number = *numbers.entry(groups.root(pointer)).or_insert(webs.len());
+        webs.resize_with(webs.len().max(number + 1), Web::default);
+        webs[number].pointers.push(pointer);
+    }
+    for (pointer, user, operand, found) in uses {
+        let web = &mut webs[numbers[&groups.root(pointer)]];
+        match found {
+            Use::Passive => {}
+            Use::Access => web.accesses.push((user, operand)),
+            Use::Observer if web.observers.last() == Some(&user) => {}
+            Use::Observer => web.observers.push(user),
+            Use::Marker(marker) => web.markers.push(marker),
+            Use::Pin(Pin::Scratch) => web.refusals.push(Reason::PinnedToScratch.at(user)),
+            Use::Pin(pin) => {
+                web.pin = web.pin.or(Some(pin));
+                web.markers.push(Marker::Hint(user));
+            }
+            Use::Refused(reason) => web.refusals.push(reason.at(user)),
+        }
+    }
+    for (pointer, refusal) in leaks {
+        webs[numbers[&groups.root(pointer)]].refusals.push(refusal);
+    }
+    Ok(webs)
+}
+
+fn classify(user: Value, operand: u32, groups: &mut Groups) -> Result<Use> {
+    Ok(match user.opcode() {
+        _ if groups.contains(user) => Use::Passive,
+        Opcode::Load => Use::Access,
+        Opcode::Store if operand == 1 => Use::Access,
+        Opcode::Store => Use::Refused(Reason::AddressStored),
+        Opcode::PtrToInt => Use::Observer,
+        Opcode::ICmp => {
+            if user.operands().all(|side| groups.contains(side)) {
+                groups.join(user.operand(0), user.operand(1));
+            }
+            Use::Observer
+        }
+        Opcode::Atomic => Use::Refused(Reason::Atomic),
+        Opcode::Call => classify_call(user, operand)?,
+        _ => Use::Refused(Reason::UnsupportedUse),
+    })
+}
+
+fn classify_call(call: Value, operand: u32) -> Result<Use> {
+    let is_argument = operand < call.argument_count();
+    Ok(match call.intrinsic() {
+        Some("assume") => Use::Passive,
+        None if is_argument => Use::Refused(Reason::PassedToCall),
+        _ if !is_argument || call.has_operand_bundles() => Use::Refused(Reason::UnsupportedUse),
+        Some("lifetime.start" | "lifetime.end") => {
+            Use::Marker(Marker::Lifetime { call, alloca: call.operand(operand) })
+        }
+        Some("objectsize") => Use::Marker(Marker::ObjectSize(call)),
+        Some("invariant.start" | "invariant.end" | "fake.use") => Use::Marker(Marker::Hint(call)),
+        Some("var.annotation") if operand == 0 => {
+            annotation::pin_of(call)?.map_or(Use::Marker(Marker::Hint(call)), Use::Pin)
+        }
+        _ => match Transfer::of(call) {
+            Some(_) if call.operand(3).as_signed() == Some(0) => Use::Access,
+            Some(_) => Use::Refused(Reason::VolatileShape),
+            None => Use::Refused(Reason::PassedToCall),
+        },
+    })
+}

@@ -1,0 +1,36 @@
+//! The sizes past which promotion refuses. `docs/promotion.md` states them for users.
+
+/// Eight times the largest register file, so that a large object of which little is ever read
+/// still qualifies.
+pub const OBJECT_BYTES: u32 = 16 * 1024;
+
+/// Words that the accesses to one object touch, in all.
+pub const OBJECT_PARTS: usize = 1 << 20;
+
+/// The largest step of a variable index, in bytes. It keeps offset arithmetic inside an `i64`.
+pub const INDEX_SCALE: i64 = 1 << 24;
+
+/// Passes over a pointer web until its offsets settle. Each level of loop nesting needs a few.
+pub const OFFSET_SWEEPS: u32 = 64;
+
+/// A longer copy or fill is not split between scratch and another home: the part that stayed
+/// would become one instruction a word.
+pub const SPLIT_TRANSFER_BYTES: u32 = 512;
+
+/// Rounds of promotion. Each frees the objects whose addresses the last one's objects held.
+pub const ROUNDS: u32 = 4;
+
+/// Levels of calls that are inlined to free an object.
+pub const INLINE_DEPTH: u32 = 8;
+
+/// A function with its callees may grow to this many times their instructions, by inlining and
+/// again by promotion, plus an allowance that lets a short kernel index a full register file.
+pub const GROWTH_FACTOR: f64 = 3.0;
+pub const GROWTH_ALLOWANCE: f64 = 3000.0;
+
+/// Pieces of up to this many registers are exempt from the limit on growth: stock LLVM's back end
+/// expands each access to them in the same way.
+pub const SMALL_PIECE_REGISTERS: u32 = 32;
+
+/// LDS for one lane, in bytes. Only work-groups under 64 lanes have more.
+pub const LDS_BYTES_PER_LANE: u32 = 4096;

@@ -1,0 +1,124 @@
+//! Chooses a home for each piece, from plain data.
+//!
+//! Each occupancy is a budget of registers and LDS. The planner fills every budget that the goal
+//! allows, from the highest occupancy down, and takes a lower one only if it frees an object that
+//! must move, or is worth the waves.
+
+mod budget;
+mod fill;
+mod homes;
+mod ledger;
+mod offers;
+mod problem;
+#[cfg(test)]
+mod tests;
+mod weights;
+
+pub use homes::{Form, Home, Obstacle, Plan, Segment, Shortfall};
+pub use problem::{Candidate, Demand, Index, LdsUse, Pattern, Problem, Span, Use, Width};
+pub use weights::{ASSUMED_TRIPS, MOST_IMMEDIATES, WORTH_A_WAVE, likely_registers};
+
+use budget::Budget;
+use fill::{Filler, Strategy};
+use offers::Menu;
+
+pub fn choose(problem: &Problem) -> Plan {
+    let plan = Planner::new(problem).best();
+    let mut unpinned = None;
+    for (number, shortfall) in plan.shortfalls.iter().enumerate() {
+        if shortfall.is_some() && fill::is_pinned(&problem.objects[number]) {
+            unpinned.get_or_insert_with(|| problem.clone()).objects[number].pin = None;
+        }
+    }
+    // A pin that cannot be honoured should not keep its object from another home.
+    unpinned.map_or(plan, |problem| Planner::new(&problem).best())
+}
+
+/// What stock LLVM would promote, in our forms.
+pub fn as_stock(problem: &Problem) -> Plan {
+    let budget = Budget { lds_bytes: 0, ..budget::levels(problem)[0] };
+    Filler::plan(problem, &Planner::new(problem).menus, budget, Strategy::AsStock)
+}
+
+/// The best plan at each occupancy, with LDS and without, for a judge who knows the real figures.
+pub fn alternatives(problem: &Problem) -> Vec<Plan> {
+    let planner = Planner::new(problem);
+    let without_lds = |budget: Budget| Budget { lds_bytes: 0, ..budget };
+    let without_registers = |budget: Budget| Budget { pressure: 0, ..budget };
+    let budgets = budget::levels(problem).into_iter();
+    let budgets = budgets.flat_map(|all| [all, without_lds(all), without_registers(all)]);
+    budgets.map(|budget| planner.within(budget)).collect()
+}
+
+struct Planner<'a> {
+    problem: &'a Problem,
+    menus: Vec<Vec<Menu>>,
+}
+
+/// What a plan leaves in scratch of the objects that must move. Less is better, in this order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Unmet {
+    pins: u32,
+    bytes: u64,
+}
+
+impl<'a> Planner<'a> {
+    fn new(problem: &'a Problem) -> Self {
+        let menus = |object: &Candidate| {
+            object.pieces.iter().map(|piece| Menu::of(problem, object, piece)).collect()
+        };
+        Planner { problem, menus: problem.objects.iter().map(menus).collect() }
+    }
+
+    fn best(&self) -> Plan {
+        let floor = budget::floor(self.problem);
+        let mut levels = budget::levels(self.problem).into_iter();
+        let mut best = self.within(levels.next().expect("an occupancy"));
+        for budget in levels {
+            let (before, is_allowed) = (self.unmet(&best), budget.waves >= floor);
+            if !is_allowed && before.pins == 0 {
+                break;
+            }
+            let plan = self.within(budget);
+            let after = self.unmet(&plan);
+            let is_better =
+                after < before || after == before && plan.cost <= WORTH_A_WAVE * best.cost;
+            if after.pins < before.pins || is_allowed && is_better {
+                best = plan;
+            }
+        }
+        best
+    }
+
+    fn within(&self, budget: Budget) -> Plan {
+        let fill =
+            |budget: Budget, how: Strategy| Filler::plan(self.problem, &self.menus, budget, how);
+        // First, so that it wins a tie: finding a lane's LDS has a cost of its own.
+        let mut plans = vec![fill(Budget { lds_bytes: 0, ..budget }, Strategy::Cheapest)];
+        if budget.lds_bytes > 0 {
+            plans.push(fill(budget, Strategy::Cheapest));
+            if self.unmet(&plans[1]) != Unmet::default() {
+                plans.push(fill(budget, Strategy::Roomiest));
+            }
+            // Its remarks must still tell how much LDS there was.
+            let spare = budget.lds_bytes;
+            for shortfall in plans[0].shortfalls.iter_mut().flatten() {
+                shortfall.lds_bytes = shortfall.lds_bytes.saturating_sub(spare);
+            }
+        }
+        let order =
+            |a: &Plan, b: &Plan| self.unmet(a).cmp(&self.unmet(b)).then(a.cost.total_cmp(&b.cost));
+        plans.into_iter().min_by(order).expect("a plan")
+    }
+
+    fn unmet(&self, plan: &Plan) -> Unmet {
+        let mut unmet = Unmet::default();
+        for (object, shortfall) in self.problem.objects.iter().zip(&plan.shortfalls) {
+            if shortfall.is_some() && fill::must_move(self.problem, object) {
+                unmet.pins += u32::from(fill::is_pinned(object));
+                unmet.bytes += u64::from(object.bytes);
+            }
+        }
+        unmet
+    }
+}

@@ -1,0 +1,135 @@
+//! What the planner is told: plain data, with no reference to the IR.
+
+use crate::annotation::Pin;
+use crate::options::Goal;
+use crate::promote::offsets::Progression;
+use crate::target::Target;
+
+#[derive(Clone)]
+pub struct Problem {
+    pub goal: Goal,
+    pub target: Target,
+    pub is_entry_point: bool,
+    pub objects: Vec<Candidate>,
+    /// The vector registers in use at each position, before any promotion.
+    pub pressure: Vec<u32>,
+    /// `None` if the function can have no LDS.
+    pub lds: Option<LdsUse>,
+    pub allows_tables: bool,
+    /// The estimated cost of all but the accesses to the candidates.
+    pub other_cost: f64,
+    /// The instructions that promotion may add.
+    pub growth: f64,
+    /// The user's limit on the bytes that go to registers, in all.
+    pub register_bytes: u32,
+}
+
+#[derive(Clone, Copy)]
+pub struct LdsUse {
+    pub taken_bytes: u32,
+    pub lanes: u32,
+    /// The instructions that find a lane's place.
+    pub setup_cost: f64,
+}
+
+#[derive(Clone, Default)]
+pub struct Candidate {
+    pub pieces: Vec<Demand>,
+    pub bytes: u32,
+    pub pin: Option<Pin>,
+    pub is_volatile: bool,
+    /// Its pieces leave scratch all together or not at all.
+    pub is_indivisible: bool,
+    pub allows_registers: bool,
+    /// Stock LLVM would take it out of scratch, so we must.
+    pub stock_promotes: bool,
+}
+
+/// A piece, and what is asked of it.
+#[derive(Clone)]
+pub struct Demand {
+    pub slots: u32,
+    pub slot_bytes: u32,
+    pub live: Span,
+    pub uses: Vec<Use>,
+    pub is_constant: bool,
+    /// Its slots are of a type that neither a vector nor an LDS row can hold.
+    pub needs_scalars: bool,
+}
+
+/// The accesses to a piece that have one pattern.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub pattern: Pattern,
+    pub sites: u32,
+    pub runs: f64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Pattern {
+    pub slots: Progression,
+    pub index: Index,
+    pub width: Width,
+    pub writes: bool,
+    pub is_volatile: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Index {
+    Constant,
+    Uniform,
+    Divergent,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Width {
+    Slot,
+    FixedBytes,
+    MovingBytes,
+}
+
+/// Positions in the function, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Span {
+    pub first: u32,
+    pub last: u32,
+}
+
+impl Span {
+    pub fn at(position: u32) -> Span {
+        Span { first: position, last: position }
+    }
+
+    pub fn hull(self, other: Span) -> Span {
+        Span { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+}
+
+impl Demand {
+    pub fn patterns(&self) -> impl Iterator<Item = &Pattern> {
+        self.uses.iter().map(|used| &used.pattern)
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.patterns().any(|pattern| !pattern.writes)
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.patterns().any(|pattern| pattern.writes)
+    }
+
+    /// The hardest kind of index among its accesses.
+    pub fn index(&self) -> Index {
+        self.patterns().map(|pattern| pattern.index).max().unwrap_or(Index::Constant)
+    }
+
+    pub fn bytes(&self) -> u32 {
+        self.slots * self.slot_bytes
+    }
+}
+
+impl Problem {
+    pub fn peak_pressure(&self) -> u32 {
+        self.pressure.iter().copied().max().unwrap_or(0)
+    }
+}

@@ -1,0 +1,108 @@
+//! Every weight and threshold of the planner. Costs are in instructions, as `wavelift compare`
+//! counts them.
+
+use super::homes::{Form, Segment};
+use super::problem::{Demand, Index, Pattern, Width};
+use crate::target::Target;
+
+/// The trips of a loop whose count is unknown.
+pub const ASSUMED_TRIPS: u32 = wavelift_cost::Trips::ASSUMED;
+
+/// Occupancy is given up only for a cost of at most this share.
+pub const WORTH_A_WAVE: f64 = 0.85;
+
+/// Up to this many constants are cheaper as selects than as an address and a load.
+pub const MOST_IMMEDIATES: u32 = 4;
+
+/// The IR values that a function other than a kernel may keep live. Past the first 40 registers,
+/// only every other eight are its own, and it saves the rest to scratch before it uses them.
+pub const CALLABLE_PRESSURE_FOR_SPEED: u32 = 64;
+pub const CALLABLE_PRESSURE_AT_MOST: u32 = 120;
+
+/// The back end needs registers for addresses, copies and its schedule that the IR does not show.
+const HIDDEN_REGISTERS: u32 = 8;
+const VISIBLE_PERCENT: u32 = 85;
+
+/// It also needs fewer than the IR shows, where it packs, sinks or recomputes values.
+const LEAST_KEPT_PERCENT: u32 = 70;
+
+const SCRATCH_DWORD: f64 = 8.0;
+const SCRATCH_DWORD_PER_LANE: f64 = 32.0;
+const LDS_DWORD: f64 = 2.0;
+
+/// Finding the byte in a slot: a mask and a shift of the offset, and their use.
+const MOVING_BYTE: f64 = 3.0;
+
+/// Values that meet at a join of control flow are often copied there.
+const COPY: f64 = 0.5;
+
+/// The pressure in the IR that is likely to fit in this many registers.
+pub fn pressure_within(registers: u32) -> u32 {
+    registers.saturating_sub(HIDDEN_REGISTERS) * VISIBLE_PERCENT / 100
+}
+
+/// The registers that a pressure is likely to take.
+pub fn likely_registers(pressure: u32) -> u32 {
+    pressure * 100 / VISIBLE_PERCENT + HIDDEN_REGISTERS
+}
+
+/// The registers that a pressure takes at least.
+pub fn fewest_registers(pressure: u32) -> u32 {
+    pressure * LEAST_KEPT_PERCENT / 100
+}
+
+fn dwords(piece: &Demand, pattern: &Pattern) -> f64 {
+    if pattern.width == Width::Slot { (piece.slot_bytes / 4).into() } else { 1.0 }
+}
+
+fn address(pattern: &Pattern) -> f64 {
+    if pattern.index == Index::Constant { 0.0 } else { 1.0 }
+}
+
+pub fn in_scratch(piece: &Demand, pattern: &Pattern) -> f64 {
+    let dword = match pattern.index {
+        Index::Divergent => SCRATCH_DWORD_PER_LANE,
+        Index::Constant | Index::Uniform => SCRATCH_DWORD,
+    };
+    dwords(piece, pattern) * dword + address(pattern)
+}
+
+pub fn in_segments(target: &Target, piece: &Demand, pattern: &Pattern, all: &[Segment]) -> f64 {
+    let reached: Vec<(Form, usize)> = (all.iter())
+        .map(|segment| (segment.form, pattern.slots.rows_in(&segment.slots).len()))
+        .filter(|&(_, rows)| rows > 0)
+        .collect();
+    let finding_bytes = if pattern.width == Width::MovingBytes { MOVING_BYTE } else { 0.0 };
+    if let [(Form::Lds { .. }, _)] = reached[..] {
+        return dwords(piece, pattern) * LDS_DWORD + address(pattern) + finding_bytes;
+    }
+
+    let words = f64::from(piece.slot_bytes / 4);
+    // Clamp and set the index, move, and on some targets leave the indexing mode.
+    let indexed = words * if target.has_movrel { 3.0 } else { 4.0 };
+    // A scalar comparison reaches a select only through a mask.
+    let comparison = if pattern.index == Index::Uniform { 2.0 } else { 1.0 };
+    let choice = if reached.len() > 1 { comparison + words } else { 0.0 };
+    let load = |&(form, rows): &(Form, usize)| match form {
+        Form::Lds { .. } => words * LDS_DWORD + 2.0,
+        Form::Vector { .. } if pattern.indexes_vector(rows) => indexed,
+        _ => (rows - 1) as f64 * words + (comparison + 1.0) * (rows as f64).log2().ceil(),
+    };
+    let store = |reach @ &(form, rows): &(Form, usize)| match form {
+        Form::Lds { .. } => load(reach) + choice + words * LDS_DWORD,
+        Form::Vector { .. } if pattern.indexes_vector(rows) && reached.len() > 1 => {
+            2.0 * indexed + choice
+        }
+        Form::Vector { .. } if pattern.indexes_vector(rows) => indexed,
+        _ if pattern.slots.count == 1 => COPY * words,
+        _ => rows as f64 * (comparison + words),
+    };
+    let loads = reached.iter().map(load).sum::<f64>() + choice * (reached.len() - 1) as f64;
+    let stores: f64 = reached.iter().map(store).sum();
+    match (pattern.writes, pattern.width) {
+        (false, Width::Slot) => loads,
+        (false, _) => loads + 1.0 + finding_bytes,
+        (true, Width::Slot) => stores,
+        (true, _) => loads + stores + 2.0 + finding_bytes,
+    }
+}

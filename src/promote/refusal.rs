@@ -1,0 +1,39 @@
+//! Why an object cannot be promoted at all.
+
+use crate::llvm::Value;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Refusal {
+    pub reason: Reason,
+    /// The instruction that the model cannot express.
+    pub at: Value,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// Its size is not known before run time, or it is allocated outside the entry block.
+    Dynamic,
+    TooLarge,
+    TooManyAccesses,
+    PassedToCall,
+    AddressStored,
+    /// Its address is used as a number, other than in a difference or a test of alignment.
+    AddressAsInteger,
+    /// A phi, a select or a comparison pairs it with a pointer of unknown origin.
+    MeetsUnknownPointer,
+    Atomic,
+    /// A volatile copy or fill, or a volatile access that no LDS slot could hold whole.
+    VolatileShape,
+    /// It is accessed as a type without a fixed layout in bytes.
+    OpaqueType,
+    /// It holds pointers that must not pass through integers, mixed with other data.
+    NonIntegralPointer,
+    UnsupportedUse,
+    PinnedToScratch,
+}
+
+impl Reason {
+    pub fn at(self, instruction: Value) -> Refusal {
+        Refusal { reason: self, at: instruction }
+    }
+}

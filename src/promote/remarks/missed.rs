@@ -1,0 +1,289 @@
+//! The remarks on what stays in scratch, and the warnings for pins that are not honoured.
+
+use super::{Destination, Reporter, Shares, shares};
+use crate::annotation::Pin;
+use crate::llvm::{Remark, RemarkKind, Value};
+use crate::options::Goal;
+use crate::promote::analyse::{LdsObstacle, Refused};
+use crate::promote::inline::{self, Hindrance};
+use crate::promote::plan::{Obstacle, Plan, Shortfall};
+use crate::promote::refusal::{Reason, Refusal};
+use crate::promote::{Study, limits};
+
+/// A remark's name, and its text.
+struct Explanation {
+    name: &'static str,
+    why: String,
+    help: String,
+}
+
+fn explanation(name: &'static str, why: impl Into<String>, help: impl Into<String>) -> Explanation {
+    Explanation { name, why: why.into(), help: help.into() }
+}
+
+fn with_reason(remark: Remark, explanation: &Explanation, at: Option<Value>) -> Remark {
+    let remark = remark.text(": ").field("Reason", &explanation.why);
+    let remark = match at.and_then(Value::location) {
+        Some(location) => remark.text(" (at ").field("Use", location).text(")"),
+        None => remark,
+    };
+    if explanation.help.is_empty() {
+        remark
+    } else {
+        remark.text("; ").field("Help", &explanation.help)
+    }
+}
+
+fn callee_name(call: Value) -> String {
+    match call.callee() {
+        Some(callee) => format!("'{}'", callee.source_name()),
+        None if call.is_inline_assembly() => "inline assembly".into(),
+        None => "a function pointer".into(),
+    }
+}
+
+impl Reporter<'_> {
+    fn warn(&self, alloca: Value, pin: Pin, explanation: &Explanation, at: Option<Value>) {
+        let remark = self.about(RemarkKind::Warning, "PinNotHonoured", alloca);
+        let remark =
+            remark.text(" is pinned to '").field("Home", pin.name()).text("', but cannot go there");
+        self.emit(with_reason(remark, explanation, at));
+    }
+
+    pub(super) fn refused(&self, refused: &[Refused]) {
+        for object in refused.iter().filter(|object| self.has_listener || object.pin.is_some()) {
+            let is_users_wish = |refusal: &&Refusal| refusal.reason == Reason::PinnedToScratch;
+            let refusal =
+                *object.refusals.iter().find(is_users_wish).unwrap_or(&object.refusals[0]);
+            let explanation = self.explain_refusal(refusal);
+            for &alloca in &object.allocas {
+                let remark = self.about(RemarkKind::Missed, explanation.name, alloca);
+                self.emit(with_reason(
+                    remark.text(" stays in scratch"),
+                    &explanation,
+                    Some(refusal.at),
+                ));
+            }
+            if let Some(pin) = object.pin {
+                self.warn(object.allocas[0], pin, &explanation, Some(refusal.at));
+            }
+        }
+    }
+
+    pub(super) fn left_in_scratch(&self, study: &Study, plan: &Plan) {
+        for (number, object) in study.survey.objects.iter().enumerate() {
+            if !self.has_listener && object.pin.is_none() {
+                continue;
+            }
+            let shares = shares(object, &study.problem.objects[number], &plan.homes[number]);
+            if let Some(shortfall) = plan.shortfalls[number] {
+                let explanation = self.explain_shortfall(study, plan, shortfall);
+                // The access that registers would serve worst, or that rules them out.
+                let hardest = (object.accesses.iter().rev())
+                    .max_by_key(|access| (access.instruction.is_volatile(), access.index));
+                for (member, shares) in object.members.iter().zip(&shares) {
+                    if let Some(&share) = shares.get(&Destination::Scratch) {
+                        let remark =
+                            self.about(RemarkKind::Missed, explanation.name, member.alloca);
+                        let remark = self.about_share(remark, member, share, "stays in scratch");
+                        self.emit(with_reason(
+                            remark,
+                            &explanation,
+                            hardest.map(|a| a.instruction),
+                        ));
+                    }
+                }
+            }
+            if let Some(pin) = object.pin.filter(|&pin| !shares.iter().all(|s| honours(s, pin))) {
+                let why = self.explain_pin(study, pin, object.is_volatile);
+                self.warn(object.members[0].alloca, pin, &explanation("", why, ""), None);
+            }
+        }
+    }
+
+    fn explain_refusal(&self, Refusal { reason, at }: Refusal) -> Explanation {
+        match reason {
+            Reason::PassedToCall => self.explain_call(at),
+            Reason::Dynamic => explanation(
+                "Dynamic",
+                "it is allocated at run time",
+                "give it a constant size, and declare it outside any loop",
+            ),
+            Reason::TooLarge => explanation(
+                "TooLarge",
+                format!(
+                    "it, or an access to it, is over the limit of {} bytes",
+                    limits::OBJECT_BYTES
+                ),
+                "make it smaller, or keep it in global memory",
+            ),
+            Reason::TooManyAccesses => explanation(
+                "TooComplex",
+                "its accesses or its pointers are past the limits of the analysis",
+                "split it into smaller variables",
+            ),
+            Reason::AddressStored => explanation(
+                "AddressStored",
+                "its address is stored in memory that is not promoted",
+                "store an index in place of the pointer",
+            ),
+            Reason::AddressAsInteger => explanation(
+                "AddressAsInteger",
+                "its address is used as a number",
+                "use an index, or the difference of two pointers into it",
+            ),
+            Reason::MeetsUnknownPointer => explanation(
+                "UnknownPointer",
+                "a pointer to it is merged or compared with one of unknown origin",
+                "choose between the loaded values, not between the pointers",
+            ),
+            Reason::Atomic => explanation(
+                "Atomic",
+                "it is accessed atomically",
+                "use plain accesses: no other lane can see it",
+            ),
+            Reason::VolatileShape => explanation(
+                "Volatile",
+                "a volatile access to it is a copy, is unaligned, or is over 16 bytes",
+                "remove 'volatile'",
+            ),
+            Reason::OpaqueType => {
+                explanation("OpaqueType", "it is accessed as a type with no fixed layout", "")
+            }
+            Reason::NonIntegralPointer => explanation(
+                "NonIntegralPointer",
+                "it holds buffer pointers that are copied as bytes or overlap other data",
+                "load and store them only as pointers",
+            ),
+            Reason::UnsupportedUse => explanation(
+                "UnsupportedUse",
+                "its address has a use that is not a load, a store or address arithmetic",
+                "",
+            ),
+            Reason::PinnedToScratch => explanation("Pinned", "it is pinned there", ""),
+        }
+    }
+
+    fn explain_call(&self, call: Value) -> Explanation {
+        let (state, help) = match inline::hindrance(self.host, call) {
+            _ if call.intrinsic().is_some() || call.callee().is_none() => {
+                ("", "pass the values it needs")
+            }
+            Some(Hindrance::Undefined) => {
+                (", which is not defined here for good", "define it in this file, or use LTO")
+            }
+            Some(Hindrance::NoInline) => (", which is not inlined", "remove its 'noinline'"),
+            Some(Hindrance::Recursive) => {
+                (", which is recursive", "turn the recursion into a loop")
+            }
+            Some(Hindrance::Incompatible) => {
+                (", which cannot be inlined here", "pass the values it needs")
+            }
+            None if self.options.goal == Goal::Speed => {
+                (", which is not inlined", "mark it 'always_inline', or set the goal 'no-scratch'")
+            }
+            None => (
+                ", which is not inlined, as that would free nothing or add too much code",
+                "mark it 'always_inline' to see what else holds it back",
+            ),
+        };
+        explanation("PassedToCall", format!("it is passed to {}{state}", callee_name(call)), help)
+    }
+
+    fn explain_shortfall(&self, study: &Study, plan: &Plan, shortfall: Shortfall) -> Explanation {
+        let is_for_speed = self.options.goal == Goal::Speed;
+        let lds = self.lds_obstacle(study).unwrap_or_else(|| match shortfall.lds_bytes {
+            0 => "LDS would not pay".into(),
+            bytes => format!("LDS lacks {bytes} bytes a lane"),
+        });
+        let help = match is_for_speed {
+            true => "set the goal 'no-scratch' to move it at any cost, or make it smaller",
+            false => "make it smaller, or shorten its life",
+        };
+        match shortfall.obstacle {
+            Obstacle::Volatile if is_for_speed => explanation(
+                "Volatile",
+                "it is volatile",
+                "remove 'volatile', or set the goal 'no-scratch' to move it to LDS",
+            ),
+            Obstacle::Volatile => {
+                explanation("Volatile", format!("it is volatile, and {lds}"), "remove 'volatile'")
+            }
+            Obstacle::UserLimit => explanation(
+                "UserLimit",
+                format!(
+                    "a promote-alloca option or attribute keeps it out of registers, and {lds}"
+                ),
+                "raise or remove that limit",
+            ),
+            Obstacle::Slower => explanation(
+                "NotProfitable",
+                format!("indexing it in registers is estimated to be slower, and {lds}"),
+                help,
+            ),
+            Obstacle::Growth => explanation(
+                "CodeGrowth",
+                format!("indexing it in registers would add too much code, and {lds}"),
+                "index it in fewer places, or bound the indices more tightly",
+            ),
+            Obstacle::Registers { lacking } => {
+                let place = match study.problem.is_entry_point {
+                    true => format!("at an occupancy of {}", plan.waves),
+                    false => "than a function has without saving them".into(),
+                };
+                explanation(
+                    "NoRoom",
+                    format!("it needs {lacking} more registers {place}, and {lds}"),
+                    help,
+                )
+            }
+        }
+    }
+
+    fn explain_pin(&self, study: &Study, pin: Pin, is_volatile: bool) -> String {
+        match pin {
+            Pin::Lds if is_volatile && self.options.goal == Goal::Speed => {
+                "a volatile variable moves only under the goal 'no-scratch'".into()
+            }
+            Pin::Lds => self.lds_obstacle(study).unwrap_or("it does not fit in LDS".into()),
+            _ if is_volatile => "it is volatile".into(),
+            Pin::Constant if !study.problem.allows_tables => {
+                "tables need the pass wavelift-promote-alloca and an HSA triple".into()
+            }
+            Pin::Constant => {
+                "a write to it has a variable value or offset, or two writes differ".into()
+            }
+            _ => "it is past the registers, the code growth or the limits that are allowed".into(),
+        }
+    }
+
+    fn lds_obstacle(&self, study: &Study) -> Option<String> {
+        if !self.options.lds {
+            return Some("LDS is switched off".into());
+        }
+        let cause = match study.lds_obstacle? {
+            LdsObstacle::NotAKernel => return Some("only a kernel can have LDS".into()),
+            LdsObstacle::AlreadyLaidOut => {
+                return Some("the layout of LDS is already fixed".into());
+            }
+            LdsObstacle::PointerArgument => "it takes a pointer to LDS".into(),
+            LdsObstacle::DynamicVariable(variable) => {
+                format!("'{}' is sized at launch", variable.name())
+            }
+            LdsObstacle::UnknownCallee(call) => {
+                format!("it reaches a call of {}", callee_name(call))
+            }
+        };
+        Some(format!("the kernel's own use of LDS is unknown, as {cause}"))
+    }
+}
+
+fn honours(shares: &Shares, pin: Pin) -> bool {
+    let wanted = match pin {
+        Pin::Registers => Destination::Registers,
+        Pin::Lds => Destination::Lds,
+        Pin::Constant => Destination::Constant,
+        Pin::Scratch => Destination::Scratch,
+    };
+    shares.keys().all(|&destination| destination == wanted || destination == Destination::Unused)
+}

@@ -1,0 +1,106 @@
+//! Slots in LDS, as `[slot][lane]`: whatever their indices, two lanes never meet in a bank.
+
+use super::linear::Linear;
+use super::place::{Pick, Place};
+use crate::llvm::{Builder, Function, Type, Value, space};
+use crate::promote::model::Object;
+use crate::promote::plan::{Form, Plan};
+use crate::promote::work_group::WorkGroup;
+use std::collections::BTreeMap;
+
+const ALIGNMENT: u32 = 16;
+
+/// A kernel's block of LDS: for each width of slot, this lane's address in its first row.
+#[derive(Default)]
+pub struct Lds {
+    first_rows: BTreeMap<u32, Value>,
+    lanes: u32,
+}
+
+/// The rows of one segment.
+pub struct Rows {
+    lane_address: Value,
+    first_row: u32,
+    row_bytes: u32,
+    slot_bytes: u32,
+}
+
+impl Lds {
+    pub fn allocate(
+        builder: &Builder,
+        function: Function,
+        group: &WorkGroup,
+        objects: &[Object],
+        plan: &Plan,
+    ) -> Lds {
+        let mut row_counts: BTreeMap<u32, u32> = BTreeMap::new();
+        let pieces = objects.iter().flat_map(|object| &object.pieces);
+        for (piece, home) in pieces.zip(plan.homes.iter().flatten()) {
+            for segment in home.segments() {
+                if let Form::Lds { first_row } = segment.form {
+                    let count = row_counts.entry(piece.slot_bytes).or_default();
+                    *count = (first_row + segment.len()).max(*count);
+                }
+            }
+        }
+        if row_counts.is_empty() {
+            return Lds::default();
+        }
+        let bytes: u32 = row_counts.iter().map(|(width, rows)| width * rows * group.lanes).sum();
+        let contents = builder.module.int(32).array((bytes / 4).into()).undef();
+        let name = format!("{}.wavelift.lds", function.name());
+        let block = builder.module.add_global(&name, contents, space::LDS, ALIGNMENT, false);
+        // What was inferred of the kernel's effects no longer holds.
+        function.remove_flag("memory");
+
+        let lane = group.lane_number(function, builder);
+        let mut lds = Lds { first_rows: BTreeMap::new(), lanes: group.lanes };
+        let mut start = 0;
+        // The widest first, so that every row is aligned.
+        for (&width, rows) in row_counts.iter().rev() {
+            let address = builder.address(block, builder.scale(lane, width.into()));
+            lds.first_rows.insert(width, builder.address(address, builder.word(start.into())));
+            start += width * rows * group.lanes;
+        }
+        lds
+    }
+
+    pub fn rows(&self, slot_bytes: u32, first_row: u32) -> Rows {
+        let lane_address = self.first_rows[&slot_bytes];
+        Rows { lane_address, first_row, row_bytes: slot_bytes * self.lanes, slot_bytes }
+    }
+}
+
+impl Rows {
+    /// The constant comes last, so that it folds into the instruction.
+    fn address(&self, builder: &Builder, slot: Linear, byte: Value) -> Value {
+        let distance = slot.shifted(self.first_row.into()).times(self.row_bytes.into());
+        let row = builder.address(self.lane_address, distance.variable_part(builder));
+        match byte.as_signed() {
+            Some(byte) => builder.address(row, builder.word(distance.shifted(byte).constant)),
+            None => builder.address(builder.address(row, byte), builder.word(distance.constant)),
+        }
+    }
+
+    /// The address of a place that is sure to be here.
+    pub fn address_of(&self, builder: &Builder, place: &Place, pick: &Pick) -> Value {
+        self.address(builder, pick.slot(), place.byte)
+    }
+
+    /// The address of the picked slot, or of another of ours if the place is elsewhere.
+    fn some_address(&self, builder: &Builder, pick: &Pick) -> Value {
+        let row = Linear::of(pick.row.clamped(builder, pick.slots.count));
+        self.address(builder, Pick { row, ..*pick }.slot(), builder.word(0))
+    }
+
+    pub fn load(&self, builder: &Builder, pick: &Pick, slot: Type) -> Value {
+        builder.load(slot, self.some_address(builder, pick), self.slot_bytes, false)
+    }
+
+    /// Writes the old value back if the place is elsewhere, which is cheaper than a branch.
+    pub fn store(&self, builder: &Builder, pick: &Pick, value: Value) {
+        let new =
+            builder.select(pick.is_here(builder), value, self.load(builder, pick, value.ty()));
+        builder.store(new, self.some_address(builder, pick), self.slot_bytes, false);
+    }
+}

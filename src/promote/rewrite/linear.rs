@@ -1,0 +1,87 @@
+//! Integers of the form `stride × index + constant`, in 32-bit arithmetic.
+//!
+//! Keeping the three apart lets a byte offset become a slot's number without a division, and lets
+//! neighbouring accesses share all but a constant.
+
+use crate::llvm::{Builder, IntPredicate, Value};
+use num_integer::gcd;
+
+#[derive(Clone, Copy)]
+pub struct Linear {
+    /// An `i32`. Without one the stride is 0.
+    index: Option<Value>,
+    pub stride: i64,
+    pub constant: i64,
+}
+
+impl Linear {
+    pub fn constant(constant: i64) -> Linear {
+        Linear { index: None, stride: 0, constant }
+    }
+
+    pub fn new(index: Value, stride: i64, constant: i64) -> Linear {
+        Linear { index: (stride != 0).then_some(index), stride, constant }
+    }
+
+    pub fn of(value: Value) -> Linear {
+        Linear::new(value, 1, 0)
+    }
+
+    pub fn shifted(self, by: i64) -> Linear {
+        Linear { constant: self.constant.wrapping_add(by), ..self }
+    }
+
+    /// The result is right in its low 32 bits only, and is not fit for [`Self::over`].
+    pub fn times(self, by: i64) -> Linear {
+        let stride = self.stride.wrapping_mul(by);
+        let index = self.index.filter(|_| stride != 0);
+        Linear { index, stride, constant: self.constant.wrapping_mul(by) }
+    }
+
+    /// For a divisor of both the stride and the constant.
+    pub fn over(self, divisor: i64) -> Linear {
+        Linear { stride: self.stride / divisor, constant: self.constant / divisor, ..self }
+    }
+
+    pub fn plus(self, builder: &Builder, other: Linear) -> Linear {
+        if self.index.is_none() {
+            return other.shifted(self.constant);
+        }
+        if other.index.is_none() {
+            return self.shifted(other.constant);
+        }
+        let stride = gcd(self.stride, other.stride);
+        let [left, right] = [self, other].map(|term| term.over(stride).variable_part(builder));
+        Linear::new(builder.add(left, right), stride, self.constant + other.constant)
+    }
+
+    pub fn variable_part(self, builder: &Builder) -> Value {
+        self.index.map_or(builder.word(0), |index| builder.scale(index, self.stride))
+    }
+
+    pub fn value(self, builder: &Builder) -> Value {
+        builder.offset(self.variable_part(builder), self.constant)
+    }
+
+    pub fn equals(self, builder: &Builder, number: i64) -> Value {
+        let rest = builder.word(number.wrapping_sub(self.constant));
+        builder.compare(IntPredicate::EQ, self.variable_part(builder), rest)
+    }
+
+    /// False for a negative value too.
+    pub fn is_below(self, builder: &Builder, end: u32) -> Value {
+        builder.compare(IntPredicate::ULT, self.value(builder), builder.word(end.into()))
+    }
+
+    /// The value if it is from 0 to `count - 1`, and otherwise some number that is.
+    pub fn clamped(self, builder: &Builder, count: u32) -> Value {
+        let last = i64::from(count) - 1;
+        match count {
+            1 => builder.word(0),
+            _ if count.is_power_of_two() => {
+                builder.mask(Linear { constant: self.constant & last, ..self }.value(builder), last)
+            }
+            _ => builder.umin(self.value(builder), last),
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Reads and writes memory that stays memory: the other side of a copy, or a piece in scratch.
+
+use super::bytes::{self, Bytes, Fragment};
+use crate::llvm::{Builder, Type, Value};
+
+/// The widest access of the hardware.
+const CHUNK_BYTES: u32 = 16;
+
+#[derive(Clone, Copy)]
+pub struct Memory {
+    pub address: Value,
+    pub alignment: u64,
+}
+
+/// Bytes to move. A pointer is moved as one, so that it keeps its provenance.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    pub at: u32,
+    pub bytes: u32,
+    pub pointer: Option<Type>,
+}
+
+/// Joins neighbours, and cuts the result into sizes that one instruction moves.
+fn chunks(stretches: &[Stretch]) -> Vec<Stretch> {
+    let continues = |a: &Stretch, b: &Stretch| {
+        a.at + a.bytes == b.at && a.pointer.is_none() && b.pointer.is_none()
+    };
+    let mut chunks = Vec::new();
+    for run in stretches.chunk_by(continues) {
+        let Stretch { mut at, pointer, .. } = run[0];
+        let end = at + run.iter().map(|stretch| stretch.bytes).sum::<u32>();
+        while at < end {
+            let bytes = match end - at {
+                left if pointer.is_some() => left,
+                left @ 4.. => left.min(CHUNK_BYTES) & !3,
+                left => 1 << left.ilog2(),
+            };
+            chunks.push(Stretch { at, bytes, pointer });
+            at += bytes;
+        }
+    }
+    chunks
+}
+
+impl Memory {
+    /// For a distance that is a multiple of `granule`.
+    pub fn moved(self, builder: &Builder, distance: Value, granule: u32) -> Memory {
+        let alignment = self.alignment.min(granule.into());
+        Memory { address: builder.address(self.address, distance), alignment }
+    }
+
+    fn at(self, builder: &Builder, at: u32) -> (Value, u32) {
+        let alignment = 1 << (self.alignment | u64::from(at | 1 << 16)).trailing_zeros();
+        (builder.address(self.address, builder.word(at.into())), alignment)
+    }
+
+    pub fn read(self, builder: &Builder, stretches: &[Stretch]) -> Vec<Fragment> {
+        let read = |Stretch { at, bytes, pointer }: Stretch| {
+            // As a vector of bytes, so that a poison byte spoils no other.
+            let ty = pointer.unwrap_or_else(|| match bytes {
+                1 => builder.module.int(8),
+                _ => builder.module.int(8).vector(bytes),
+            });
+            let (address, alignment) = self.at(builder, at);
+            Fragment { at, bytes, value: builder.load(ty, address, alignment, false) }
+        };
+        chunks(stretches).into_iter().map(read).collect()
+    }
+
+    pub fn write(self, builder: &Builder, stretches: &[Stretch], contents: &Bytes) {
+        for Stretch { at, bytes, pointer } in chunks(stretches) {
+            let ty = pointer.unwrap_or_else(|| match bytes::is_several_words(bytes) {
+                true => builder.module.int(32).vector(bytes / 4),
+                false => builder.module.int(8 * bytes),
+            });
+            let value = contents.take(builder, at, ty);
+            let (address, alignment) = self.at(builder, at);
+            builder.store(value, address, alignment, false);
+        }
+    }
+}

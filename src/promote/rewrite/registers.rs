@@ -1,0 +1,108 @@
+//! Slots in registers: scalars, or the lanes of a vector.
+//!
+//! Each is a variable that is loaded and stored whole, from which LLVM then builds the SSA form.
+
+use super::place::Pick;
+use crate::llvm::{Builder, IntPredicate, Type, Value};
+
+pub enum Registers {
+    Scalars(Vec<Value>),
+    Vector { variable: Value, lanes: u32 },
+}
+
+fn read(builder: &Builder, variable: Value) -> Value {
+    builder.load(variable.allocated_type(), variable, variable.alignment(), false)
+}
+
+fn write(builder: &Builder, variable: Value, value: Value) {
+    builder.store(value, variable, variable.alignment(), false);
+}
+
+/// Undef, not poison: a narrow store shares its slot with bytes that were never written.
+pub fn clear(builder: &Builder, variable: Value) {
+    write(builder, variable, variable.allocated_type().undef());
+}
+
+/// One of `values` by a tree of selects, which needs a comparison for each bit, not each value.
+pub fn choose(builder: &Builder, pick: &Pick, mut values: Vec<Value>) -> Value {
+    let mut bit = 1;
+    while values.len() > 1 {
+        let masked = builder.mask(pick.row.value(builder), bit);
+        let is_set = builder.compare(IntPredicate::NE, masked, builder.word(0));
+        let one_of = |pair: &[Value]| builder.select(is_set, pair[pair.len() - 1], pair[0]);
+        values = values.chunks(2).map(one_of).collect();
+        bit *= 2;
+    }
+    values[0]
+}
+
+/// What a slot holds after a store that may be to it.
+fn updated(builder: &Builder, pick: &Pick, row: i64, new: Value, old: Value) -> Value {
+    let is_certain = pick.is_sure && pick.slots.count == 1;
+    if is_certain { new } else { builder.select(pick.row.equals(builder, row), new, old) }
+}
+
+impl Registers {
+    pub fn scalars(builder: &Builder, slot: Type, count: u32, name: &str) -> Registers {
+        Registers::Scalars((0..count).map(|_| builder.alloca(slot, name)).collect())
+    }
+
+    pub fn vector(builder: &Builder, slot: Type, lanes: u32, name: &str) -> Registers {
+        Registers::Vector { variable: builder.alloca(slot.vector(lanes), name), lanes }
+    }
+
+    pub fn load(&self, builder: &Builder, pick: &Pick) -> Value {
+        let values = match *self {
+            Registers::Scalars(ref all) => {
+                pick.candidates().map(|n| read(builder, all[n])).collect()
+            }
+            Registers::Vector { variable, lanes } => {
+                let vector = read(builder, variable);
+                if pick.indexes_vector {
+                    return builder.extract_element(vector, pick.slot().clamped(builder, lanes));
+                }
+                let lane = |n: usize| builder.extract_element(vector, builder.word(n as i64));
+                pick.candidates().map(lane).collect()
+            }
+        };
+        choose(builder, pick, values)
+    }
+
+    pub fn store(&self, builder: &Builder, pick: &Pick, value: Value) {
+        match *self {
+            Registers::Scalars(ref all) => {
+                for (row, variable) in (0..).zip(pick.candidates().map(|n| all[n])) {
+                    write(
+                        builder,
+                        variable,
+                        updated(builder, pick, row, value, read(builder, variable)),
+                    );
+                }
+            }
+            Registers::Vector { variable, lanes } => {
+                let vector = inserted(builder, pick, read(builder, variable), lanes, value);
+                write(builder, variable, vector);
+            }
+        }
+    }
+}
+
+fn inserted(builder: &Builder, pick: &Pick, vector: Value, lanes: u32, value: Value) -> Value {
+    if !pick.indexes_vector {
+        return (0..).zip(pick.candidates()).fold(vector, |result, (row, lane)| {
+            let lane = builder.word(lane as i64);
+            let new = updated(builder, pick, row, value, builder.extract_element(vector, lane));
+            builder.insert_element(result, new, lane)
+        });
+    }
+    // Indirect register writes do not mask their index, and LLVM may hoist an insert out of the
+    // branch that guards it. So the index is clamped even where the access is sure to be here.
+    let lane = pick.slot().clamped(builder, lanes);
+    let new = match pick.is_sure {
+        true => value,
+        false => {
+            builder.select(pick.is_here(builder), value, builder.extract_element(vector, lane))
+        }
+    };
+    builder.insert_element(vector, new, lane)
+}

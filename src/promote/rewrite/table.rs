@@ -1,0 +1,40 @@
+//! Slots whose contents are constant: immediates, or a table in constant memory.
+
+use super::place::Place;
+use super::registers;
+use crate::llvm::{Builder, Function, Value, space};
+use crate::promote::plan::MOST_IMMEDIATES;
+
+pub struct Constants {
+    words: Vec<Value>,
+    table: Option<Value>,
+}
+
+impl Constants {
+    pub fn immediates(builder: &Builder, words: &[u32]) -> Constants {
+        Constants {
+            words: words.iter().map(|&word| builder.word(word.into())).collect(),
+            table: None,
+        }
+    }
+
+    pub fn table(builder: &Builder, function: Function, words: &[u32]) -> Constants {
+        let Constants { words, .. } = Constants::immediates(builder, words);
+        let contents = builder.module.int(32).constant_array(&words);
+        let name = format!("{}.wavelift.table", function.name());
+        let table = builder.module.add_global(&name, contents, space::CONSTANT, 4, true);
+        Constants { words, table: Some(table) }
+    }
+
+    pub fn load(&self, builder: &Builder, place: &Place) -> Value {
+        let pick = place.within(&(0..self.words.len() as u32)).expect("a place in its piece");
+        let Some(table) = self.table.filter(|_| pick.slots.count > MOST_IMMEDIATES) else {
+            let candidates = pick.candidates().map(|slot| self.words[slot]).collect();
+            return place.extract(builder, registers::choose(builder, &pick, candidates));
+        };
+        let distance = builder.add(pick.slot().times(4).value(builder), place.byte);
+        // Unsigned, so that the back end can add it to a scalar base in the load.
+        let address = builder.address(table, builder.resize(distance, 64, false));
+        builder.load(builder.module.int(8 * place.bytes), address, place.alignment, false)
+    }
+}

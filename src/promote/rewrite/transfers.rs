@@ -1,0 +1,107 @@
+//! Turns a copy or a fill into reads and writes, once, however many of its sides are promoted.
+
+use super::bytes::{Bytes, Fragment};
+use super::memory::{Memory, Stretch};
+use super::side::Side;
+use super::storage::Storage;
+use crate::llvm::{Builder, Graveyard, IntPredicate, Opcode, Value};
+use crate::promote::model::Transfer;
+
+#[derive(Clone, Copy)]
+pub enum End<'a> {
+    Promoted(Side<'a>),
+    Foreign(Memory),
+    /// The byte of a fill.
+    Byte(Value),
+}
+
+impl End<'_> {
+    fn moved(self, builder: &Builder, trip: Value, granule: u32) -> Self {
+        match self {
+            End::Promoted(side) => End::Promoted(side.moved(builder, trip, granule)),
+            End::Foreign(memory) => {
+                End::Foreign(memory.moved(builder, builder.scale(trip, granule.into()), granule))
+            }
+            End::Byte(_) => self,
+        }
+    }
+}
+
+/// Everything is read before anything is written, so the two ends may overlap.
+pub fn unrolled(builder: &Builder, to: End, from: End) {
+    let keeps_bytes = |home: &Storage| matches!(home, Storage::Scratch | Storage::Slots(_));
+    match (to, from) {
+        (End::Promoted(to), End::Promoted(from)) => to.write(builder, &from.read(builder)),
+        (End::Promoted(to), End::Foreign(from)) => {
+            to.write(builder, &Bytes::new(from.read(builder, &to.stretches(keeps_bytes))));
+        }
+        (End::Promoted(to), End::Byte(byte)) => {
+            to.write(builder, &repeated(builder, byte, &to.stretches(keeps_bytes)));
+        }
+        (End::Foreign(to), End::Promoted(from)) => {
+            to.write(builder, &from.stretches(|_| true), &from.read(builder));
+        }
+        _ => unreachable!("one end is promoted"),
+    }
+}
+
+fn repeated(builder: &Builder, byte: Value, stretches: &[Stretch]) -> Bytes {
+    let word = builder.mul(builder.resize(byte, 32, false), builder.word(0x0101_0101));
+    let mut fragments = Vec::new();
+    for stretch in stretches {
+        let bytes = stretch.bytes.min(4);
+        let value = builder.resize(word, 8 * bytes, false);
+        let starts = (stretch.at..stretch.at + stretch.bytes).step_by(4);
+        fragments.extend(starts.map(|at| Fragment { at, bytes, value }));
+    }
+    Bytes::new(fragments)
+}
+
+/// Builds a loop in front of `call` that moves `granule` bytes on each trip.
+pub fn looped(builder: &Builder, call: Value, to: End, from: End, granule: u32) {
+    keep_in_first_half(call);
+    let before = call.block();
+    let after = call.split_block_before();
+    let body = builder.new_block_before(after, c"wavelift.transfer");
+
+    builder.before(before.terminator());
+    let trips = builder.divide(builder.resize(call.operand(2), 32, false), granule);
+    let runs_backwards = match (to, from) {
+        (End::Promoted(to), End::Promoted(from))
+            if Transfer::of(call) == Some(Transfer::Move)
+                && std::ptr::eq(to.object, from.object) =>
+        {
+            let [to, from] = [to, from].map(|side| side.offset.value(builder));
+            Some(builder.compare(IntPredicate::SGT, to, from))
+        }
+        _ => None,
+    };
+    let is_empty = builder.compare(IntPredicate::EQ, trips, builder.word(0));
+    let mut jump = Graveyard::default();
+    jump.erase(before.terminator());
+    builder.branch(is_empty, after, body);
+    jump.bury();
+
+    builder.at_end(body);
+    let done = builder.phi(builder.module.int(32));
+    let next = builder.offset(done, 1);
+    let trip = runs_backwards.map_or(done, |b| builder.select(b, builder.sub(trips, next), done));
+    unrolled(builder, to.moved(builder, trip, granule), from.moved(builder, trip, granule));
+    builder.branch(builder.compare(IntPredicate::ULT, next, trips), body, after);
+    done.add_incoming(builder.word(0), before);
+    done.add_incoming(next, body);
+}
+
+/// Moves up the instructions after `call` that must not leave its block when that is split.
+fn keep_in_first_half(call: Value) {
+    let is_bound_to_block = |instruction: &Value| match instruction.opcode() {
+        Opcode::Alloca => instruction.static_alloca_size().is_some(),
+        _ => matches!(
+            instruction.intrinsic(),
+            Some("experimental.convergence.entry" | "experimental.convergence.loop")
+        ),
+    };
+    let rest = std::iter::successors(call.next_instruction(), |at| at.next_instruction());
+    let bound: Vec<Value> = rest.filter(is_bound_to_block).collect();
+    bound.into_iter().for_each(|instruction| instruction.move_before(call));
+}

@@ -1,0 +1,47 @@
+//! What the variables in registers inherit from their allocas: lifetimes and debug information.
+
+use super::registers;
+use super::storage::Storage;
+use crate::llvm::{Builder, Value};
+use crate::promote::model::{Marker, Object};
+use rustc_hash::FxHashMap;
+
+/// A variable that holds bytes of one alloca only.
+struct Heir {
+    variable: Value,
+    /// From the start of the alloca.
+    at: u32,
+    /// The bytes from there that it holds without a gap.
+    bytes: u32,
+}
+
+pub fn inherit(builder: &Builder, object: &Object, pieces: &[Storage]) {
+    let mut heirs: FxHashMap<Value, Vec<Heir>> = FxHashMap::default();
+    for (piece, storage) in object.pieces.iter().zip(pieces) {
+        for (variable, slots) in storage.variables() {
+            let [first, last] = [slots.start, slots.end - 1].map(|n| object.slot_offset(piece, n));
+            let member = &object.members[object.member_at(first)];
+            let is_dense = piece.period * object.cell_bytes == piece.slot_bytes;
+            let bytes = piece.slot_bytes * if is_dense { slots.len() as u32 } else { 1 };
+            if member.bytes.contains(&first) && member.bytes.contains(&last) {
+                let heir = Heir { variable, at: first - member.bytes.start, bytes };
+                heirs.entry(member.alloca).or_default().push(heir);
+            }
+        }
+    }
+    let heirs_of = |alloca: Value| heirs.get(&alloca).into_iter().flatten();
+
+    // Without this, a value would seem to live from one trip of an outer loop to the next.
+    for marker in &object.markers {
+        if let Marker::Lifetime { call, alloca } = *marker {
+            builder.before(call);
+            heirs_of(alloca).for_each(|heir| registers::clear(builder, heir.variable));
+        }
+    }
+    for member in &object.members {
+        for source in member.alloca.variables() {
+            heirs_of(member.alloca).for_each(|h| source.declare_part(h.variable, h.at, h.bytes));
+        }
+        member.alloca.forget_variables();
+    }
+}

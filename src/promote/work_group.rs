@@ -1,0 +1,71 @@
+//! The shape of a kernel's work-group, and a lane's number in it.
+
+use crate::llvm::{Builder, Function, Value};
+use crate::target::Target;
+
+const AXES: [&str; 3] = ["x", "y", "z"];
+
+/// Where the HSA dispatch packet has the 16-bit sizes of x and y.
+const PACKET_SIZES: i64 = 4;
+
+pub struct WorkGroup {
+    /// More than any lane's number.
+    pub lanes: u32,
+    pub is_hsa: bool,
+    required: Option<[u32; 3]>,
+}
+
+impl WorkGroup {
+    pub fn of(function: Function, target: &Target) -> WorkGroup {
+        let required = function.integer_metadata(c"reqd_work_group_size").and_then(|sizes| {
+            let sizes: [u64; 3] = sizes.try_into().ok()?;
+            sizes.iter().all(|size| (1..=1024).contains(size)).then(|| sizes.map(|s| s as u32))
+        });
+        WorkGroup {
+            lanes: required.map_or(target.group_size, |sizes| sizes.iter().product()),
+            is_hsa: function.module().triple().split('-').any(|part| part.starts_with("amdhsa")),
+            required,
+        }
+    }
+
+    /// Roughly the instructions of [`Self::lane_number`].
+    pub fn setup_cost(&self) -> f64 {
+        self.required.map_or(9.0, |sizes| 2.0 * sizes.iter().filter(|&&s| s > 1).count() as f64)
+    }
+
+    /// Builds `x + size_x × (y + size_y × z)`.
+    ///
+    /// An `amdgpu-no-workitem-id-y` says that the kernel does not read y, not that y is always 0.
+    pub fn lane_number(&self, function: Function, builder: &Builder) -> Value {
+        let sizes = match self.required {
+            Some([x, y, _]) => [builder.word(x.into()), builder.word(y.into())],
+            None => self.launch_sizes(function, builder),
+        };
+        let id = |axis: usize| {
+            if self.required.is_some_and(|sizes| sizes[axis] == 1) {
+                return builder.word(0);
+            }
+            function.remove_attribute(&format!("amdgpu-no-workitem-id-{}", AXES[axis]));
+            builder.intrinsic(&format!("amdgcn.workitem.id.{}", AXES[axis]), &[], &[])
+        };
+        let [x, y, z] = [0, 1, 2].map(id);
+        let plane = builder.add(builder.mul(z, sizes[1]), y);
+        builder.add(builder.mul(plane, sizes[0]), x)
+    }
+
+    fn launch_sizes(&self, function: Function, builder: &Builder) -> [Value; 2] {
+        // No size is over 1,024. Saying so lets the back end use 24-bit multiplications.
+        let bounded = |size: Value| builder.mask(size, 0x7ff);
+        if !self.is_hsa {
+            let size =
+                |axis: &str| builder.intrinsic(&format!("r600.read.local.size.{axis}"), &[], &[]);
+            return ["x", "y"].map(size).map(bounded);
+        }
+        function.remove_attribute("amdgpu-no-dispatch-ptr");
+        let packet = builder.intrinsic("amdgcn.dispatch.ptr", &[], &[]);
+        let address = builder.address(packet, builder.word(PACKET_SIZES));
+        let both = builder.load(builder.module.int(32), address, 4, false);
+        builder.mark_invariant(both);
+        [both, builder.lshr(both, builder.word(16))].map(bounded)
+    }
+}

@@ -1,0 +1,112 @@
+//! The hardware's budgets, and how registers and LDS trade against occupancy.
+//!
+//! LLVM does not install the subtarget's headers, so the figures follow from its feature bits.
+//! `test/lit/target` checks them against the code generator.
+
+use crate::llvm::Host;
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub wave_size: u32,
+    /// The most work-items in a work-group of this function.
+    pub group_size: u32,
+    /// The occupancy that the hardware can reach, in waves per SIMD.
+    pub hardware_waves: u32,
+    /// The occupancies that the function's attributes allow.
+    pub min_waves: u32,
+    pub max_waves: u32,
+    /// The shortest vector that the back end indexes indirectly, and not by selects.
+    pub min_indexed_lanes: u32,
+    /// Whether an indirect access is one `v_movrel`, with no mode to switch on and off.
+    pub has_movrel: bool,
+    register_file: u32,
+    register_granule: u32,
+    addressable_registers: u32,
+    /// The LDS, and the SIMDs, that the work-groups on one compute unit or WGP share.
+    shared_lds: u32,
+    shared_simds: u32,
+    addressable_lds: u32,
+    lds_granule: u32,
+}
+
+/// `None` when the CPU is unknown, and the launch will decide.
+pub fn wave_size(host: &Host) -> Option<u32> {
+    [32, 64].into_iter().find(|size| host.has_feature(&format!("wavefrontsize{size}")))
+}
+
+impl Target {
+    pub fn of(host: &Host) -> Target {
+        let wave_size = wave_size(host).unwrap_or(64);
+        let is_rdna = host.has_feature("gfx10-insts");
+        let is_rdna2 = host.has_feature("gfx10-3-insts");
+        let has_unified_agprs = host.has_feature("gfx90a-insts");
+        let halves = if wave_size == 32 { 2 } else { 1 };
+        let (register_file, register_granule, hardware_waves) = match () {
+            () if has_unified_agprs => (512, 8, 8),
+            () if host.has_feature("allocate1_5xvgprs") => (768 * halves, 12 * halves, 16),
+            () if is_rdna2 => (512 * halves, 8 * halves, 16),
+            () if is_rdna => (512 * halves, 4 * halves, 20),
+            () => (256, 4, 10),
+        };
+        let (addressable_lds, lds_granule) = [(327_680, 2048), (163_840, 1280), (65_536, 512)]
+            .into_iter()
+            .find(|(bytes, _)| host.has_feature(&format!("addressablelocalmemorysize{bytes}")))
+            .unwrap_or((32_768, 256));
+        let spans_wgp = is_rdna && !host.has_feature("cumode");
+        let has_movrel = host.has_feature("movrel");
+
+        let bounds = host.launch_bounds();
+        let bound = |name: &str| {
+            let found = bounds.iter().find(|(key, _)| key == name);
+            found.and_then(|&(_, bound)| u32::try_from(bound).ok()).filter(|&bound| bound > 0)
+        };
+        let min_waves = bound("amdgpu-waves-per-eu[0]").unwrap_or(1).min(hardware_waves);
+        // The back end doubles the request where the file holds the AGPRs too.
+        let requested_registers = (host.function().attribute("amdgpu-num-vgpr"))
+            .and_then(|count| count.parse::<u32>().ok())
+            .filter(|&count| count > 0)
+            .map_or(u32::MAX, |count| count.saturating_mul(if has_unified_agprs { 2 } else { 1 }));
+        Target {
+            wave_size,
+            group_size: bound("amdgpu-flat-work-group-size[1]").unwrap_or(1024),
+            hardware_waves,
+            min_waves,
+            max_waves: bound("amdgpu-waves-per-eu[1]")
+                .unwrap_or(hardware_waves)
+                .clamp(min_waves, hardware_waves),
+            min_indexed_lanes: if has_movrel { 8 } else { 9 },
+            has_movrel,
+            register_file,
+            register_granule,
+            addressable_registers: requested_registers.min(if has_unified_agprs {
+                512
+            } else {
+                256
+            }),
+            shared_lds: addressable_lds * if spans_wgp { 2 } else { 1 },
+            shared_simds: if is_rdna && !spans_wgp { 2 } else { 4 },
+            addressable_lds,
+            lds_granule: if is_rdna2 { lds_granule.max(1024) } else { lds_granule },
+        }
+    }
+
+    /// The most vector registers with which `waves` waves fit on a SIMD.
+    pub fn registers_at(&self, waves: u32) -> u32 {
+        let granules = self.register_file / waves / self.register_granule;
+        (granules * self.register_granule).min(self.addressable_registers)
+    }
+
+    /// The most LDS bytes of a work-group with which each SIMD gets `waves` waves.
+    pub fn lds_at(&self, waves: u32) -> u32 {
+        let waves_per_group = self.group_size.div_ceil(self.wave_size);
+        let groups = (waves * self.shared_simds).div_ceil(waves_per_group);
+        (self.shared_lds / groups / self.lds_granule * self.lds_granule).min(self.addressable_lds)
+    }
+
+    /// The occupancy of a kernel that uses this much, within what its attributes allow.
+    pub fn waves_with(&self, registers: u32, lds_bytes: u32) -> u32 {
+        let fits =
+            |&waves: &u32| registers <= self.registers_at(waves) && lds_bytes <= self.lds_at(waves);
+        (self.min_waves..=self.max_waves).rev().find(fits).unwrap_or(self.min_waves)
+    }
+}
