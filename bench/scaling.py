@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Measures how the passes' time and memory grow when their input grows tenfold.
 
-Each figure is the cost of `opt` with the pass, less the cost of `opt` reading, verifying and
-writing the same input. Time is the least CPU time of several runs; memory is peak resident size.
+Time is the CPU time of the pass and the analyses that it asks for, by `opt -time-passes`. Memory is
+opt's peak resident size, less that of only reading the input. Each is the least of several runs.
 """
 
 import argparse
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -16,9 +17,10 @@ from pathlib import Path
 
 RELEASE = Path(__file__).resolve().parent.parent / "target/release"
 TARGET_RATIO = 15
-# Smaller differences are noise, and would make any ratio large.
-TIME_FLOOR_SECONDS = 0.002
+# A smaller difference is noise, and would make any ratio large.
 MEMORY_FLOOR_MB = 1.0
+# One such line closes the passes' times, and another the analyses'.
+TOTAL_TIME = re.compile(r"Total Execution Time: ([\d.]+) seconds")
 
 PRIVATE = "ptr addrspace(5)"
 PROMOTE = "wavelift-promote-alloca<goal=no-scratch>"
@@ -148,16 +150,18 @@ class Cost:
     megabytes: float
 
 
-def least_cost(command: list[str], runs: int) -> Cost:
-    costs = []
-    for _ in range(runs):
-        process = subprocess.Popen(command)
+def cost_of(command: list[str]) -> Cost:
+    timed = [*command, "-time-passes", "-disable-verify", "-disable-output"]
+    with subprocess.Popen(timed, stderr=subprocess.PIPE, text=True) as process:
+        assert process.stderr
+        report = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        costs.append(Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
-    return Cost(min(c.seconds for c in costs), min(c.megabytes for c in costs))
+    if process.returncode:
+        sys.exit(f"{' '.join(timed)} failed:\n{report}")
+    # Reading the input has a timer too.
+    report = report.partition("LLVM IR Parsing")[0]
+    return Cost(sum(map(float, TOTAL_TIME.findall(report))), usage.ru_maxrss / 1024)
 
 
 def measure(shape: Shape, size: int, opt: list[str], runs: int) -> tuple[Cost, str]:
@@ -166,15 +170,16 @@ def measure(shape: Shape, size: int, opt: list[str], runs: int) -> tuple[Cost, s
         source, result = Path(directory, "in.ll"), Path(directory, "out.ll")
         text = shape.module(size)
         source.write_text(text)
-        command = [*opt, "-S", str(source), "-o", str(result)]
-        idle = least_cost([*command, "-passes=no-op-function"], runs)
-        busy = least_cost([*command, f"-passes={shape.passes}"], runs)
+        command = [*opt, str(source), f"-passes={shape.passes}"]
+        subprocess.run([*command, "-S", "-o", str(result)], check=True)
         with result.open() as lines:
             left = sum(shape.marker in line for line in lines)
+        idle = cost_of([*opt, str(source), "-passes=no-op-function"])
+        costs = [cost_of(command) for _ in range(runs)]
     before = text.count(shape.marker)
     outcome = {0: "all", before: "refused"}.get(left, f"{before - left} of {before}")
-    seconds = max(busy.seconds - idle.seconds, TIME_FLOOR_SECONDS)
-    return Cost(seconds, max(busy.megabytes - idle.megabytes, MEMORY_FLOOR_MB)), outcome
+    megabytes = min(cost.megabytes for cost in costs) - idle.megabytes
+    return Cost(min(cost.seconds for cost in costs), max(megabytes, MEMORY_FLOOR_MB)), outcome
 
 
 def main() -> int:
@@ -201,7 +206,7 @@ def main() -> int:
         over = max(time, memory) > TARGET_RATIO
         missed |= over
         print(
-            f"{name:13}{1000 * small.seconds:9.0f}{1000 * large.seconds:9.0f}{time:7.1f}x"
+            f"{name:13}{1000 * small.seconds:9.1f}{1000 * large.seconds:9.1f}{time:7.1f}x"
             f"{small.megabytes:8.1f}{large.megabytes:8.1f}{memory:7.1f}x"
             f"  {did_small}, {did_large}{'  OVER TARGET' if over else ''}",
             flush=True,
