@@ -78,6 +78,8 @@ paths = {
     "%cases": checkout / "test/cases",
     "%checkout": checkout,
     "%target": target,
+    "%kernels": suites / "Inputs/kernels",
+    "%copy-checkout": suites / "Inputs/copy-checkout",
 }
 config.substitutions += [(name, shlex.quote(str(path))) for name, path in paths.items()]
 config.substitutions.append(("%opt", shlex.join(opt)))
