@@ -61,7 +61,7 @@ pub fn read(path: &Path) -> Result<Vec<Source>> {
         serde_json::from_str(fs::read_to_string(path)?.trim_start_matches('\u{feff}'))?;
     let base = path::absolute(path)?.with_file_name("");
     let sources = entries.into_iter().map(|entry| {
-        let context = format!("in the entry for {}", entry.file.display());
+        let context = format!("in the entry for `{}`", entry.file.display());
         source(entry, &base).context(context)
     });
     sources.filter_map(Result::transpose).collect()
@@ -98,9 +98,12 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
         }
         None => Language::of_file(&file),
     };
+    // A damaged `file` must not pass a GPU entry off as a host one.
+    let paths = || leading.iter().chain(&flags).map(Path::new);
+    let may_be_gpu = language.is_some() || paths().any(|path| Language::of_file(path).is_some());
+    let names_file = paths().any(|path| path.file_name() == file.file_name());
+    ensure!(names_file || !may_be_gpu, "the command does not name the file");
     let Some(language) = language else { return Ok(None) };
-    let names_file = |word: &String| Path::new(word).file_name() == file.file_name();
-    ensure!(leading.iter().chain(&flags).any(names_file), "the command does not name the file");
     let real_file = file.canonicalize().ok();
     let is_input = |word: &str| {
         let path = directory.join(word);

@@ -1,6 +1,7 @@
 //! Turns the command line's files, directories and databases into things to compile.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -115,6 +116,12 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String]) -> Result<Vec<Source>>
                 format!("the language of {shown} is unknown. Add `-- -x cl` or `-- -x hip`.")
             })?]
         };
+        let database = path.join("compile_commands.json");
+        ensure!(
+            !found.is_empty() || !database.is_file(),
+            "{shown} has no OpenCL, HIP or LLVM IR files. For the files that it builds, name {}.",
+            database.display()
+        );
         ensure!(!found.is_empty(), "{shown} has no OpenCL, HIP or LLVM IR files");
         sources.extend(found);
     }
@@ -138,8 +145,10 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String]) -> Result<Vec<Source>>
 
 fn files_under(directory: &Path) -> Result<Vec<PathBuf>> {
     let walk = WalkDir::new(directory).sort_by_file_name().into_iter();
-    let visible = walk
-        .filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."));
+    // CMakeFiles holds CMake's own probes of the compiler.
+    let is_users =
+        |name: &OsStr| !name.as_encoded_bytes().starts_with(b".") && name != "CMakeFiles";
+    let visible = walk.filter_entry(|entry| entry.depth() == 0 || is_users(entry.file_name()));
     let paths: Vec<PathBuf> = visible.map(|entry| Ok(entry?.into_path())).collect::<Result<_>>()?;
     Ok(paths.into_iter().filter(|path| path.is_file()).collect())
 }

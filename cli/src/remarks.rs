@@ -6,7 +6,7 @@ use serde_norway::{Deserializer, Mapping, Value};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Remark {
-    /// `passed`, `missed` or `analysis`.
+    /// `passed`, `missed`, `analysis`, or `failure` for a warning.
     pub kind: String,
     pub pass: String,
     pub name: String,
