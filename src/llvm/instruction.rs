@@ -233,11 +233,17 @@ impl Value {
         unsafe { shim::wavelift_move_before(self.0, next.0) }
     }
 
-    /// The answer to a call of `llvm.objectsize`.
+    /// A constant that answers a call of `llvm.objectsize`, which then no longer asks for more.
+    ///
+    /// LLVM's run-time answer mixes 32-bit and 64-bit offsets behind a cast to flat.
     pub fn lower_object_size(self) -> Value {
+        const IS_DYNAMIC: u32 = 3;
         assert_eq!(self.intrinsic(), Some("objectsize"));
         // SAFETY: the value is such a call; the shim asks for an answer in every case.
-        Value(unsafe { shim::wavelift_lower_object_size(self.0) })
+        unsafe {
+            LLVMSetOperand(self.0, IS_DYNAMIC, self.operand(IS_DYNAMIC).ty().constant(0).0);
+            Value(shim::wavelift_lower_object_size(self.0))
+        }
     }
 
     /// Takes the value out of the operand bundles of `llvm.assume`.

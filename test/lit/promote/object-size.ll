@@ -22,4 +22,19 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %i) #0 {
   ret void
 }
 
+; A size that only run time could tell is "unknown". LLVM's own answer here is invalid IR.
+; CHECK: store volatile i64 0,
+define amdgpu_kernel void @dynamic(ptr addrspace(1) %out, i32 %i) #0 {
+  %a = alloca [10 x i32], align 4, addrspace(5)
+  call void @llvm.memcpy(ptr addrspace(5) %a, ptr addrspace(1) %out, i32 40, i1 false)
+  %a.i = getelementptr i32, ptr addrspace(5) %a, i32 %i
+  %flat = addrspacecast ptr addrspace(5) %a.i to ptr
+  %next = getelementptr i8, ptr %flat, i64 8
+  %at.least = call i64 @llvm.objectsize.i64.p0(ptr %next, i1 true, i1 true, i1 true)
+  store volatile i64 %at.least, ptr addrspace(1) %out
+  %x = load i32, ptr addrspace(5) %a.i
+  store i32 %x, ptr addrspace(1) %out
+  ret void
+}
+
 attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx90a" }
