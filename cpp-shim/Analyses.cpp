@@ -100,8 +100,8 @@ unsigned wavelift_max_trip_count(const Host *H, Loop *L) {
   return H->get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(L);
 }
 
-void wavelift_forget_analyses(const Host *H) {
-  H->Analyses->invalidate(*H->F, PreservedAnalyses::none());
+void wavelift_forget_analyses(const Host *H, Change Made) {
+  H->Analyses->invalidate(*H->F, preservedAfter(Made));
 }
 
 /// Pushes each variable index with its scale, and last a null index with the

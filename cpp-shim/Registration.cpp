@@ -15,8 +15,6 @@ static_assert(LLVM_PLUGIN_API_VERSION == 2, "see src/llvm/entry.rs");
 
 namespace {
 
-enum class Change : uint8_t { None, Instructions, ControlFlow };
-
 enum class PipelinePoint : uint8_t {
   EarlySimplification,
   FullLinkEarly,
@@ -70,14 +68,8 @@ public:
   }
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
-    const Change Made = wavelift_run_pass(
-        Id, text(Parameters), {&F, &Analyses, Machine, &ReportedErrors});
-    if (Made == Change::None)
-      return PreservedAnalyses::all();
-    PreservedAnalyses Kept;
-    if (Made == Change::Instructions)
-      Kept.preserveSet<CFGAnalyses>();
-    return Kept;
+    return preservedAfter(wavelift_run_pass(
+        Id, text(Parameters), {&F, &Analyses, Machine, &ReportedErrors}));
   }
 
 private:

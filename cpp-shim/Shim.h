@@ -32,6 +32,17 @@ struct Host {
   }
 };
 
+enum class Change : uint8_t { None, Instructions, ControlFlow };
+
+inline llvm::PreservedAnalyses preservedAfter(Change Made) {
+  if (Made == Change::None)
+    return llvm::PreservedAnalyses::all();
+  llvm::PreservedAnalyses Kept;
+  if (Made == Change::Instructions)
+    Kept.preserveSet<llvm::CFGAnalyses>();
+  return Kept;
+}
+
 } // namespace wavelift
 
 #endif

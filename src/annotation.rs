@@ -56,7 +56,7 @@ pub fn goal_of(function: Function) -> Result<Option<Goal>> {
             && names_function(entry.operand(0))
             && let Some(annotation) = entry.operand(1).as_string()
         {
-            let place = || format!("in function '{}'", function.name());
+            let place = || format!("in function '{}'", function.source_name());
             if let Some(value) = setting(&annotation, GOAL).with_context(place)? {
                 goal =
                     Some(Goal::parse(value, "the annotation wavelift-goal").with_context(place)?);

@@ -6,6 +6,7 @@
 
 use crate::annotation;
 use crate::llvm::{Change, Function, Host};
+use crate::options::Goal;
 use anyhow::Result;
 
 const MARK: &str = "wavelift-claimed";
@@ -42,10 +43,12 @@ pub fn run(host: &Host) -> Result<Change> {
     let function = host.function();
     let change = switch_off_stock(host, function);
     // As an attribute, the goal stays with the function through cloning and linking.
-    if change != Change::None
-        && let Some(goal) = annotation::goal_of(function)?
-    {
-        function.set_attribute(annotation::GOAL, goal.name());
+    if change != Change::None && function.attribute(annotation::GOAL).is_none() {
+        let set = |goal: Goal| function.set_attribute(annotation::GOAL, goal.name());
+        // Even after an error, so that no later pass reports it again.
+        if let Some(goal) = annotation::goal_of(function).inspect_err(|_| set(Goal::Speed))? {
+            set(goal);
+        }
     }
     Ok(change)
 }

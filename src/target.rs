@@ -103,10 +103,15 @@ impl Target {
         (self.shared_lds / groups / self.lds_granule * self.lds_granule).min(self.addressable_lds)
     }
 
-    /// The occupancy of a kernel that uses this much, within what its attributes allow.
+    /// The occupancy that the code generator reports for a kernel that uses this much.
+    ///
+    /// It ignores the granule of LDS, and counts the fullest SIMD, so it can be above what
+    /// [`Self::lds_at`] would allow.
     pub fn waves_with(&self, registers: u32, lds_bytes: u32) -> u32 {
-        let fits =
-            |&waves: &u32| registers <= self.registers_at(waves) && lds_bytes <= self.lds_at(waves);
+        let groups = self.shared_lds / lds_bytes.max(1);
+        let by_lds =
+            (groups * self.group_size.div_ceil(self.wave_size)).div_ceil(self.shared_simds);
+        let fits = |&waves: &u32| registers <= self.registers_at(waves) && waves <= by_lds;
         (self.min_waves..=self.max_waves).rev().find(fits).unwrap_or(self.min_waves)
     }
 }

@@ -70,8 +70,8 @@ pub fn run(host: &Host) -> Change {
         }
         report(host, &folds);
         apply(host, &folds);
-        host.forget_analyses();
         change = Change::Instructions;
+        host.forget_analyses(change);
     }
     change
 }

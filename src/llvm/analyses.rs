@@ -3,7 +3,7 @@
 //! They describe the function as it was: ask before any change, or after [`Host::forget_analyses`].
 
 use super::shim::{self, Opaque};
-use super::{Block, Host, Value};
+use super::{Block, Change, Host, Value};
 
 /// Inclusive signed bounds of an integer.
 #[repr(C)]
@@ -105,8 +105,9 @@ impl Host {
         Some(unsafe { shim::wavelift_max_trip_count(self, of.0) }).filter(|&trips| trips > 0)
     }
 
-    pub fn forget_analyses(&self) {
+    /// Drops the analyses that such a change outdates.
+    pub fn forget_analyses(&self, change: Change) {
         // SAFETY: only `Loop` points into an analysis, and none is kept across a change.
-        unsafe { shim::wavelift_forget_analyses(self) }
+        unsafe { shim::wavelift_forget_analyses(self, change) }
     }
 }

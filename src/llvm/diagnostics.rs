@@ -46,6 +46,10 @@ impl Host {
     }
 
     pub fn emit(&self, pass: &'static CStr, remark: &Remark) {
+        // Its source lines are the kernel's, where it would tell of an outcome that never runs.
+        if self.function().is_idle_twin() {
+            return;
+        }
         let fields: Vec<_> = (remark.parts.iter())
             .map(|(key, content)| RemarkField { key: Text::of(key), content: Text::of(content) })
             .collect();

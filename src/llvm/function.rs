@@ -8,6 +8,8 @@ use llvm_sys::{LLVMAttributeFunctionIndex, LLVMCallConv, LLVMLinkage, LLVMUnname
 use std::ffi::CStr;
 use std::iter::successors;
 
+const KERNEL_TWIN: &str = "__clang_ocl_kern_imp_";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Block(pub(super) LLVMBasicBlockRef);
 
@@ -63,7 +65,13 @@ impl Function {
         let mut bytes = Vec::new();
         // SAFETY: the value is a function.
         unsafe { shim::wavelift_demangled_name(self.0.0, &mut bytes, shim::push) };
-        String::from_utf8_lossy(&bytes).into_owned()
+        let name = String::from_utf8_lossy(&bytes);
+        name.strip_prefix(KERNEL_TWIN).unwrap_or(&name).into()
+    }
+
+    /// Whether it is the callable copy that clang makes of each OpenCL kernel, and nothing calls it.
+    pub fn is_idle_twin(self) -> bool {
+        self.name().contains(KERNEL_TWIN) && !self.0.users().any(Value::is_any_call)
     }
 
     pub fn module(self) -> Module {

@@ -1,6 +1,6 @@
 //! A copy of a function in a module of its own, for trying a change before making it.
 
-use super::{Host, Value, shim};
+use super::{Change, Host, Value, shim};
 use anyhow::{Result, bail, ensure};
 use llvm_sys::LLVMDiagnosticSeverity;
 use llvm_sys::bit_reader::LLVMParseBitcodeInContext2;
@@ -29,7 +29,7 @@ unsafe fn check(error: LLVMErrorRef, pipeline: &CStr) -> Result<()> {
 impl Host {
     /// Runs LLVM's own function passes, with analyses of their own.
     pub fn run_passes(&self, pipeline: &CStr) -> Result<()> {
-        self.forget_analyses();
+        self.forget_analyses(Change::ControlFlow);
         // SAFETY: the function and the machine are the host's, and the options are freed here.
         unsafe {
             let options = LLVMCreatePassBuilderOptions();

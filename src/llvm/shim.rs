@@ -1,6 +1,6 @@
 //! The shim's functions and structures, as `cpp-shim/` defines them.
 
-use super::{Bounds, Host, RemarkKind};
+use super::{Bounds, Change, Host, RemarkKind};
 use llvm_sys::prelude::{
     LLVMBasicBlockRef as BlockRef, LLVMMetadataRef as MetadataRef, LLVMModuleRef as ModuleRef,
     LLVMTypeRef as TypeRef, LLVMValueRef as ValueRef,
@@ -100,7 +100,7 @@ unsafe extern "C" {
     pub fn wavelift_loop_parent(inner: Opaque) -> Opaque;
     pub fn wavelift_trip_count(host: &Host, of: Opaque) -> u32;
     pub fn wavelift_max_trip_count(host: &Host, of: Opaque) -> u32;
-    pub fn wavelift_forget_analyses(host: &Host);
+    pub fn wavelift_forget_analyses(host: &Host, change: Change);
     pub fn wavelift_gep_terms(
         gep: ValueRef,
         sink: &mut Vec<(ValueRef, i64)>,

@@ -17,13 +17,9 @@ pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Opt
     let group = WorkGroup::of(function, &target);
     let frequencies = Frequencies::of(host, &survey.order, options.loop_weight);
     let reach = Reach::of(function);
-    let taken = reach.lds_bytes();
-    let lds = taken.ok().filter(|_| options.lds).map(|taken_bytes| LdsUse {
-        // Our block starts at a multiple of the widest slot.
-        taken_bytes: taken_bytes.checked_next_multiple_of(16).unwrap_or(u32::MAX),
-        lanes: group.lanes,
-        setup_cost: group.setup_cost(),
-    });
+    let lds_obstacle = reach.lds_obstacle();
+    let lds = (options.lds && lds_obstacle.is_none())
+        .then(|| LdsUse { lanes: group.lanes, setup_cost: group.setup_cost() });
 
     let instructions = survey.order.instructions.iter().filter(|&&i| costs_an_instruction(i));
     let registers = stock::register_file(function, &target);
@@ -34,6 +30,8 @@ pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Opt
             .map(|object| candidate(host.module(), survey, &frequencies, options, object))
             .collect(),
         pressure: analyse::pressure(host, &survey.order),
+        // Our block starts at a multiple of the widest slot.
+        lds_taken: reach.lds_bytes().checked_next_multiple_of(16).unwrap_or(u32::MAX),
         lds,
         // Other loaders want tables in sections and relocations of their own.
         allows_tables: options.beyond_registers && group.is_hsa,
@@ -46,7 +44,7 @@ pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Opt
         target,
     };
     stock::mark_promoted(host.function(), &survey.objects, options, &mut problem);
-    (problem, taken.err())
+    (problem, lds_obstacle)
 }
 
 /// Markers must not count, or `-g` and annotations would change the plan.

@@ -2,7 +2,7 @@
 //!
 //! Whether it does is known only afterwards, so the inlining is tried on a copy first.
 
-use super::analyse::{self, Reach, Refused};
+use super::analyse::{self, Reach};
 use super::refusal::Reason;
 use super::remarks::Reporter;
 use super::{Study, limits, plan};
@@ -19,6 +19,7 @@ const CLEAN_UP: &CStr =
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hindrance {
     Undefined,
+    Replaceable,
     NoInline,
     Recursive,
     Incompatible,
@@ -26,9 +27,9 @@ pub enum Hindrance {
 
 /// Why a call cannot be inlined, if it cannot.
 pub fn hindrance(host: &Host, call: Value) -> Option<Hindrance> {
-    let defined = call.callee().filter(|f| !f.is_declaration() && !f.value().is_interposable());
-    match defined {
+    match call.callee().filter(|callee| !callee.is_declaration()) {
         None => Some(Hindrance::Undefined),
+        Some(callee) if callee.value().is_interposable() => Some(Hindrance::Replaceable),
         Some(_) if call.has_call_attribute("noinline") => Some(Hindrance::NoInline),
         Some(callee) if callee.has_flag("noinline") => Some(Hindrance::NoInline),
         Some(callee) if Reach::of(callee).is_recursive() => Some(Hindrance::Recursive),
@@ -42,24 +43,38 @@ pub fn free_escaping_objects(
     options: &Options,
     reporter: &Reporter,
 ) -> Result<Change> {
-    if calls_to_inline(host, &analyse::survey(host)?.refused).is_empty() {
+    if calls_to_inline(host, &[])?.is_empty() {
         return Ok(Change::None);
     }
     let reach = Reach::of(host.function());
     let most = limits::GROWTH_FACTOR * reach.instruction_count() as f64 + limits::GROWTH_ALLOWANCE;
     let copy = || Sandbox::new(host, &reach.definitions());
     let (as_it_is, inlined) = (copy(), copy());
-    if !inline_all(inlined.host(), most as usize, None)?
-        || bytes_left(inlined.host(), options)? >= bytes_left(as_it_is.host(), options)?
-    {
+    let copies = allocas(inlined.host());
+    if !inline_all(inlined.host(), most as usize, &[], None)? {
         return Ok(Change::None);
     }
-    inline_all(host, most as usize, Some(reporter))?;
+    let (left, refused) = leftovers(inlined.host(), options)?;
+    if left >= leftovers(as_it_is.host(), options)?.0 {
+        return Ok(Change::None);
+    }
+    let is_refused = |copy: &Weak| copy.get().is_some_and(|alloca| refused.contains(&alloca));
+    let pairs = allocas(host).into_iter().zip(copies);
+    let hopeless: Vec<Weak> = pairs.filter(|(_, copy)| is_refused(copy)).map(|p| p.0).collect();
+    inline_all(host, most as usize, &hopeless, Some(reporter))?;
     Ok(Change::ControlFlow)
 }
 
-/// Each call, with an alloca that it holds back.
-fn calls_to_inline(host: &Host, refused: &[Refused]) -> Vec<(Value, Value)> {
+fn allocas(host: &Host) -> Vec<Weak> {
+    let instructions = host.function().instructions();
+    instructions.filter(|&i| analyse::is_private_alloca(i)).map(Weak::new).collect()
+}
+
+/// Each call, with an alloca that it holds back and that is not `hopeless`.
+fn calls_to_inline(host: &Host, hopeless: &[Weak]) -> Result<Vec<(Value, Value)>> {
+    let hopeless: FxHashSet<Value> = hopeless.iter().filter_map(Weak::get).collect();
+    let mut refused = analyse::survey(host)?.refused;
+    refused.retain(|object| !hopeless.contains(&object.allocas[0]));
     let mut verdicts: FxHashMap<(Option<Function>, bool), bool> = FxHashMap::default();
     let mut can_inline = |call: Value| {
         let key = (call.callee(), call.has_call_attribute("noinline"));
@@ -79,13 +94,18 @@ fn calls_to_inline(host: &Host, refused: &[Refused]) -> Vec<(Value, Value)> {
     }
     let mut seen = FxHashSet::default();
     calls.retain(|&(call, _)| seen.insert(call));
-    calls
+    Ok(calls)
 }
 
 /// False if the function would grow past `most` instructions.
-fn inline_all(host: &Host, most: usize, reporter: Option<&Reporter>) -> Result<bool> {
+fn inline_all(
+    host: &Host,
+    most: usize,
+    hopeless: &[Weak],
+    reporter: Option<&Reporter>,
+) -> Result<bool> {
     for _ in 0..limits::INLINE_DEPTH {
-        let calls = calls_to_inline(host, &analyse::survey(host)?.refused);
+        let calls = calls_to_inline(host, hopeless)?;
         if calls.is_empty() {
             break;
         }
@@ -106,13 +126,13 @@ fn inline_all(host: &Host, most: usize, reporter: Option<&Reporter>) -> Result<b
     Ok(true)
 }
 
-/// The bytes of the allocas that promotion would leave. It may change the function.
-fn bytes_left(host: &Host, options: &Options) -> Result<u64> {
+/// The bytes that promotion would leave, and the allocas that it refuses. It may change the function.
+fn leftovers(host: &Host, options: &Options) -> Result<(u64, FxHashSet<Value>)> {
     let Study { survey, problem, .. } = Study::of(host, options, None)?;
     let plan = plan::choose(&problem);
-    let refused = survey.refused.iter().flat_map(|object| &object.allocas);
-    let refused =
-        refused.map(|alloca| alloca.static_alloca_size().unwrap_or(0).min(u32::MAX.into()));
+    let refused: FxHashSet<Value> = survey.refused.into_iter().flat_map(|o| o.allocas).collect();
+    let size = |alloca: &Value| alloca.static_alloca_size().unwrap_or(0).min(u32::MAX.into());
     let kept = problem.objects.iter().zip(&plan.shortfalls).filter(|(_, why)| why.is_some());
-    Ok(refused.chain(kept.map(|(object, _)| object.bytes.into())).sum())
+    let bytes = refused.iter().map(size).chain(kept.map(|(object, _)| object.bytes.into())).sum();
+    Ok((bytes, refused))
 }

@@ -32,8 +32,8 @@ pub fn mark_promoted(
         / options.register_ratio.unwrap_or(DEFAULT_RATIO);
     // It takes only the LDS that costs no occupancy.
     let mut lds_bytes = problem.lds.map_or(0, |lds| {
-        let free = target.lds_at(target.waves_with(0, lds.taken_bytes));
-        free.saturating_sub(lds.taken_bytes) / lds.lanes
+        let free = target.lds_at(target.waves_with(0, problem.lds_taken));
+        free.saturating_sub(problem.lds_taken) / lds.lanes
     });
     let mut by_use: Vec<usize> = (0..objects.len()).filter(|&n| !objects[n].is_volatile).collect();
     by_use.sort_by_key(|&number| std::cmp::Reverse(objects[number].accesses.len()));

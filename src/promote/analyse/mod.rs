@@ -51,7 +51,7 @@ pub fn survey(host: &Host) -> Result<Survey> {
     let mut allocas = order.instructions.clone();
     allocas.retain(|&instruction| is_private_alloca(instruction));
     let webs = web::find(host, &order, &allocas)
-        .with_context(|| format!("in function '{}'", host.function().name()))?;
+        .with_context(|| format!("in function '{}'", host.function().source_name()))?;
 
     let (mut objects, mut refused) = (Vec::new(), Vec::new());
     for mut web in webs {

@@ -131,6 +131,10 @@ impl Nodes {
                     Origin::Step(step) => {
                         facts[step.base].zip(distances[id]).map(|(base, by)| moved(base, step, by))
                     }
+                    // No access can go through it, so any offset will do.
+                    Origin::Merge(_) if origin.sources().is_empty() => {
+                        Some(Facts { may_be_null: true, ..start_of(&self.members[0]) })
+                    }
                     Origin::Merge(sources) => {
                         let closes_cycle = sources.iter().any(|source| source.node() >= Some(id));
                         merged(facts[id], sources, &facts, closes_cycle)
@@ -140,7 +144,8 @@ impl Nodes {
                 facts[id] = new;
             }
             if !changed {
-                return Ok(facts.into_iter().map(|f| f.expect("a path from an alloca")).collect());
+                let known = facts.into_iter().zip(pointers);
+                return known.map(|(f, &p)| f.ok_or(Reason::MeetsUnknownPointer.at(p))).collect();
             }
         }
         Err(Reason::TooManyAccesses.at(pointers[0]))

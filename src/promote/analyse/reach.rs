@@ -1,6 +1,6 @@
 //! The functions and globals that a function can reach, and the LDS that they take.
 
-use crate::llvm::{Function, Value, space};
+use crate::llvm::{Function, Module, Value, space};
 use rustc_hash::FxHashSet;
 
 pub struct Reach {
@@ -27,6 +27,11 @@ pub enum LdsObstacle {
 
 fn is_lds(value: &Value) -> bool {
     value.ty().pointer_space() == Some(space::LDS)
+}
+
+fn size(module: Module, variable: Value) -> u64 {
+    let ty = variable.global_type();
+    if ty.has_fixed_size() { module.alloc_size(ty) } else { 0 }
 }
 
 impl Reach {
@@ -101,48 +106,44 @@ impl Reach {
         callees.chain(self.variables.iter().copied()).collect()
     }
 
-    /// An upper bound on the bytes of LDS that a kernel takes already.
-    pub fn lds_bytes(&self) -> Result<u32, LdsObstacle> {
+    pub fn lds_obstacle(&self) -> Option<LdsObstacle> {
         let (kernel, module) = (self.function, self.function.module());
         if !kernel.is_kernel() {
-            return Err(LdsObstacle::NotAKernel);
+            return Some(LdsObstacle::NotAKernel);
         }
         if kernel.parameters().any(|parameter| is_lds(&parameter)) {
-            return Err(LdsObstacle::PointerArgument);
+            return Some(LdsObstacle::PointerArgument);
         }
         if let Some(call) = self.unknown_call {
-            return Err(LdsObstacle::UnknownCallee(call));
+            return Some(LdsObstacle::UnknownCallee(call));
         }
         if kernel.attribute("amdgpu-lds-size").is_some()
             || kernel.has_flag("sanitize_address")
             || module.global_variables().any(|global| is_lds(&global) && global.has_fixed_address())
         {
-            return Err(LdsObstacle::AlreadyLaidOut);
+            return Some(LdsObstacle::AlreadyLaidOut);
         }
+        let mut own = self.variables.iter().copied().filter(is_lds);
+        own.find(|&v| v.is_declaration() || size(module, v) == 0).map(LdsObstacle::DynamicVariable)
+    }
 
-        let own: Vec<Value> = self.variables.iter().copied().filter(is_lds).collect();
-        let size = |variable: Value| match variable.global_type() {
-            ty if ty.has_fixed_size() => module.alloc_size(ty),
-            _ => 0,
-        };
-        if let Some(&dynamic) = own.iter().find(|&&v| v.is_declaration() || size(v) == 0) {
-            return Err(LdsObstacle::DynamicVariable(dynamic));
-        }
+    /// The bytes of LDS that a kernel takes already. With no obstacle, it takes no more.
+    pub fn lds_bytes(&self) -> u32 {
+        let module = self.function.module();
         // The back end may pack the variables of all functions that are not kernels into one
         // block, which every kernel that needs any of them allocates whole.
-        let mut counted: FxHashSet<Value> = own.into_iter().collect();
+        let mut counted: FxHashSet<Value> = self.variables.iter().copied().filter(is_lds).collect();
         if self.callees_use_lds {
             counted
                 .extend(module.global_variables().filter(|v| is_lds(v) && has_callable_user(*v)));
         }
         // It also aligns each variable for the widest access that fits in it.
         let padded = counted.into_iter().map(|variable| {
-            let natural = size(variable).clamp(1, 16).next_power_of_two();
-            size(variable)
-                .min(u32::MAX.into())
-                .next_multiple_of(natural.max(variable.alignment().into()))
+            let bytes = size(module, variable).min(u32::MAX.into());
+            let natural = bytes.clamp(1, 16).next_power_of_two();
+            bytes.next_multiple_of(natural.max(variable.alignment().into()))
         });
-        Ok(u32::try_from(padded.sum::<u64>()).unwrap_or(u32::MAX))
+        u32::try_from(padded.sum::<u64>()).unwrap_or(u32::MAX)
     }
 }
 

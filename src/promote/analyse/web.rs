@@ -68,6 +68,10 @@ fn derives_pointer(user: Value) -> bool {
     passes_on && matches!(user.ty().pointer_space(), Some(space::PRIVATE | space::FLAT))
 }
 
+fn is_merge(value: Value) -> bool {
+    matches!(value.opcode(), Opcode::Phi | Opcode::Select) && derives_pointer(value)
+}
+
 pub fn find(host: &Host, order: &Order, allocas: &[Value]) -> Result<Vec<Web>> {
     let mut pointers = allocas.to_vec();
     let mut groups = Groups {
@@ -77,15 +81,16 @@ pub fn find(host: &Host, order: &Order, allocas: &[Value]) -> Result<Vec<Web>> {
     let mut users = BTreeSet::new();
     let mut next = 0;
     while let Some(&pointer) = pointers.get(next) {
-        for (user, position) in pointer.users().filter_map(|u| Some((u, order.position(u)?))) {
-            users.insert(position);
-            if derives_pointer(user) {
-                groups.ids.entry(user).or_insert_with(|| {
-                    pointers.push(user);
-                    groups.sets.add_singleton()
-                });
-                groups.join(pointer, user);
-            }
+        users.extend(pointer.users().filter_map(|user| order.position(user)));
+        let derived = pointer.users().filter(|&user| derives_pointer(user));
+        // A merge of nothing but nulls derives from no alloca, so it is found from its user.
+        let merged = pointer.operands().filter(|&source| is_merge(pointer) && is_merge(source));
+        for other in derived.chain(merged).filter(|&other| order.position(other).is_some()) {
+            groups.ids.entry(other).or_insert_with(|| {
+                pointers.push(other);
+                groups.sets.add_singleton()
+            });
+            groups.join(pointer, other);
         }
         next += 1;
     }

@@ -22,14 +22,10 @@ pub fn floor(problem: &Problem) -> u32 {
         Goal::Speed => {
             // Stock LLVM's occupancy is not known, so take the highest that it could be.
             let registers = weights::fewest_registers(problem.peak_pressure());
-            let at_best = target.waves_with(registers, lds_taken(problem));
+            let at_best = target.waves_with(registers, problem.lds_taken);
             at_best.min(target.hardware_waves / 2).max(target.min_waves)
         }
     }
-}
-
-fn lds_taken(problem: &Problem) -> u32 {
-    problem.lds.map_or(0, |lds| lds.taken_bytes)
 }
 
 /// The distinct budgets, from the occupancy that the function has now downwards.
@@ -53,11 +49,11 @@ pub fn levels(problem: &Problem) -> Vec<Budget> {
         waves,
         pressure: weights::pressure_within(target.registers_at(waves)).max(paid_for),
         lds_bytes: problem.lds.map_or(0, |lds| {
-            let free = target.lds_at(waves).saturating_sub(lds.taken_bytes);
+            let free = target.lds_at(waves).saturating_sub(problem.lds_taken);
             (free / lds.lanes).min(limits::LDS_BYTES_PER_LANE)
         }),
     };
-    let now = target.waves_with(weights::likely_registers(peak), lds_taken(problem));
+    let now = target.waves_with(weights::likely_registers(peak), problem.lds_taken);
     let mut levels: Vec<Budget> =
         (target.min_waves..=now.max(floor(problem))).rev().map(budget).collect();
     levels.dedup_by_key(|level| (level.pressure, level.lds_bytes));

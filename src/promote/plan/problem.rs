@@ -13,7 +13,9 @@ pub struct Problem {
     pub objects: Vec<Candidate>,
     /// The vector registers in use at each position, before any promotion.
     pub pressure: Vec<u32>,
-    /// `None` if the function can have no LDS.
+    /// The bytes of LDS that a work-group is known to take already.
+    pub lds_taken: u32,
+    /// `None` if the function can have no LDS from us.
     pub lds: Option<LdsUse>,
     pub allows_tables: bool,
     /// The estimated cost of all but the accesses to the candidates.
@@ -26,7 +28,6 @@ pub struct Problem {
 
 #[derive(Clone, Copy)]
 pub struct LdsUse {
-    pub taken_bytes: u32,
     pub lanes: u32,
     /// The instructions that find a lane's place.
     pub setup_cost: f64,

@@ -6,7 +6,7 @@ use crate::llvm::{Remark, RemarkKind, Value};
 use crate::options::Goal;
 use crate::promote::analyse::{LdsObstacle, Refused};
 use crate::promote::inline::{self, Hindrance};
-use crate::promote::plan::{Obstacle, Plan, Shortfall};
+use crate::promote::plan::{Candidate, Obstacle, Plan, Shortfall};
 use crate::promote::refusal::{Reason, Refusal};
 use crate::promote::{Study, limits};
 
@@ -56,16 +56,14 @@ impl Reporter<'_> {
             let refusal =
                 *object.refusals.iter().find(is_users_wish).unwrap_or(&object.refusals[0]);
             let explanation = self.explain_refusal(refusal);
+            // A pin is on the declaration, where the remark is already.
+            let at = Some(refusal.at).filter(|_| !is_users_wish(&&refusal));
             for &alloca in &object.allocas {
                 let remark = self.about(RemarkKind::Missed, explanation.name, alloca);
-                self.emit(with_reason(
-                    remark.text(" stays in scratch"),
-                    &explanation,
-                    Some(refusal.at),
-                ));
+                self.emit(with_reason(remark.text(" stays in scratch"), &explanation, at));
             }
             if let Some(pin) = object.pin {
-                self.warn(object.allocas[0], pin, &explanation, Some(refusal.at));
+                self.warn(object.allocas[0], pin, &explanation, at);
             }
         }
     }
@@ -95,7 +93,7 @@ impl Reporter<'_> {
                 }
             }
             if let Some(pin) = object.pin.filter(|&pin| !shares.iter().all(|s| honours(s, pin))) {
-                let why = self.explain_pin(study, pin, object.is_volatile);
+                let why = self.explain_pin(study, pin, &study.problem.objects[number]);
                 self.warn(object.members[0].alloca, pin, &explanation("", why, ""), None);
             }
         }
@@ -170,8 +168,9 @@ impl Reporter<'_> {
                 ("", "pass the values it needs")
             }
             Some(Hindrance::Undefined) => {
-                (", which is not defined here for good", "define it in this file, or use LTO")
+                (", which is not defined here", "define it in this file, or use LTO")
             }
+            Some(Hindrance::Replaceable) => (", which the linker may replace", "remove its 'weak'"),
             Some(Hindrance::NoInline) => (", which is not inlined", "remove its 'noinline'"),
             Some(Hindrance::Recursive) => {
                 (", which is recursive", "turn the recursion into a loop")
@@ -240,7 +239,8 @@ impl Reporter<'_> {
         }
     }
 
-    fn explain_pin(&self, study: &Study, pin: Pin, is_volatile: bool) -> String {
+    fn explain_pin(&self, study: &Study, pin: Pin, object: &Candidate) -> String {
+        let is_volatile = object.is_volatile;
         match pin {
             Pin::Lds if is_volatile && self.options.goal == Goal::Speed => {
                 "a volatile variable moves only under the goal 'no-scratch'".into()
@@ -253,7 +253,10 @@ impl Reporter<'_> {
             Pin::Constant => {
                 "a write to it has a variable value or offset, or two writes differ".into()
             }
-            _ => "it is past the registers, the code growth or the limits that are allowed".into(),
+            _ if !object.allows_registers || object.bytes > study.problem.register_bytes => {
+                "a promote-alloca option or attribute keeps it out of registers".into()
+            }
+            _ => "it does not fit in the registers, or indexing it would add too much code".into(),
         }
     }
 

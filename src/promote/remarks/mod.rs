@@ -162,7 +162,7 @@ impl<'a> Reporter<'a> {
                 .field("Registers", registers)
                 .text(" vector registers, and was planned for ")
                 .field("Waves", plan.waves)
-                .text(" waves");
+                .text(if plan.waves == 1 { " wave" } else { " waves" });
             self.emit(remark);
         }
     }

@@ -51,7 +51,8 @@ pub fn apply(host: &Host, survey: Survey, plan: &Plan) -> Change {
     }
     let function = host.function();
     let group = WorkGroup::of(function, &Target::of(host));
-    host.forget_analyses();
+    // Some of them watch the values that are about to go.
+    host.forget_analyses(Change::Instructions);
 
     let builder = Builder::new(function);
     let lds = Lds::allocate(&builder, function, &group, &survey.objects, plan);
@@ -77,6 +78,7 @@ pub fn apply(host: &Host, survey: Survey, plan: &Plan) -> Change {
     for instruction in builder.finish().iter().rev().chain(&orphans) {
         instruction.delete_if_dead();
     }
+    host.forget_analyses(change);
     change
 }
 
