@@ -1,0 +1,33 @@
+// The advice on a call depends on what keeps it from being inlined, and on the goal.
+// DEFINE: %{remarks} = %opencl %lift -O3 -g -mllvm -inline-threshold=-100000 -emit-llvm -c %s -o %t.bc \
+// DEFINE:   -Rpass=wavelift -Rpass-missed=wavelift
+// RUN: %{remarks} 2>&1 | FileCheck %s --check-prefixes=CHECK,SPEED
+// RUN: %{remarks} -mllvm -wavelift-goal=no-scratch 2>&1 | FileCheck %s --check-prefixes=CHECK,NO-SCRATCH
+
+void plain(int *a, int i) { a[i] += i; }
+
+__attribute__((noinline)) void marked(int *a, int i) { a[i] += i; }
+
+void recursive(int *a, int i) {
+  if (i > 0)
+    recursive(a, i - 1);
+  a[i] += a[0];
+}
+
+#define CALLER(callee)                       \
+  kernel void to_##callee(global int *out) { \
+    int a[8] = {0};                          \
+    callee(a, out[0]);                       \
+    *out = a[out[1]];                        \
+  }
+
+// SPEED:      'to_plain' stays in scratch: it is passed to 'plain', which is not inlined {{.*}}; mark it 'always_inline', or set the goal 'no-scratch'
+// NO-SCRATCH: 'a' (32 bytes) in kernel 'to_plain' is passed to 'plain', which is inlined to free it
+// NO-SCRATCH: 'a' (32 bytes) in kernel 'to_plain' moves to
+CALLER(plain)
+
+// CHECK: 'to_marked' stays in scratch: it is passed to 'marked', which is not inlined {{.*}}; remove its 'noinline'
+CALLER(marked)
+
+// CHECK: 'to_recursive' stays in scratch: it is passed to 'recursive', which is recursive {{.*}}; turn the recursion into a loop
+CALLER(recursive)
