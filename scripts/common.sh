@@ -79,13 +79,14 @@ need_toolchain() {
 }
 
 # Prints the tests passed and failed, from the closing lines of cargo, lit or one of our scripts.
+# A test that lit skips has failed: the scripts install all that the tests need.
 count_tests() {
   awk '
-    /^test result: /                              { passed += $4; failed += $6 }
-    /^  Passed *: [0-9]+ /                        { passed += $(NF - 1) }
-    /^  (Failed|Timed Out|Unresolved) *: [0-9]+ / { failed += $(NF - 1) }
-    /^[0-9]+ passed, [0-9]+ failed$/              { passed = $1; failed = $3 }
-    END                                           { print passed + 0, failed + 0 }' "$1"
+    /^test result: /                                           { passed += $4; failed += $6 }
+    /^  Passed *: +[0-9]+ /                                    { passed += $(NF - 1) }
+    /^  (Failed|Timed Out|Unresolved|Unsupported) *: +[0-9]+ / { failed += $(NF - 1) }
+    /^[0-9]+ passed, [0-9]+ failed$/                           { passed = $1; failed = $3 }
+    END                                                        { print passed + 0, failed + 0 }' "$1"
 }
 
 # check NAME COMMAND...: runs a command and counts its tests. One that reports none counts as one.

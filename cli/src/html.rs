@@ -1,7 +1,7 @@
 //! The report as one HTML page that loads nothing and runs no script.
 
 use anyhow::Result;
-use minijinja::{Environment, Value, context};
+use minijinja::{Environment, Value, context, escape_formatter};
 
 use crate::report::{Kernel, Report, Unit};
 use crate::verdict::Verdict;
@@ -18,6 +18,13 @@ pub fn render(report: &Report) -> Result<String> {
 
     let mut environment = Environment::new();
     environment.set_trim_blocks(true);
+    // A browser acts on controls too: one in a name can reverse the rest of its line.
+    environment.set_formatter(|out, state, value| match value.as_str() {
+        Some(raw) if !value.is_safe() => {
+            escape_formatter(out, state, &text::printable_lines(raw).into())
+        }
+        _ => escape_formatter(out, state, value),
+    });
     // The extension makes the template escape every value.
     environment.add_template("report.html", include_str!("report.html"))?;
     Ok(environment.get_template("report.html")?.render(context! {
