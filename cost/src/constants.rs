@@ -13,8 +13,6 @@ use crate::state::State;
 
 /// A longer loop counts as this long.
 const MAX_TRIPS: u32 = 1 << 16;
-/// A larger bound on a loop with other exits is a safety net, and says little of its trips.
-const MAX_BOUND: u32 = 256;
 
 pub struct Constants<'a> {
     graph: &'a Graph<'a>,
@@ -76,7 +74,10 @@ impl<'a> Constants<'a> {
     pub fn trips(&self, cycle: &Loop) -> Trips {
         let mut next = None;
         for &block in self.graph.predecessors[cycle.header].iter().filter(|&&p| p < cycle.header) {
-            self.run(block, self.states[&block].clone(), |target, state, _| {
+            // The lane that we follow is one that comes this way.
+            let mut before = self.states[&block].clone();
+            before.set_active(true);
+            self.run(block, before, |target, state, _| {
                 if target == cycle.header {
                     merge_into(&mut next, state);
                 }
@@ -85,7 +86,7 @@ impl<'a> Constants<'a> {
         let (mut trips, mut may_leave_early) = (0, false);
         let mut compared = Vec::new();
         while let Some(mut state) = next.take() {
-            if may_leave_early && trips >= MAX_BOUND {
+            if may_leave_early && trips >= Trips::LARGEST_BOUND {
                 return Trips::Unknown;
             } else if trips == MAX_TRIPS {
                 break;

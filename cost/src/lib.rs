@@ -87,6 +87,9 @@ impl Trips {
     /// The trips that a loop is taken to make when nothing is known.
     pub const ASSUMED: u32 = 8;
 
+    /// A larger bound on a loop with other exits is a safety net, and says little of its trips.
+    pub const LARGEST_BOUND: u32 = 256;
+
     /// The factor by which the loop's blocks are weighted.
     pub fn weight(self) -> f64 {
         match self {

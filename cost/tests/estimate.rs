@@ -54,6 +54,13 @@ fn counters_of_any_form_give_trip_counts() {
 }
 
 #[test]
+fn a_counter_in_a_vgpr_is_followed_under_any_mask() {
+    let start = "s_and_saveexec_b64 s[0:1], vcc\n; %bb.7:\nv_mov_b32_e32 v7, 0";
+    let body = "v_add_u32_e32 v7, 1, v7\nv_cmp_ne_u32_e32 vcc, 5, v7\ns_cbranch_vccnz .LBB0_1";
+    assert_eq!(trips(start, body), Trips::Exactly(5));
+}
+
+#[test]
 fn a_counter_bounds_a_loop_that_lanes_may_leave_early() {
     let body = |bound| {
         format!(
