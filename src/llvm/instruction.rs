@@ -134,6 +134,27 @@ impl Value {
         unsafe { LLVMAddIncoming(self.0, [value.0].as_mut_ptr(), [from.0].as_mut_ptr(), 1) }
     }
 
+    /// The operand and the lane from which a lane of a `Regroup` is copied. A scalar has lane 0.
+    ///
+    /// `None` if that is decided at run time, or the lane is poison, or this is an aggregate.
+    pub fn lane_source(self, lane: u32) -> Option<(Value, u32)> {
+        let index = |operand: u32| u32::try_from(self.operand(operand).as_unsigned()?).ok();
+        if self.is(LLVMIsAExtractElementInst) {
+            return Some((self.operand(0), index(1)?));
+        }
+        if self.is(LLVMIsAInsertElementInst) {
+            let is_new = index(2)? == lane;
+            return Some(if is_new { (self.operand(1), 0) } else { (self.operand(0), lane) });
+        }
+        if !self.is(LLVMIsAShuffleVectorInst) || lane >= self.ty().vector_length()? {
+            return None;
+        }
+        // SAFETY: the value is a shuffle, and its mask has this lane.
+        let from = u32::try_from(unsafe { LLVMGetMaskValue(self.0, lane) }).ok()?;
+        let length = self.operand(0).ty().vector_length()?;
+        Some((self.operand(from / length), from % length))
+    }
+
     /// `None` for a scalable or a vector GEP.
     pub fn gep_offset(self) -> Option<GepOffset> {
         assert!(self.is(LLVMIsAGetElementPtrInst));

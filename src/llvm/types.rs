@@ -74,8 +74,20 @@ impl Type {
         if let Shape::Pointer { space } = self.shape() { Some(space) } else { None }
     }
 
+    pub fn vector_length(self) -> Option<u32> {
+        if let Shape::Vector { length, .. } = self.shape() { Some(length) } else { None }
+    }
+
+    /// The type of a vector's lanes, or else the type itself.
+    pub fn scalar(self) -> Type {
+        if let Shape::Vector { element, .. } = self.shape() { element } else { self }
+    }
+
     /// Whether the type has a size that is known before run time.
     pub fn has_fixed_size(self) -> bool {
+        if matches!(self.shape(), Shape::Integer { .. } | Shape::Float | Shape::Pointer { .. }) {
+            return true;
+        }
         let mut pending = vec![self];
         let mut seen = rustc_hash::FxHashSet::default();
         while let Some(ty) = pending.pop() {

@@ -2,9 +2,9 @@
 
 use super::order::Order;
 use crate::llvm::{Block, Host, Loop};
-use crate::promote::plan::ASSUMED_TRIPS;
 use rustc_hash::FxHashMap;
 use std::iter::successors;
+use wavelift_cost::Trips;
 
 /// Keeps sums finite under any depth of nesting.
 const MOST_RUNS: f64 = 1e24;
@@ -17,7 +17,9 @@ impl Frequencies {
         let runs_inside = |inner: Loop, outside: f64| match loop_weight {
             Some(weight) => outside + f64::from(weight),
             None => {
-                let at_most = || host.max_trip_count(inner).unwrap_or(u32::MAX).min(ASSUMED_TRIPS);
+                let is_telling = |&bound: &u32| bound <= Trips::LARGEST_BOUND;
+                let at_most =
+                    || host.max_trip_count(inner).filter(is_telling).unwrap_or(Trips::ASSUMED);
                 (outside * f64::from(host.trip_count(inner).unwrap_or_else(at_most))).min(MOST_RUNS)
             }
         };

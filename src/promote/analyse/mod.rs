@@ -1,8 +1,10 @@
 //! Reads a function into [`Object`]s, without changing it.
 
 mod accesses;
+mod banks;
 mod frequency;
 mod integers;
+mod last_uses;
 mod lifetime;
 mod nodes;
 mod order;

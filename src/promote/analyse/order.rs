@@ -57,6 +57,10 @@ impl Order {
         self.predecessors.get(&block).map_or(&[], Vec::as_slice)
     }
 
+    pub fn cycles(&self) -> &[Span] {
+        &self.cycles
+    }
+
     /// A span that holds every path between two positions of `span`.
     pub fn closed(&self, span: Span) -> Span {
         [span.first, span.last].into_iter().fold(span, |closed, end| {

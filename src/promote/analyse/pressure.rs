@@ -1,9 +1,11 @@
 //! Estimates how many vector registers a function needs at each instruction, as it stands.
 
+use super::banks::Banks;
+use super::last_uses::{lane_count, last_uses};
 use super::order::Order;
 use crate::llvm::{Function, Host, Loop, Module, Opcode, Shape, Value};
 use crate::promote::plan::Span;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::iter::successors;
 
 /// Registers that a call may overwrite: at least those for arguments, and at most all that the
@@ -28,13 +30,8 @@ pub fn pressure(host: &Host, order: &Order) -> Vec<u32> {
         let nest = successors(inner, |inner| inner.parent()).map(|around| loops[&around]);
         nest.take_while(|span| span.first > defined).last().map_or(used, |span| span.last)
     };
-    let is_per_lane = |value: Value| {
-        // The scalar unit has no floating point.
-        let is_float_result = value.ty().shape() == Shape::Float
-            && matches!(value.opcode(), Opcode::Arithmetic | Opcode::Call);
-        is_float_result || host.is_divergent(value)
-    };
-    let mut pressure = profile(host.function(), order, is_per_lane, held_until);
+    let banks = Banks::of(host, order);
+    let mut pressure = profile(host.module(), order, |value| banks.is_vector(value), held_until);
 
     let mut clobbered: FxHashMap<Function, u32> = FxHashMap::default();
     for (&call, live) in order.instructions.iter().zip(&mut pressure) {
@@ -55,50 +52,29 @@ fn needed_by(callee: Function) -> u32 {
         cycle if cycle.first > defined => cycle.last,
         _ => used,
     };
-    let peak = profile(callee, &order, |_| true, held_until).into_iter().max();
+    let peak = profile(callee.module(), &order, |_| true, held_until).into_iter().max();
     peak.unwrap_or(0).max(LEAST_CLOBBERED)
 }
 
 fn profile(
-    function: Function,
+    module: Module,
     order: &Order,
-    is_per_lane: impl Fn(Value) -> bool,
+    is_in_vectors: impl Fn(Value) -> bool,
     held_until: impl Fn(u32, u32) -> u32,
 ) -> Vec<u32> {
-    let mut ends: FxHashMap<Value, u32> = FxHashMap::default();
-    for (position, &user) in order.instructions.iter().enumerate().rev() {
-        let mut note = |value: Value, used: u32| {
-            if !value.is_constant() {
-                let end = held_until(order.position(value).unwrap_or(0), used);
-                ends.entry(value).and_modify(|known| *known = end.max(*known)).or_insert(end);
-            }
-        };
-        if user.opcode() == Opcode::Phi {
-            let edges = user.operands().zip(user.incoming_blocks());
-            edges.for_each(|(value, from)| {
-                order.span(from).into_iter().for_each(|s| note(value, s.last))
-            });
-        } else {
-            user.operands().for_each(|operand| note(operand, position as u32));
-        }
-        if shares_operand_register(user)
-            && let Some(&end) = ends.get(&user)
-        {
-            ends.entry(user.operand(0)).and_modify(|known| *known = end.max(*known));
+    let mut steps = vec![0i64; order.instructions.len() + 1];
+    let mut hold = |first: u32, end: u32, registers: u32| {
+        steps[first as usize] += i64::from(registers);
+        steps[end as usize] -= i64::from(registers);
+    };
+    for ((value, _), end) in last_uses(module, order, held_until) {
+        let defined = order.position(value).unwrap_or(0);
+        if end > defined && is_in_vectors(value) {
+            hold(defined, end, registers_for_lane(module, value));
         }
     }
-
-    let mut steps = vec![0i64; order.instructions.len() + 1];
-    for value in function.parameters().chain(order.instructions.iter().copied()) {
-        let defined = order.position(value).unwrap_or(0);
-        if let Some(&end) = ends.get(&value).filter(|&&end| end > defined)
-            && !shares_operand_register(value)
-            && is_per_lane(value)
-        {
-            let registers = i64::from(registers_for(function.module(), value));
-            steps[defined as usize] += registers;
-            steps[end as usize] -= registers;
-        }
+    for &cycle in order.cycles() {
+        hold(cycle.first, cycle.last, hoisted_constants(module, order, cycle));
     }
     steps.pop();
     let sums = steps.into_iter().scan(0, |live, step| {
@@ -108,21 +84,24 @@ fn profile(
     sums.collect()
 }
 
-/// Whether the back end needs no register for the value beyond its first operand's.
-fn shares_operand_register(value: Value) -> bool {
-    match value.opcode() {
-        Opcode::BitCast | Opcode::Freeze => true,
-        Opcode::Gep => value.operands().skip(1).all(Value::is_constant),
-        _ => false,
-    }
+/// An instruction cannot hold a double, so the back end puts each in two registers before the
+/// loop. About half of them are vector registers.
+fn hoisted_constants(module: Module, order: &Order, cycle: Span) -> u32 {
+    let body = &order.instructions[cycle.first as usize..=cycle.last as usize];
+    let is_double =
+        |value: &Value| value.ty().shape() == Shape::Float && module.bit_size(value.ty()) == 64;
+    let operands = body.iter().flat_map(|instruction| instruction.operands());
+    let doubles: FxHashSet<Value> =
+        operands.filter(|o| o.is_constant()).filter(is_double).collect();
+    doubles.len() as u32
 }
 
-fn registers_for(module: Module, value: Value) -> u32 {
+fn registers_for_lane(module: Module, value: Value) -> u32 {
     let ty = value.ty();
-    match ty.shape() {
+    match ty.scalar().shape() {
         _ if value.opcode() == Opcode::Alloca || !ty.has_fixed_size() => 0,
         // A condition is a mask in scalar registers.
         Shape::Integer { bits: 1 } => 0,
-        _ => module.store_size(ty).div_ceil(4).min(u16::MAX.into()) as u32,
+        _ => module.store_size(ty).div_ceil(4).min(u16::MAX.into()) as u32 / lane_count(module, ty),
     }
 }

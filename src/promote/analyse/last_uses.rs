@@ -1,0 +1,98 @@
+//! Finds the position up to which each value needs its register.
+//!
+//! The back end takes short vectors apart, so each of their lanes is followed by itself: one that
+//! nothing reads needs no register, and one that is only copied shares its source's.
+
+use super::order::Order;
+use crate::llvm::{Module, Opcode, Type, Value};
+use rustc_hash::FxHashMap;
+
+/// A longer vector stays in one run of registers.
+const MOST_LANES: u32 = 8;
+
+/// A value, and which of its lanes. A value that is not taken apart has lane 0 only.
+pub type Lane = (Value, u32);
+
+pub fn lane_count(module: Module, ty: Type) -> u32 {
+    let is_split = |&lanes: &u32| lanes <= MOST_LANES && module.bit_size(ty.scalar()) >= 32;
+    ty.vector_length().filter(is_split).unwrap_or(1)
+}
+
+/// For each lane with a register of its own. `held_until` maps the positions of a definition and
+/// a use to the end of the range that they need.
+pub fn last_uses(
+    module: Module,
+    order: &Order,
+    held_until: impl Fn(u32, u32) -> u32,
+) -> FxHashMap<Lane, u32> {
+    let mut walk = Walk { module, order, held_until, ends: FxHashMap::default() };
+    // What a back edge carries is known only once its phi has been passed.
+    let is_phi = |instruction: &Value| instruction.opcode() == Opcode::Phi;
+    for _ in 0..if order.instructions.iter().any(is_phi) { 2 } else { 1 } {
+        for (position, &user) in order.instructions.iter().enumerate().rev() {
+            walk.visit(user, position as u32);
+        }
+    }
+    walk.ends.retain(|&lane, _| shared_with(module, lane).is_none());
+    walk.ends
+}
+
+struct Walk<'a, F> {
+    module: Module,
+    order: &'a Order,
+    held_until: F,
+    ends: FxHashMap<Lane, u32>,
+}
+
+impl<F: Fn(u32, u32) -> u32> Walk<'_, F> {
+    fn visit(&mut self, user: Value, position: u32) {
+        let lanes = lane_count(self.module, user.ty());
+        for lane in 0..lanes {
+            let end = self.ends.get(&(user, lane)).copied();
+            if lanes > 1 && end.is_none() {
+                continue;
+            }
+            if let Some(source) = shared_with(self.module, (user, lane)) {
+                self.note(source, end.unwrap_or(position));
+            } else if user.opcode() == Opcode::Phi {
+                for (value, from) in user.operands().zip(user.incoming_blocks()) {
+                    self.order
+                        .span(from)
+                        .into_iter()
+                        .for_each(|s| self.note((value, lane), s.last));
+                }
+            } else {
+                for operand in user.operands() {
+                    let own = lane_count(self.module, operand.ty());
+                    let is_lanewise = own == lanes && user.opcode() != Opcode::Regroup;
+                    let read = if is_lanewise { lane..lane + 1 } else { 0..own };
+                    read.for_each(|lane| self.note((operand, lane), position));
+                }
+            }
+        }
+    }
+
+    fn note(&mut self, lane @ (value, _): Lane, used: u32) {
+        if !value.is_constant() {
+            let end = (self.held_until)(self.order.position(value).unwrap_or(0), used);
+            self.ends.entry(lane).and_modify(|known| *known = end.max(*known)).or_insert(end);
+        }
+    }
+}
+
+/// The lane of an operand whose register serves for this one too.
+fn shared_with(module: Module, (value, lane): Lane) -> Option<Lane> {
+    let is_split = |ty: Type| lane_count(module, ty) == ty.vector_length().unwrap_or(1);
+    let keeps_lanes =
+        || lane_count(module, value.ty()) == lane_count(module, value.operand(0).ty());
+    match value.opcode() {
+        Opcode::BitCast | Opcode::Freeze if keeps_lanes() => Some((value.operand(0), lane)),
+        Opcode::Gep if value.operands().skip(1).all(Value::is_constant) && keeps_lanes() => {
+            Some((value.operand(0), lane))
+        }
+        Opcode::Regroup if is_split(value.ty()) => {
+            value.lane_source(lane).filter(|(source, _)| is_split(source.ty()))
+        }
+        _ => None,
+    }
+}
