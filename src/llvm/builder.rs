@@ -35,6 +35,7 @@ enum Operation {
     Resize { bits: u32, signed: bool },
     Freeze,
     Minimum,
+    FirstLane,
     Extract,
     Address,
 }
@@ -252,6 +253,12 @@ impl Builder {
         let most = value.ty().constant(most);
         self.once((Operation::Minimum, value, most), || {
             self.intrinsic("umin", &[value.ty()], &[value, most])
+        })
+    }
+
+    pub fn first_lane(&self, value: Value) -> Value {
+        self.once((Operation::FirstLane, value, value), || {
+            self.intrinsic("amdgcn.readfirstlane", &[value.ty()], &[value])
         })
     }
 

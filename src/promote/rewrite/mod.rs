@@ -56,7 +56,9 @@ pub fn apply(host: &Host, survey: Survey, plan: &Plan) -> Change {
 
     let builder = Builder::new(function);
     let lds = Lds::allocate(&builder, function, &group, &survey.objects, plan);
-    let site = Site { builder: &builder, function, lds: &lds };
+    let is_token = |name: &str| name.starts_with("experimental.convergence.");
+    let allows_wave_calls = !function.instructions().filter_map(Value::intrinsic).any(is_token);
+    let site = Site { builder: &builder, function, lds: &lds, allows_wave_calls };
     let moves: Vec<Move> = (survey.objects.iter().zip(&plan.homes))
         .filter(|(_, homes)| !stays(homes))
         .map(|(object, homes)| Move::new(&site, object, homes))

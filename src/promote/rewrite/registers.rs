@@ -3,11 +3,19 @@
 //! Each is a variable that is loaded and stored whole, from which LLVM then builds the SSA form.
 
 use super::place::Pick;
+use super::storage::Site;
 use crate::llvm::{Builder, IntPredicate, Type, Value};
 
 pub enum Registers {
     Scalars(Vec<Value>),
-    Vector { variable: Value, lanes: u32 },
+    Vector(Vector),
+}
+
+pub struct Vector {
+    pub variable: Value,
+    lanes: u32,
+    /// Whether indices may go through `readfirstlane`.
+    pins_indices: bool,
 }
 
 fn read(builder: &Builder, variable: Value) -> Value {
@@ -47,8 +55,9 @@ impl Registers {
         Registers::Scalars((0..count).map(|_| builder.alloca(slot, name)).collect())
     }
 
-    pub fn vector(builder: &Builder, slot: Type, lanes: u32, name: &str) -> Registers {
-        Registers::Vector { variable: builder.alloca(slot.vector(lanes), name), lanes }
+    pub fn vector(site: &Site, slot: Type, lanes: u32, name: &str) -> Registers {
+        let variable = site.builder.alloca(slot.vector(lanes), name);
+        Registers::Vector(Vector { variable, lanes, pins_indices: site.allows_wave_calls })
     }
 
     pub fn load(&self, builder: &Builder, pick: &Pick) -> Value {
@@ -56,10 +65,10 @@ impl Registers {
             Registers::Scalars(ref all) => {
                 pick.candidates().map(|n| read(builder, all[n])).collect()
             }
-            Registers::Vector { variable, lanes } => {
-                let vector = read(builder, variable);
+            Registers::Vector(ref home) => {
+                let vector = read(builder, home.variable);
                 if pick.indexes_vector {
-                    return builder.extract_element(vector, pick.slot().clamped(builder, lanes));
+                    return builder.extract_element(vector, home.lane(builder, pick));
                 }
                 let lane = |n: usize| builder.extract_element(vector, builder.word(n as i64));
                 pick.candidates().map(lane).collect()
@@ -79,30 +88,39 @@ impl Registers {
                     );
                 }
             }
-            Registers::Vector { variable, lanes } => {
-                let vector = inserted(builder, pick, read(builder, variable), lanes, value);
-                write(builder, variable, vector);
+            Registers::Vector(ref home) => {
+                write(builder, home.variable, home.inserted(builder, pick, value));
             }
         }
     }
 }
 
-fn inserted(builder: &Builder, pick: &Pick, vector: Value, lanes: u32, value: Value) -> Value {
-    if !pick.indexes_vector {
-        return (0..).zip(pick.candidates()).fold(vector, |result, (row, lane)| {
-            let lane = builder.word(lane as i64);
-            let new = updated(builder, pick, row, value, builder.extract_element(vector, lane));
-            builder.insert_element(result, new, lane)
-        });
+impl Vector {
+    /// Indirect register writes do not mask their index, and LLVM may hoist an insert out of the
+    /// branch that guards it. So the index is clamped even where the access is sure to be here.
+    fn lane(&self, builder: &Builder, pick: &Pick) -> Value {
+        let lane = pick.slot().clamped(builder, self.lanes);
+        // The selects between vectors draw a uniform index into a vector register, and the back
+        // end then loops over the lanes to index with it.
+        if self.pins_indices && !pick.is_sure { builder.first_lane(lane) } else { lane }
     }
-    // Indirect register writes do not mask their index, and LLVM may hoist an insert out of the
-    // branch that guards it. So the index is clamped even where the access is sure to be here.
-    let lane = pick.slot().clamped(builder, lanes);
-    let new = match pick.is_sure {
-        true => value,
-        false => {
-            builder.select(pick.is_here(builder), value, builder.extract_element(vector, lane))
+
+    fn inserted(&self, builder: &Builder, pick: &Pick, value: Value) -> Value {
+        let vector = read(builder, self.variable);
+        if !pick.indexes_vector {
+            return (0..).zip(pick.candidates()).fold(vector, |result, (row, lane)| {
+                let lane = builder.word(lane as i64);
+                let new = updated(builder, pick, row, value, builder.extract_element(vector, lane));
+                builder.insert_element(result, new, lane)
+            });
         }
-    };
-    builder.insert_element(vector, new, lane)
+        let lane = self.lane(builder, pick);
+        let new = match pick.is_sure {
+            true => value,
+            false => {
+                builder.select(pick.is_here(builder), value, builder.extract_element(vector, lane))
+            }
+        };
+        builder.insert_element(vector, new, lane)
+    }
 }

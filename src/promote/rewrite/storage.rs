@@ -35,6 +35,8 @@ pub struct Site<'a> {
     pub builder: &'a Builder,
     pub function: Function,
     pub lds: &'a Lds,
+    /// False where a convergent call would need a token.
+    pub allows_wave_calls: bool,
 }
 
 impl Storage {
@@ -46,9 +48,7 @@ impl Storage {
             Form::Scalars => {
                 Holder::Registers(Registers::scalars(builder, ty, segment.len(), name))
             }
-            Form::Vector { lanes } => {
-                Holder::Registers(Registers::vector(builder, ty, lanes, name))
-            }
+            Form::Vector { lanes } => Holder::Registers(Registers::vector(site, ty, lanes, name)),
             Form::Lds { first_row } => Holder::Lds(site.lds.rows(piece.slot_bytes, first_row)),
         };
         match home {
@@ -74,8 +74,8 @@ impl Storage {
                 Holder::Registers(Registers::Scalars(all)) => {
                     variables.extend(all.iter().zip(slots.clone()).map(|(&v, n)| (v, n..n + 1)));
                 }
-                Holder::Registers(Registers::Vector { variable, .. }) => {
-                    variables.push((*variable, slots.clone()));
+                Holder::Registers(Registers::Vector(vector)) => {
+                    variables.push((vector.variable, slots.clone()));
                 }
                 Holder::Lds(_) => {}
             }
