@@ -144,9 +144,17 @@ bool wavelift_is_interposable(GlobalValue *Global) {
 }
 
 bool wavelift_is_inline_viable(const Host *H, Function *Callee) {
+  // The target also caps the number of blocks, which is a matter of cost. So it
+  // is shown a callee with the same attributes and no body.
+  const std::unique_ptr<Function> Bodiless(
+      Function::Create(Callee->getFunctionType(), GlobalValue::ExternalLinkage,
+                       Callee->getAddressSpace()));
+  Bodiless->setCallingConv(Callee->getCallingConv());
+  Bodiless->setAttributes(Callee->getAttributes());
+  Bodiless->addFnAttr(Attribute::InlineHint);
   return isInlineViable(*Callee).isSuccess() &&
          AttributeFuncs::areInlineCompatible(*H->F, *Callee) &&
-         H->get<TargetIRAnalysis>().areInlineCompatible(H->F, Callee);
+         H->get<TargetIRAnalysis>().areInlineCompatible(H->F, Bodiless.get());
 }
 
 Constant *wavelift_read_constant(Module *M, Constant *Source, Type *T,

@@ -35,6 +35,7 @@ pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Opt
         lds,
         // Other loaders want tables in sections and relocations of their own.
         allows_tables: options.beyond_registers && group.is_hsa,
+        has_refused_objects: !survey.refused.is_empty(),
         other_cost: instructions.map(|instruction| frequencies.runs(instruction.block())).sum(),
         growth: limits::GROWTH_FACTOR * reach.instruction_count() as f64 + limits::GROWTH_ALLOWANCE,
         register_bytes: match (options.register_bytes, options.register_ratio) {
@@ -103,7 +104,7 @@ fn candidate(
         is_volatile: object.is_volatile,
         is_indivisible: is_indivisible(module, object),
         allows_registers: options.registers && options.registers_per_array.is_none_or(is_within),
-        stock_promotes: false,
+        stock_home: None,
     }
 }
 

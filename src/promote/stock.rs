@@ -1,11 +1,12 @@
 //! Predicts which objects stock LLVM takes out of scratch.
 //!
 //! Its passes cannot be asked: they crash on some inputs. The prediction errs towards "promoted",
-//! which only obliges us to promote a small object too.
+//! which obliges us to promote a small object too.
 
 use super::model::{Extent, Object, Origin};
-use super::plan::Problem;
-use crate::llvm::{Function, Shape};
+use super::offsets::Progression;
+use super::plan::{Problem, StockHome};
+use crate::llvm::{Function, Module, Shape};
 use crate::options::Options;
 use crate::target::Target;
 
@@ -39,24 +40,30 @@ pub fn mark_promoted(
     by_use.sort_by_key(|&number| std::cmp::Reverse(objects[number].accesses.len()));
     for number in by_use {
         let (object, bytes) = (&objects[number], objects[number].bytes());
-        let is_vector = options.registers && bytes <= most_bytes && is_plain_array(object);
-        let budget =
-            if is_vector && bytes <= register_bytes { &mut register_bytes } else { &mut lds_bytes };
+        let is_vector =
+            options.registers && bytes <= most_bytes && is_plain_array(function.module(), object);
+        let (home, budget) = match is_vector && bytes <= register_bytes {
+            true => (StockHome::Registers, &mut register_bytes),
+            false => (StockHome::Lds, &mut lds_bytes),
+        };
         if bytes <= *budget {
             *budget -= bytes;
-            problem.objects[number].stock_promotes = true;
+            problem.objects[number].stock_home = Some(home);
         }
     }
 }
 
-/// One array of scalars or vectors, whose pointers never merge.
-fn is_plain_array(object: &Object) -> bool {
+/// One array of scalars or vectors, indexed by whole elements, whose pointers never merge.
+fn is_plain_array(module: Module, object: &Object) -> bool {
     let [member] = &object.members[..] else { return false };
     let mut ty = member.alloca.allocated_type();
     while let Shape::Array { element, .. } = ty.shape() {
         ty = element;
     }
+    let steps_by_elements =
+        |reach: Progression| u64::from(reach.step).is_multiple_of(module.store_size(ty.scalar()));
     !matches!(ty.shape(), Shape::Struct { .. })
+        && object.accesses.iter().filter_map(|access| access.reach).all(steps_by_elements)
         && !object.nodes.iter().any(|node| matches!(node.origin, Origin::Merge(_)))
         && !object.accesses.iter().any(|access| matches!(access.extent, Extent::Granule(_)))
 }

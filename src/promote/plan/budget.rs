@@ -14,23 +14,29 @@ pub struct Budget {
     pub lds_bytes: u32,
 }
 
+/// The function's occupancy without us is not known, so this is the highest that it could be.
+fn waves_at_best(problem: &Problem) -> u32 {
+    let registers = weights::fewest_registers(problem.peak_pressure());
+    problem.target.waves_with(registers, problem.lds_taken)
+}
+
+pub fn spills_already(problem: &Problem) -> bool {
+    let target = &problem.target;
+    weights::likely_registers(problem.peak_pressure()) > target.registers_at(target.min_waves)
+}
+
 /// The lowest occupancy that the goal allows.
 pub fn floor(problem: &Problem) -> u32 {
     let target = &problem.target;
     match problem.goal {
         Goal::NoScratch => target.min_waves,
-        Goal::Speed => {
-            // Stock LLVM's occupancy is not known, so take the highest that it could be.
-            let registers = weights::fewest_registers(problem.peak_pressure());
-            let at_best = target.waves_with(registers, problem.lds_taken);
-            at_best.min(target.hardware_waves / 2).max(target.min_waves)
-        }
+        Goal::Speed => waves_at_best(problem).min(target.hardware_waves / 2).max(target.min_waves),
     }
 }
 
-/// The distinct budgets, from the occupancy that the function has now downwards.
+/// The distinct budgets, from the function's own occupancy downwards.
 pub fn levels(problem: &Problem) -> Vec<Budget> {
-    let (target, peak) = (&problem.target, problem.peak_pressure());
+    let target = &problem.target;
     let most = weights::pressure_within(target.registers_at(target.min_waves));
     if !problem.is_entry_point {
         let pressure = match problem.goal {
@@ -43,19 +49,16 @@ pub fn levels(problem: &Problem) -> Vec<Budget> {
             lds_bytes: 0,
         }];
     }
-    // Away from its peak a function has registers to spare, unless it spills already.
-    let paid_for = if peak <= most { peak } else { 0 };
     let budget = |waves: u32| Budget {
         waves,
-        pressure: weights::pressure_within(target.registers_at(waves)).max(paid_for),
+        pressure: weights::pressure_within(target.registers_at(waves)),
         lds_bytes: problem.lds.map_or(0, |lds| {
             let free = target.lds_at(waves).saturating_sub(problem.lds_taken);
             (free / lds.lanes).min(limits::LDS_BYTES_PER_LANE)
         }),
     };
-    let now = target.waves_with(weights::likely_registers(peak), problem.lds_taken);
     let mut levels: Vec<Budget> =
-        (target.min_waves..=now.max(floor(problem))).rev().map(budget).collect();
+        (target.min_waves..=waves_at_best(problem)).rev().map(budget).collect();
     levels.dedup_by_key(|level| (level.pressure, level.lds_bytes));
     levels
 }

@@ -14,8 +14,6 @@ pub enum Strategy {
     Cheapest,
     /// LDS goes to the largest pieces, to leave the registers for the rest.
     Roomiest,
-    /// Nothing moves that neither a pin nor stock LLVM would move.
-    AsStock,
 }
 
 /// An object's number, and a piece's number in it.
@@ -42,7 +40,7 @@ pub fn is_pinned(object: &Candidate) -> bool {
 }
 
 pub fn must_move(problem: &Problem, object: &Candidate) -> bool {
-    problem.goal == Goal::NoScratch || object.stock_promotes || is_pinned(object)
+    problem.goal == Goal::NoScratch || object.stock_home.is_some() || is_pinned(object)
 }
 
 /// Stable, so that ties keep program order.
@@ -74,10 +72,6 @@ impl<'a> Filler<'a> {
         &self.menus[object][piece]
     }
 
-    fn is_in_play(&self, object: &Candidate) -> bool {
-        self.strategy != Strategy::AsStock || object.stock_promotes || is_pinned(object)
-    }
-
     /// The pieces of an object that still need a home.
     fn requests(&self, object: usize, must_move: bool) -> Vec<Request> {
         let ids = (0..self.menus[object].len()).map(|piece| (object, piece));
@@ -89,12 +83,13 @@ impl<'a> Filler<'a> {
     fn fill(&mut self) {
         let objects = &self.problem.objects;
         let mut all: Vec<usize> = (0..objects.len()).collect();
-        all.retain(|&object| self.is_in_play(&objects[object]));
         sort_falling(&mut all, |object| {
             let scratch: f64 = self.menus[object].iter().map(|menu| menu.scratch_cost).sum();
             scratch / f64::from(objects[object].bytes.max(1))
         });
-        all.sort_by_key(|&object| (!is_pinned(&objects[object]), !objects[object].stock_promotes));
+        all.sort_by_key(|&object| {
+            (!is_pinned(&objects[object]), objects[object].stock_home.is_none())
+        });
         let (required, optional): (Vec<usize>, Vec<usize>) =
             all.iter().partition(|&&object| must_move(self.problem, &objects[object]));
 
@@ -106,7 +101,8 @@ impl<'a> Filler<'a> {
         }
         if !self.place(together) {
             for &object in &required {
-                if !self.place(self.requests(object, true)) && objects[object].stock_promotes {
+                if !self.place(self.requests(object, true)) && objects[object].stock_home.is_some()
+                {
                     self.force(object);
                 }
             }
@@ -241,7 +237,7 @@ impl<'a> Filler<'a> {
         plan.cost = self.problem.other_cost + lds.map_or(0.0, |lds| lds.setup_cost);
         for (number, object) in self.problem.objects.iter().enumerate() {
             let left = self.requests(number, false);
-            let stays = !self.is_in_play(object) || object.is_indivisible && !left.is_empty();
+            let stays = object.is_indivisible && !left.is_empty();
             let mut homes = Vec::new();
             for (piece, offer) in self.taken[number].iter().enumerate() {
                 let free = self.menu((number, piece)).free.clone().filter(|_| !stays);

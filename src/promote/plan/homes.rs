@@ -62,6 +62,10 @@ pub enum Obstacle {
     /// Registers would be slower than scratch.
     Slower,
     Growth,
+    /// The gain is within the error of the estimates.
+    SmallGain,
+    /// The function spills, and any change may make it spill more.
+    Spills,
     Registers {
         lacking: u32,
     },

@@ -15,15 +15,18 @@ mod tests;
 mod weights;
 
 pub use homes::{Form, Home, Obstacle, Plan, Segment, Shortfall};
-pub use problem::{Candidate, Demand, Index, LdsUse, Pattern, Problem, Span, Use, Width};
+pub use problem::{
+    Candidate, Demand, Index, LdsUse, Pattern, Problem, Span, StockHome, Use, Width,
+};
 pub use weights::{ASSUMED_TRIPS, MOST_IMMEDIATES, WORTH_A_WAVE, likely_registers};
 
+use crate::options::Goal;
 use budget::Budget;
 use fill::{Filler, Strategy};
 use offers::Menu;
 
 pub fn choose(problem: &Problem) -> Plan {
-    let plan = Planner::new(problem).best();
+    let plan = worthwhile(problem);
     let mut unpinned = None;
     for (number, shortfall) in plan.shortfalls.iter().enumerate() {
         if shortfall.is_some() && fill::is_pinned(&problem.objects[number]) {
@@ -31,13 +34,48 @@ pub fn choose(problem: &Problem) -> Plan {
         }
     }
     // A pin that cannot be honoured should not keep its object from another home.
-    unpinned.map_or(plan, |problem| Planner::new(&problem).best())
+    unpinned.map_or(plan, |problem| worthwhile(&problem))
 }
 
-/// What stock LLVM would promote, in our forms.
+/// The cheapest plan, unless it gains too little over stock LLVM's for the risk: any change can
+/// cost a wave or a spill that the estimate of pressure does not show.
+fn worthwhile(problem: &Problem) -> Plan {
+    let cheapest = Planner::new(problem).best();
+    // A callee's budget lies far under any kernel's limit.
+    let is_at_risk = problem.goal == Goal::Speed && problem.is_entry_point;
+    if !is_at_risk || problem.objects.iter().any(fill::is_pinned) {
+        return cheapest;
+    }
+    let mut cautious = as_stock(problem);
+    let frees_all =
+        |plan: &Plan| !problem.has_refused_objects && plan.shortfalls.iter().all(Option::is_none);
+    let is_worth_it = cheapest.cost <= weights::WORTH_THE_RISK * cautious.cost
+        || frees_all(&cheapest) && !frees_all(&cautious);
+    let spills = budget::spills_already(problem);
+    if is_worth_it && !spills {
+        return cheapest;
+    }
+    let obstacle = if spills { Obstacle::Spills } else { Obstacle::SmallGain };
+    for (own, other) in cautious.shortfalls.iter_mut().zip(cheapest.shortfalls) {
+        *own = own.and(other.or(Some(Shortfall { obstacle, lds_bytes: 0 })));
+    }
+    cautious
+}
+
+/// Gives registers and LDS only to the objects to which stock LLVM would give them.
 pub fn as_stock(problem: &Problem) -> Plan {
-    let budget = Budget { lds_bytes: 0, ..budget::levels(problem)[0] };
-    Filler::plan(problem, &Planner::new(problem).menus, budget, Strategy::AsStock)
+    let problem = &Problem { goal: Goal::Speed, ..problem.clone() };
+    let mut menus = Planner::new(problem).menus;
+    for (object, menus) in problem.objects.iter().zip(&mut menus) {
+        for menu in menus {
+            match object.stock_home {
+                Some(StockHome::Lds) => {}
+                Some(StockHome::Registers) => menu.lds = None,
+                None => (menu.lds, menu.registers) = (None, Vec::new()),
+            }
+        }
+    }
+    Filler::plan(problem, &menus, budget::levels(problem)[0], Strategy::Roomiest)
 }
 
 /// The best plan at each occupancy, with LDS and without, for a judge who knows the real figures.

@@ -18,6 +18,8 @@ pub struct Problem {
     /// `None` if the function can have no LDS from us.
     pub lds: Option<LdsUse>,
     pub allows_tables: bool,
+    /// The function has objects besides the candidates, so no plan can free it of scratch.
+    pub has_refused_objects: bool,
     /// The estimated cost of all but the accesses to the candidates.
     pub other_cost: f64,
     /// The instructions that promotion may add.
@@ -42,8 +44,14 @@ pub struct Candidate {
     /// Its pieces leave scratch all together or not at all.
     pub is_indivisible: bool,
     pub allows_registers: bool,
-    /// Stock LLVM would take it out of scratch, so we must.
-    pub stock_promotes: bool,
+    /// If stock LLVM would take it out of scratch, so must we.
+    pub stock_home: Option<StockHome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum StockHome {
+    Registers,
+    Lds,
 }
 
 /// A piece, and what is asked of it.

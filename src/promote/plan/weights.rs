@@ -11,6 +11,9 @@ pub const ASSUMED_TRIPS: u32 = wavelift_cost::Trips::ASSUMED;
 /// Occupancy is given up only for a cost of at most this share.
 pub const WORTH_A_WAVE: f64 = 0.85;
 
+/// Nothing need move unless that leaves no scratch, or gives a cost of at most this share.
+pub const WORTH_THE_RISK: f64 = 0.97;
+
 /// Up to this many constants are cheaper as selects than as an address and a load.
 pub const MOST_IMMEDIATES: u32 = 4;
 
@@ -19,12 +22,14 @@ pub const MOST_IMMEDIATES: u32 = 4;
 pub const CALLABLE_PRESSURE_FOR_SPEED: u32 = 64;
 pub const CALLABLE_PRESSURE_AT_MOST: u32 = 120;
 
-/// The back end needs registers for addresses, copies and its schedule that the IR does not show.
+/// The back end needs registers for addresses and copies that the IR does not show.
 const HIDDEN_REGISTERS: u32 = 8;
-const VISIBLE_PERCENT: u32 = 85;
 
-/// It also needs fewer than the IR shows, where it packs, sinks or recomputes values.
-const LEAST_KEPT_PERCENT: u32 = 70;
+/// Its real count, in percent of the estimate. It needs fewer where it sinks or recomputes values,
+/// and takes more for its schedule. `docs/results.md` has the measured spread.
+const FEWEST_PERCENT: u32 = 80;
+const LIKELY_PERCENT: u32 = 105;
+const PRUDENT_PERCENT: u32 = 118;
 
 const SCRATCH_DWORD: f64 = 8.0;
 const SCRATCH_DWORD_PER_LANE: f64 = 32.0;
@@ -38,17 +43,17 @@ const COPY: f64 = 0.5;
 
 /// The pressure in the IR that is likely to fit in this many registers.
 pub fn pressure_within(registers: u32) -> u32 {
-    registers.saturating_sub(HIDDEN_REGISTERS) * VISIBLE_PERCENT / 100
+    (registers * 100 / PRUDENT_PERCENT).saturating_sub(HIDDEN_REGISTERS)
 }
 
 /// The registers that a pressure is likely to take.
 pub fn likely_registers(pressure: u32) -> u32 {
-    pressure * 100 / VISIBLE_PERCENT + HIDDEN_REGISTERS
+    (pressure + HIDDEN_REGISTERS) * LIKELY_PERCENT / 100
 }
 
 /// The registers that a pressure takes at least.
 pub fn fewest_registers(pressure: u32) -> u32 {
-    pressure * LEAST_KEPT_PERCENT / 100
+    (pressure + HIDDEN_REGISTERS) * FEWEST_PERCENT / 100
 }
 
 fn dwords(piece: &Demand, pattern: &Pattern) -> f64 {

@@ -220,6 +220,16 @@ impl Reporter<'_> {
                 format!("indexing it in registers is estimated to be slower, and {lds}"),
                 help,
             ),
+            Obstacle::SmallGain => explanation(
+                "NotProfitable",
+                "moving it would save too little of the estimated cost to risk any registers",
+                help,
+            ),
+            Obstacle::Spills => explanation(
+                "NoRoom",
+                "the registers are estimated to spill already",
+                "allow more registers with a smaller work-group or fewer waves",
+            ),
             Obstacle::Growth => explanation(
                 "CodeGrowth",
                 format!("indexing it in registers would add too much code, and {lds}"),
