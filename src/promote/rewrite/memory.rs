@@ -10,6 +10,8 @@ const CHUNK_BYTES: u32 = 16;
 pub struct Memory {
     pub address: Value,
     pub alignment: u64,
+    /// It is read in dwords, none of which is poison in some of its bytes only.
+    pub has_whole_words: bool,
 }
 
 /// Bytes to move. A pointer is moved as one, so that it keeps its provenance.
@@ -46,7 +48,7 @@ impl Memory {
     /// For a distance that is a multiple of `granule`.
     pub fn moved(self, builder: &Builder, distance: Value, granule: u32) -> Memory {
         let alignment = self.alignment.min(granule.into());
-        Memory { address: builder.address(self.address, distance), alignment }
+        Memory { address: builder.address(self.address, distance), alignment, ..self }
     }
 
     fn at(self, builder: &Builder, at: u32) -> (Value, u32) {
@@ -56,12 +58,15 @@ impl Memory {
 
     pub fn read(self, builder: &Builder, stretches: &[Stretch]) -> Vec<Fragment> {
         let read = |Stretch { at, bytes, pointer }: Stretch| {
-            // As a vector of bytes, so that a poison byte spoils no other.
-            let ty = pointer.unwrap_or_else(|| match bytes {
-                1 => builder.module.int(8),
-                _ => builder.module.int(8).vector(bytes),
-            });
             let (address, alignment) = self.at(builder, at);
+            let (byte, word) = (builder.module.int(8), builder.module.int(32));
+            let ty = pointer.unwrap_or_else(|| match bytes {
+                1 => byte,
+                4 if self.has_whole_words => word,
+                8.. if self.has_whole_words => word.vector(bytes / 4),
+                // A poison byte must spoil no other. Across blocks, this takes more registers.
+                _ => byte.vector(bytes),
+            });
             Fragment { at, bytes, value: builder.load(ty, address, alignment, false) }
         };
         chunks(stretches).into_iter().map(read).collect()

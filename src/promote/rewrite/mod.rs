@@ -21,7 +21,7 @@ use super::analyse::Survey;
 use super::model::{Access, Extent, Marker, Object, Observer, Transfer};
 use super::plan::{Home, Plan};
 use super::work_group::WorkGroup;
-use crate::llvm::{Builder, Change, Graveyard, Host, Opcode, Value};
+use crate::llvm::{Builder, Change, Graveyard, Host, Module, Opcode, Shape, Type, Value};
 use crate::target::Target;
 use bytes::Bytes;
 use lds::Lds;
@@ -123,12 +123,15 @@ impl<'a> Move<'a> {
             .chain(observed.map(|node| (node, Purpose::Observation)));
         let pointers = Pointers::build(builder, object, wanted.collect());
 
+        let is_wordwise = is_written_in_words(builder.module, object, &touched);
         for access in accesses() {
             let offset = match self.needs_offset(access) {
                 true => pointers.offset(access.node, Purpose::Access),
                 false => Linear::constant(0),
             };
-            let memory = memory_at(access.instruction, access.operand);
+            let has_whole_words = is_wordwise && access.parts.iter().all(|part| part.bytes == 4);
+            let memory =
+                Memory { has_whole_words, ..memory_at(access.instruction, access.operand) };
             let side = Side { object, access, pieces: &self.pieces, offset, memory };
             sides.insert((access.instruction, access.operand), side);
         }
@@ -140,6 +143,19 @@ impl<'a> Move<'a> {
             erase_web(object, graveyard);
         }
     }
+}
+
+/// Whether each write to the object makes all of a dword poison, or none of it. One that is
+/// `rewritten` freezes what it packs.
+fn is_written_in_words(module: Module, object: &Object, rewritten: &FxHashSet<Value>) -> bool {
+    let is_words = |ty: Type| {
+        let is_aggregate = matches!(ty.shape(), Shape::Struct { .. } | Shape::Array { .. });
+        !is_aggregate && module.bit_size(ty.scalar()).is_multiple_of(32)
+    };
+    let mut kept =
+        object.accesses.iter().filter(|a| a.writes && !rewritten.contains(&a.instruction));
+    kept.all(|write| matches!(write.extent, Extent::Typed(ty) if is_words(ty)))
+        && !object.pieces.iter().any(|piece| piece.has_narrow_stores)
 }
 
 fn erase_web(object: &Object, graveyard: &mut Graveyard) {
@@ -160,7 +176,7 @@ fn memory_at(instruction: Value, operand: u32) -> Memory {
         Opcode::Call => instruction.argument_alignment(operand),
         _ => instruction.alignment().into(),
     };
-    Memory { address: instruction.operand(operand), alignment }
+    Memory { address: instruction.operand(operand), alignment, has_whole_words: false }
 }
 
 fn rewrite_accesses(
