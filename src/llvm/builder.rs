@@ -269,6 +269,10 @@ impl Builder {
         })
     }
 
+    pub fn compare_pointers(&self, predicate: IntPredicate, left: Value, right: Value) -> Value {
+        self.built(self.inner.build_int_compare(predicate, pointer(left), pointer(right), ""))
+    }
+
     pub fn select(&self, condition: Value, then: Value, otherwise: Value) -> Value {
         assert_eq!(then.ty(), otherwise.ty());
         if then == otherwise {
@@ -361,6 +365,25 @@ impl Builder {
         self.once((Operation::Address, base, bytes), || {
             // SAFETY: a single index suits any element type.
             self.built(unsafe { self.inner.build_gep(byte, pointer(base), &[int(bytes)], "") })
+        })
+    }
+
+    /// A GEP with the type and the flags of `model`, for one lane of its operands.
+    pub fn gep_like(&self, model: Value, operands: &[Value]) -> Value {
+        assert!(model.is(LLVMIsAGetElementPtrInst));
+        assert!(model.operands().map(|o| o.ty().scalar()).eq(operands.iter().map(|o| o.ty())));
+        let mut indices: Vec<LLVMValueRef> = operands[1..].iter().map(|index| index.0).collect();
+        // SAFETY: the operands have the model's types, and a lane of a field's number is constant.
+        self.record(unsafe {
+            LLVMBuildGEPWithNoWrapFlags(
+                self.inner.as_mut_ptr(),
+                LLVMGetGEPSourceElementType(model.0),
+                operands[0].0,
+                indices.as_mut_ptr(),
+                indices.len() as u32,
+                c"".as_ptr(),
+                LLVMGEPGetNoWrapFlags(model.0),
+            )
         })
     }
 

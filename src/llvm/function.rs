@@ -98,6 +98,11 @@ impl Function {
         unsafe { LLVMGetFunctionCallConv(self.0.0) }
     }
 
+    pub fn has_personality(self) -> bool {
+        // SAFETY: the value is a function.
+        unsafe { LLVMHasPersonalityFn(self.0.0) != 0 }
+    }
+
     pub fn is_kernel(self) -> bool {
         [LLVMCallConv::LLVMAMDGPUKERNELCallConv, LLVMCallConv::LLVMSPIRKERNELCallConv]
             .into_iter()

@@ -134,12 +134,16 @@ impl Value {
         unsafe { LLVMAddIncoming(self.0, [value.0].as_mut_ptr(), [from.0].as_mut_ptr(), 1) }
     }
 
+    pub fn is_extract_element(self) -> bool {
+        self.is(LLVMIsAExtractElementInst)
+    }
+
     /// The operand and the lane from which a lane of a `Regroup` is copied. A scalar has lane 0.
     ///
     /// `None` if that is decided at run time, or the lane is poison, or this is an aggregate.
     pub fn lane_source(self, lane: u32) -> Option<(Value, u32)> {
         let index = |operand: u32| u32::try_from(self.operand(operand).as_unsigned()?).ok();
-        if self.is(LLVMIsAExtractElementInst) {
+        if self.is_extract_element() {
             return Some((self.operand(0), index(1)?));
         }
         if self.is(LLVMIsAInsertElementInst) {

@@ -1,12 +1,11 @@
 //! Inlines the calls to which an object escapes, where that takes it out of scratch.
-//!
-//! Whether it does is known only afterwards, so the inlining is tried on a copy first.
 
 use super::analyse::{self, Reach};
+use super::limits;
 use super::refusal::Reason;
+use super::rehearsal::{self, Hopeless};
 use super::remarks::Reporter;
-use super::{Study, limits, plan};
-use crate::llvm::{Change, Function, Host, Sandbox, Value, Weak};
+use crate::llvm::{Change, Function, Host, Value, Weak};
 use crate::options::Options;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -43,36 +42,22 @@ pub fn free_escaping_objects(
     options: &Options,
     reporter: &Reporter,
 ) -> Result<Change> {
-    if calls_to_inline(host, &[])?.is_empty() {
+    let all = Hopeless::default();
+    if calls_to_inline(host, &all)?.is_empty() {
         return Ok(Change::None);
     }
-    let reach = Reach::of(host.function());
-    let most = limits::GROWTH_FACTOR * reach.instruction_count() as f64 + limits::GROWTH_ALLOWANCE;
-    let copy = || Sandbox::new(host, &reach.definitions());
-    let (as_it_is, inlined) = (copy(), copy());
-    let copies = allocas(inlined.host());
-    if !inline_all(inlined.host(), most as usize, &[], None)? {
-        return Ok(Change::None);
-    }
-    let (left, refused) = leftovers(inlined.host(), options)?;
-    if left >= leftovers(as_it_is.host(), options)?.0 {
-        return Ok(Change::None);
-    }
-    let is_refused = |copy: &Weak| copy.get().is_some_and(|alloca| refused.contains(&alloca));
-    let pairs = allocas(host).into_iter().zip(copies);
-    let hopeless: Vec<Weak> = pairs.filter(|(_, copy)| is_refused(copy)).map(|p| p.0).collect();
-    inline_all(host, most as usize, &hopeless, Some(reporter))?;
+    let count = Reach::of(host.function()).instruction_count();
+    let most = (limits::GROWTH_FACTOR * count as f64 + limits::GROWTH_ALLOWANCE) as usize;
+    match rehearsal::rehearse(host, options, |copy| inline_all(copy, most, &all, None))? {
+        Some(hopeless) => inline_all(host, most, &hopeless, Some(reporter))?,
+        None => return Ok(Change::None),
+    };
     Ok(Change::ControlFlow)
 }
 
-fn allocas(host: &Host) -> Vec<Weak> {
-    let instructions = host.function().instructions();
-    instructions.filter(|&i| analyse::is_private_alloca(i)).map(Weak::new).collect()
-}
-
 /// Each call, with an alloca that it holds back and that is not `hopeless`.
-fn calls_to_inline(host: &Host, hopeless: &[Weak]) -> Result<Vec<(Value, Value)>> {
-    let hopeless: FxHashSet<Value> = hopeless.iter().filter_map(Weak::get).collect();
+fn calls_to_inline(host: &Host, hopeless: &Hopeless) -> Result<Vec<(Value, Value)>> {
+    let hopeless = hopeless.allocas();
     let mut refused = analyse::survey(host)?.refused;
     refused.retain(|object| !hopeless.contains(&object.allocas[0]));
     let mut verdicts: FxHashMap<(Option<Function>, bool), bool> = FxHashMap::default();
@@ -101,7 +86,7 @@ fn calls_to_inline(host: &Host, hopeless: &[Weak]) -> Result<Vec<(Value, Value)>
 fn inline_all(
     host: &Host,
     most: usize,
-    hopeless: &[Weak],
+    hopeless: &Hopeless,
     reporter: Option<&Reporter>,
 ) -> Result<bool> {
     for _ in 0..limits::INLINE_DEPTH {
@@ -124,15 +109,4 @@ fn inline_all(
         host.run_passes(CLEAN_UP)?;
     }
     Ok(true)
-}
-
-/// The bytes that promotion would leave, and the allocas that it refuses. It may change the function.
-fn leftovers(host: &Host, options: &Options) -> Result<(u64, FxHashSet<Value>)> {
-    let Study { survey, problem, .. } = Study::of(host, options, None)?;
-    let plan = plan::choose(&problem);
-    let refused: FxHashSet<Value> = survey.refused.into_iter().flat_map(|o| o.allocas).collect();
-    let size = |alloca: &Value| alloca.static_alloca_size().unwrap_or(0).min(u32::MAX.into());
-    let kept = problem.objects.iter().zip(&plan.shortfalls).filter(|(_, why)| why.is_some());
-    let bytes = refused.iter().map(size).chain(kept.map(|(object, _)| object.bytes.into())).sum();
-    Ok((bytes, refused))
 }

@@ -20,6 +20,9 @@ pub const SPLIT_TRANSFER_BYTES: u32 = 512;
 /// Rounds of promotion. Each frees the objects whose addresses the last one's objects held.
 pub const ROUNDS: u32 = 4;
 
+/// The longest vector of pointers into an object that is taken apart.
+pub const POINTER_LANES: u32 = 16;
+
 /// Levels of calls that are inlined to free an object.
 pub const INLINE_DEPTH: u32 = 8;
 

@@ -14,7 +14,9 @@ mod limits;
 mod model;
 mod offsets;
 mod plan;
+mod pointer_vectors;
 mod refusal;
+mod rehearsal;
 mod remarks;
 mod rewrite;
 mod stock;
@@ -34,9 +36,9 @@ pub fn run(host: &Host, options: &Options) -> Result<Change> {
         return Ok(Change::None);
     }
     let reporter = Reporter::new(host, options);
-    let mut change = Change::None;
+    let mut change = pointer_vectors::take_apart(host, options)?;
     if options.goal == Goal::NoScratch && options.beyond_registers {
-        change = inline::free_escaping_objects(host, options, &reporter)?;
+        change = change.max(inline::free_escaping_objects(host, options, &reporter)?);
     }
     let study = Study::of(host, options, Some(&reporter))?;
     let mut plan = plan::choose(&study.problem);

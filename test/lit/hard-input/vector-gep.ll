@@ -1,12 +1,13 @@
-; A GEP with a vector index gives a vector of pointers into the array.
+; A vector of pointers into the array is not taken apart if something needs it whole.
 ; RUN: %left_alone
 target triple = "amdgcn-amd-amdhsa"
 
-define amdgpu_kernel void @extracted(ptr addrspace(1) %out, <2 x i32> %indices, i32 %x) #0 {
+define amdgpu_kernel void @merged(ptr addrspace(1) %out, <2 x i32> %indices, <2 x ptr addrspace(5)> %others, i32 %x, i1 %own) #0 {
   %a = alloca [4 x i32], align 4, addrspace(5)
   store i32 %x, ptr addrspace(5) %a
   %slots = getelementptr i32, ptr addrspace(5) %a, <2 x i32> %indices
-  %slot = extractelement <2 x ptr addrspace(5)> %slots, i32 1
+  %either = select i1 %own, <2 x ptr addrspace(5)> %slots, <2 x ptr addrspace(5)> %others
+  %slot = extractelement <2 x ptr addrspace(5)> %either, i32 1
   %y = load i32, ptr addrspace(5) %slot
   store i32 %y, ptr addrspace(1) %out
   ret void
