@@ -90,6 +90,27 @@ impl Target {
         }
     }
 
+    /// A gfx942 with work-groups of 256.
+    #[cfg(test)]
+    pub fn example() -> Target {
+        Target {
+            wave_size: 64,
+            group_size: 256,
+            hardware_waves: 8,
+            min_waves: 1,
+            max_waves: 8,
+            min_indexed_lanes: 9,
+            has_movrel: false,
+            register_file: 512,
+            register_granule: 8,
+            addressable_registers: 512,
+            shared_lds: 65_536,
+            shared_simds: 4,
+            addressable_lds: 65_536,
+            lds_granule: 512,
+        }
+    }
+
     /// The most vector registers with which `waves` waves fit on a SIMD.
     pub fn registers_at(&self, waves: u32) -> u32 {
         let granules = self.register_file / waves / self.register_granule;

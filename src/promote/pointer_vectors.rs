@@ -12,10 +12,6 @@ pub fn take_apart(host: &Host, options: &Options) -> Result<Change> {
     if !host.function().instructions().any(is_pointer_vector) {
         return Ok(Change::None);
     }
-    let split = |host: &Host, hopeless: &Hopeless| -> Result<bool> {
-        let vectors = reached(&analyse::survey(host)?, hopeless);
-        Ok(!vectors.is_empty() && rewrite(host, &vectors))
-    };
     let all = Hopeless::default();
     if !reached(&analyse::survey(host)?, &all).is_empty()
         && let Some(hopeless) = rehearsal::rehearse(host, options, |copy| split(copy, &all))?
@@ -24,6 +20,17 @@ pub fn take_apart(host: &Host, options: &Options) -> Result<Change> {
         return Ok(Change::Instructions);
     }
     Ok(Change::None)
+}
+
+/// Whether anything changed. A pointer that leaves one vector may go into another.
+fn split(host: &Host, hopeless: &Hopeless) -> Result<bool> {
+    for round in 0..limits::ROUNDS {
+        let vectors = reached(&analyse::survey(host)?, hopeless);
+        if vectors.is_empty() || !rewrite(host, &vectors) {
+            return Ok(round > 0);
+        }
+    }
+    Ok(true)
 }
 
 /// Whether each lane of the instruction is a pointer that follows from lanes of its operands.

@@ -268,7 +268,7 @@ impl<'a> Filler<'a> {
                 if is_slower && !must_move(self.problem, object) {
                     Obstacle::Slower
                 } else if lacking > 0 {
-                    Obstacle::Registers { lacking }
+                    Obstacle::Registers { lacking, waves: self.budget.waves }
                 } else if !self.ledger.allows_growth(offers.iter().map(|o| o.growth).sum()) {
                     Obstacle::Growth
                 } else {

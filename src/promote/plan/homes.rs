@@ -68,6 +68,7 @@ pub enum Obstacle {
     Spills,
     Registers {
         lacking: u32,
+        waves: u32,
     },
 }
 
@@ -96,6 +97,13 @@ impl Pattern {
 }
 
 impl Plan {
+    /// Takes over another plan's reasons for what both leave in scratch, and `rest` for the rest.
+    pub fn explain_as(&mut self, other: Plan, rest: impl Fn(Shortfall) -> Shortfall) {
+        for (own, other) in self.shortfalls.iter_mut().zip(other.shortfalls) {
+            *own = own.map(|own| other.unwrap_or_else(|| rest(own)));
+        }
+    }
+
     /// A plan that was not weighed against any budget.
     pub fn of(homes: Vec<Vec<Home>>) -> Plan {
         Plan { shortfalls: vec![None; homes.len()], homes, waves: 0, pressure: 0, cost: 0.0 }

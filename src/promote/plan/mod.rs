@@ -56,9 +56,7 @@ fn worthwhile(problem: &Problem) -> Plan {
         return cheapest;
     }
     let obstacle = if spills { Obstacle::Spills } else { Obstacle::SmallGain };
-    for (own, other) in cautious.shortfalls.iter_mut().zip(cheapest.shortfalls) {
-        *own = own.and(other.or(Some(Shortfall { obstacle, lds_bytes: 0 })));
-    }
+    cautious.explain_as(cheapest, |_| Shortfall { obstacle, lds_bytes: 0 });
     cautious
 }
 
@@ -123,6 +121,9 @@ impl<'a> Planner<'a> {
                 after < before || after == before && plan.cost <= WORTH_A_WAVE * best.cost;
             if after.pins < before.pins || is_allowed && is_better {
                 best = plan;
+            } else if self.problem.goal == Goal::NoScratch {
+                // Waves are no object, so say what is lacking even with the fewest.
+                best.explain_as(plan, |own| own);
             }
         }
         best

@@ -75,7 +75,7 @@ impl Reporter<'_> {
             }
             let shares = shares(object, &study.problem.objects[number], &plan.homes[number]);
             if let Some(shortfall) = plan.shortfalls[number] {
-                let explanation = self.explain_shortfall(study, plan, shortfall);
+                let explanation = self.explain_shortfall(study, shortfall);
                 // The access that registers would serve worst, or that rules them out.
                 let hardest = (object.accesses.iter().rev())
                     .max_by_key(|access| (access.instruction.is_volatile(), access.index));
@@ -189,7 +189,7 @@ impl Reporter<'_> {
         explanation("PassedToCall", format!("it is passed to {}{state}", callee_name(call)), help)
     }
 
-    fn explain_shortfall(&self, study: &Study, plan: &Plan, shortfall: Shortfall) -> Explanation {
+    fn explain_shortfall(&self, study: &Study, shortfall: Shortfall) -> Explanation {
         let is_for_speed = self.options.goal == Goal::Speed;
         let lds = self.lds_obstacle(study).unwrap_or_else(|| match shortfall.lds_bytes {
             0 => "LDS would not pay".into(),
@@ -235,9 +235,9 @@ impl Reporter<'_> {
                 format!("indexing it in registers would add too much code, and {lds}"),
                 "index it in fewer places, or bound the indices more tightly",
             ),
-            Obstacle::Registers { lacking } => {
+            Obstacle::Registers { lacking, waves } => {
                 let place = match study.problem.is_entry_point {
-                    true => format!("at an occupancy of {}", plan.waves),
+                    true => format!("at an occupancy of {waves}"),
                     false => "than a function has without saving them".into(),
                 };
                 explanation(

@@ -11,8 +11,17 @@ impl Generator {
         self.body.scope.pointers.push(pointer);
     }
 
-    /// `condition ? yes : no`, as a select or as a phi.
+    /// `condition ? yes : no`, as a select, as a phi, or as a lane of a vector.
     fn choose(&mut self, condition: &Value, space: Space, yes: &str, no: &str) -> String {
+        if self.chance(8) {
+            let ty = format!("<2 x {space}>");
+            let one = value!(self, "insertelement {ty} poison, {space} {no}, i32 0");
+            let both = value!(self, "insertelement {ty} {one}, {space} {yes}, i32 1");
+            let away = value!(self, "getelementptr i8, {ty} {both}, <2 x i32> <i32 4, i32 -7>");
+            let back = value!(self, "getelementptr i8, {ty} {away}, <2 x i32> <i32 -4, i32 7>");
+            let lane = value!(self, "zext i1 {} to i32", condition.name);
+            return value!(self, "extractelement {ty} {back}, i32 {lane}");
+        }
         if self.chance(55) {
             return value!(self, "select i1 {}, {space} {yes}, {space} {no}", condition.name);
         }
