@@ -1,8 +1,9 @@
 """Judges the reports of `wavelift compare` against the project's targets, and prints them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import geometric_mean
+from statistics import geometric_mean, quantiles
 
 from measure import Json, compiled
 
@@ -21,6 +22,8 @@ PASS_PERCENT = 2
 UNIT_CODE_SIZE = 4
 UNIT_COMPILE_TIME = 10
 UPSTREAM_ALLOCAS = 55
+# Up to here no processor loses a wave, so the scheduler takes registers that it does not need.
+FREE_REGISTERS = 64
 
 SPEED_AIMS = {
     "vgpr-spills": "new VGPR spills",
@@ -92,6 +95,22 @@ def common_rows(name: str, report: Json) -> list[Row]:
     return rows
 
 
+def pressure_rows(name: str, report: Json) -> list[Row]:
+    """Holds the planner's estimate against the back end's count. It needs the remarks."""
+    ratios = []
+    for kernel in compared(report):
+        used = kernel["wavelift"]["vgprs"]
+        for remark in kernel["remarks"]:
+            estimate = re.search(r"need (\d+) vector registers", remark["message"])
+            if estimate and used > FREE_REGISTERS and not kernel["wavelift"]["vgpr_spills"]:
+                ratios.append(used / int(estimate[1]))
+    if len(ratios) <= 1:
+        return []
+    deciles = quantiles(ratios, n=10, method="inclusive")
+    spread = f"{deciles[0]:.2f}, {deciles[4]:.2f}, {deciles[8]:.2f} ({len(ratios)} kernels)"
+    return [Row(f"{name}: VGPRs over our estimate, at 10, 50 and 90%", spread)]
+
+
 def idiom_rows(report: Json) -> list[Row]:
     name, speed = f"idioms {report['mcpu']}", report["goal"] == "speed"
     limit = IDIOM_COST[report["mcpu"]] if speed else None
@@ -117,7 +136,7 @@ def corpus_rows(report: Json, timed: bool, pass_seconds: float | None) -> list[R
     if (goal, mcpu) in FREED:
         least = round(FREED[goal, mcpu] * len(with_scratch))
         row = Row(row.measure, row.value, f"at least {least}", freed >= least)
-    rows += [row, *common_rows(name, report)]
+    rows += [row, *common_rows(name, report), *pressure_rows(name, report)]
 
     files = [file for file in report["files"] if compiled(file) and file["kernels"]]
     if not files:
