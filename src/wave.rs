@@ -122,12 +122,7 @@ impl<'a> Round<'a> {
     }
 
     fn follows_made_uniform(&self, instruction: Value) -> bool {
-        use Opcode::*;
-        let is_pure = matches!(
-            instruction.opcode(),
-            Add | Sub | And | Xor | Arithmetic | ICmp | Select | Trunc | ZExt | SExt | BitCast
-        );
-        is_pure
+        is_pure(instruction)
             && instruction.operands().any(|operand| self.made_uniform.contains(&operand))
             && (0..instruction.operand_count()).all(|operand| self.is_uniform(instruction, operand))
     }
@@ -171,6 +166,8 @@ impl<'a> Round<'a> {
             }
         } else if self.lane_sets.get(&other) == Some(lane_set)
             && other.operand(0).as_unsigned() == Some(1)
+            // Their convergence tokens, if they have any.
+            && other.operands().skip(1).eq(ballot.operands().skip(1))
         {
             match comparison.predicate() {
                 EQ => false,
@@ -181,6 +178,20 @@ impl<'a> Round<'a> {
             return None;
         };
         Some(Fold::Vote { ballot, negated })
+    }
+}
+
+/// Any other link of a chain still folds, in the next round.
+fn is_pure(instruction: Value) -> bool {
+    use Opcode::*;
+    const INTRINSICS: [&str; 15] = [
+        "umin", "umax", "smin", "smax", "abs", "ctpop", "ctlz", "cttz", "fshl", "fshr", "fabs",
+        "fma", "fmuladd", "minnum", "maxnum",
+    ];
+    match instruction.opcode() {
+        Add | Sub | And | Xor | Arithmetic | ICmp | Select | Trunc | ZExt | SExt | BitCast => true,
+        Gep | Freeze | Regroup => true,
+        _ => instruction.intrinsic().is_some_and(|name| INTRINSICS.contains(&name)),
     }
 }
 
@@ -196,13 +207,11 @@ fn may_change_active_lanes(instruction: Value) -> bool {
         "loop",
         "end.cf",
     ];
-    match instruction.intrinsic() {
-        Some(name) => {
-            name.starts_with("amdgcn.call.")
-                || name.strip_prefix("amdgcn.").is_some_and(|name| WRITE_EXEC.contains(&name))
-        }
-        None => instruction.is_any_call(),
-    }
+    let writes_exec = |name: &str| {
+        name == "write_register"
+            || name.strip_prefix("amdgcn.").is_some_and(|name| WRITE_EXEC.contains(&name))
+    };
+    instruction.may_run_a_function() || instruction.intrinsic().is_some_and(writes_exec)
 }
 
 fn apply(host: &Host, folds: &[(Value, Fold)]) {

@@ -211,6 +211,11 @@ impl Value {
         (unsafe { LLVMGetCalledFunctionType(self.0) } == callee.0.global_type().0).then_some(callee)
     }
 
+    /// A call of anything but an intrinsic, or of an intrinsic that calls its operand.
+    pub fn may_run_a_function(self) -> bool {
+        self.is_any_call() && self.intrinsic().is_none_or(|name| name.starts_with("amdgcn.call."))
+    }
+
     pub fn is_inline_assembly(self) -> bool {
         self.called_value().is_some_and(|called| called.is(LLVMIsAInlineAsm))
     }

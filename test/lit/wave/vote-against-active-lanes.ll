@@ -58,4 +58,25 @@ define i1 @across_a_call(i1 inreg %c) #0 {
   ret i1 %all
 }
 
+; CHECK-LABEL: @across_a_write_to_exec(
+; CHECK:       %all = icmp eq i64 %votes, %active
+define i1 @across_a_write_to_exec(i1 inreg %c, i64 inreg %mask) #0 {
+  %active = call i64 @llvm.amdgcn.ballot(i1 true)
+  call void @llvm.write_register.i64(metadata !{!"exec"}, i64 %mask)
+  %votes = call i64 @llvm.amdgcn.ballot(i1 %c)
+  %all = icmp eq i64 %votes, %active
+  ret i1 %all
+}
+
+; CHECK-LABEL: @under_two_tokens(
+; CHECK:       %all = icmp eq i64 %votes, %active
+define i1 @under_two_tokens(i1 inreg %c) convergent #0 {
+  %entry = call token @llvm.experimental.convergence.entry()
+  %active = call i64 @llvm.amdgcn.ballot(i1 true) [ "convergencectrl"(token %entry) ]
+  %anchor = call token @llvm.experimental.convergence.anchor()
+  %votes = call i64 @llvm.amdgcn.ballot(i1 %c) [ "convergencectrl"(token %anchor) ]
+  %all = icmp eq i64 %votes, %active
+  ret i1 %all
+}
+
 attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx90a" }
