@@ -22,8 +22,7 @@ fn stock_is_off(features: &str) -> bool {
         == Some("-promote-alloca")
 }
 
-pub fn user_opted_out(host: &Host) -> bool {
-    let function = host.function();
+pub fn user_opted_out(host: &Host, function: Function) -> bool {
     function.attribute(MARK).is_none() && stock_is_off(&features(host, function))
 }
 

@@ -50,7 +50,7 @@ impl Pass {
             Pass::WaveCombine => Ok(Change::None),
             Pass::Promote | Pass::PromoteToVector => {
                 let options = Options::read(host.function(), self, parameters)?;
-                if claim::user_opted_out(host) {
+                if claim::user_opted_out(host, host.function()) {
                     Ok(Change::None)
                 } else {
                     promote::run(host, &options)

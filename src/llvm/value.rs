@@ -54,6 +54,10 @@ impl Value {
         self.is(LLVMIsAGlobalVariable)
     }
 
+    pub fn is_block_address(self) -> bool {
+        self.is(LLVMIsABlockAddress)
+    }
+
     pub fn is_null(self) -> bool {
         self.is(LLVMIsAConstantPointerNull)
     }

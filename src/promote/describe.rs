@@ -3,7 +3,7 @@
 use super::analyse::{self, Frequencies, LdsObstacle, Reach, Survey};
 use super::model::{Access, Extent, Object, Part, Piece};
 use super::plan::{ASSUMED_TRIPS, Candidate, Demand, LdsUse, Pattern, Problem, Use, Width};
-use super::work_group::WorkGroup;
+use super::work_group::{Loader, WorkGroup};
 use super::{limits, stock};
 use crate::llvm::{Host, Module, Opcode, Value};
 use crate::options::Options;
@@ -16,10 +16,14 @@ pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Opt
     let target = Target::of(host);
     let group = WorkGroup::of(function, &target);
     let frequencies = Frequencies::of(host, &survey.order, options.loop_weight);
-    let reach = Reach::of(function);
+    // Only a kernel answers for its callees. Otherwise a chain of calls would be scanned at each link.
+    let reach = if function.is_entry_point() { Reach::of(function) } else { Reach::own(function) };
     let lds_obstacle = reach.lds_obstacle();
-    let lds = (options.lds && lds_obstacle.is_none())
-        .then(|| LdsUse { lanes: group.lanes, setup_cost: group.setup_cost() });
+    let lds = (options.lds && lds_obstacle.is_none()).then(|| LdsUse {
+        lanes: group.lanes,
+        setup_cost: group.setup_cost(),
+        is_last_resort: !group.has_sure_sizes(),
+    });
 
     let instructions = survey.order.instructions.iter().filter(|&&i| costs_an_instruction(i));
     let registers = stock::register_file(function, &target);
@@ -34,10 +38,10 @@ pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Opt
         lds_taken: reach.lds_bytes().checked_next_multiple_of(16).unwrap_or(u32::MAX),
         lds,
         // Other loaders want tables in sections and relocations of their own.
-        allows_tables: options.beyond_registers && group.is_hsa,
+        allows_tables: options.beyond_registers && group.loader == Loader::Hsa,
         has_refused_objects: !survey.refused.is_empty(),
         other_cost: instructions.map(|instruction| frequencies.runs(instruction.block())).sum(),
-        growth: limits::GROWTH_FACTOR * reach.instruction_count() as f64 + limits::GROWTH_ALLOWANCE,
+        growth: limits::growth(reach.instruction_count()) as f64,
         register_bytes: match (options.register_bytes, options.register_ratio) {
             (None, None) => u32::MAX,
             (bytes, ratio) => bytes.unwrap_or(4 * registers) / ratio.unwrap_or(1),
@@ -115,9 +119,8 @@ fn needs_scalars(module: Module, piece: &Piece) -> bool {
 }
 
 pub fn is_indivisible(module: Module, object: &Object) -> bool {
-    let is_long = |access: &Access| matches!(access.extent, Extent::Bytes(bytes) if bytes > limits::SPLIT_TRANSFER_BYTES);
     object.is_volatile
-        || object.accesses.iter().any(is_long)
+        || object.accesses.iter().any(Access::is_long_transfer)
         || object.pieces.iter().any(|piece| needs_scalars(module, piece))
 }
 

@@ -5,6 +5,7 @@ use super::limits;
 use super::refusal::Reason;
 use super::rehearsal::{self, Hopeless};
 use super::remarks::Reporter;
+use crate::claim;
 use crate::llvm::{Change, Function, Host, Value, Weak};
 use crate::options::Options;
 use anyhow::Result;
@@ -32,7 +33,9 @@ pub fn hindrance(host: &Host, call: Value) -> Option<Hindrance> {
         Some(_) if call.has_call_attribute("noinline") => Some(Hindrance::NoInline),
         Some(callee) if callee.has_flag("noinline") => Some(Hindrance::NoInline),
         Some(callee) if Reach::of(callee).is_recursive() => Some(Hindrance::Recursive),
-        Some(callee) if !host.can_inline(callee) => Some(Hindrance::Incompatible),
+        Some(callee) if !host.can_inline(callee) || claim::user_opted_out(host, callee) => {
+            Some(Hindrance::Incompatible)
+        }
         Some(_) => None,
     }
 }
@@ -46,8 +49,7 @@ pub fn free_escaping_objects(
     if calls_to_inline(host, &all)?.is_empty() {
         return Ok(Change::None);
     }
-    let count = Reach::of(host.function()).instruction_count();
-    let most = (limits::GROWTH_FACTOR * count as f64 + limits::GROWTH_ALLOWANCE) as usize;
+    let most = limits::growth(Reach::of(host.function()).instruction_count());
     match rehearsal::rehearse(host, options, |copy| inline_all(copy, most, &all, None))? {
         Some(hopeless) => inline_all(host, most, &hopeless, Some(reporter))?,
         None => return Ok(Change::None),

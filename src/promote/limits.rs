@@ -4,6 +4,9 @@
 /// still qualifies.
 pub const OBJECT_BYTES: u32 = 16 * 1024;
 
+/// One load or store: the largest register file. LLVM builds a constant aggregate in quadratic space.
+pub const VALUE_BYTES: u32 = 2 * 1024;
+
 /// Words that the accesses to one object touch, in all.
 pub const OBJECT_PARTS: usize = 1 << 20;
 
@@ -17,6 +20,10 @@ pub const OFFSET_SWEEPS: u32 = 64;
 /// would become one instruction a word.
 pub const SPLIT_TRANSFER_BYTES: u32 = 512;
 
+/// Blocks that are searched for an object's lifetime markers. Past it, the object lives throughout
+/// the loops that use it.
+pub const LIFETIME_BLOCKS: usize = 512;
+
 /// Rounds of promotion. Each frees the objects whose addresses the last one's objects held.
 pub const ROUNDS: u32 = 4;
 
@@ -26,10 +33,11 @@ pub const POINTER_LANES: u32 = 16;
 /// Levels of calls that are inlined to free an object.
 pub const INLINE_DEPTH: u32 = 8;
 
-/// A function with its callees may grow to this many times their instructions, by inlining and
-/// again by promotion, plus an allowance that lets a short kernel index a full register file.
-pub const GROWTH_FACTOR: f64 = 3.0;
-pub const GROWTH_ALLOWANCE: f64 = 3000.0;
+/// The code that inlining may leave of so many instructions, and that promotion may add to them.
+/// The constant lets a short kernel index a full register file.
+pub fn growth(instructions: usize) -> usize {
+    3 * instructions + 3000
+}
 
 /// Pieces of up to this many registers are exempt from the limit on growth: stock LLVM's back end
 /// expands each access to them in the same way.

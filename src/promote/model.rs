@@ -1,5 +1,6 @@
 //! What the analysis knows of a private object, and the rewrite needs.
 
+use super::limits;
 use super::offsets::{Offsets, Progression};
 use super::plan::Index;
 use crate::annotation::Pin;
@@ -165,6 +166,12 @@ impl Object {
     /// The offset of a slot in the object.
     pub fn slot_offset(&self, piece: &Piece, slot: u32) -> u32 {
         (piece.first_cell + slot * piece.period) * self.cell_bytes
+    }
+}
+
+impl Access {
+    pub fn is_long_transfer(&self) -> bool {
+        matches!(self.extent, Extent::Bytes(bytes) if bytes > limits::SPLIT_TRANSFER_BYTES)
     }
 }
 

@@ -5,6 +5,12 @@ use num_integer::{Integer, gcd};
 /// Stands for "no bound". Far outside 32 bits, and far from overflowing 64.
 pub const UNBOUNDED: i64 = 1 << 40;
 
+/// The address at which a promoted object pretends to lie: well aligned, and far from each null.
+pub const BASE_ADDRESS: i64 = 1 << 24;
+
+/// A flat address has the aperture in its bits from here up.
+pub const APERTURE_SHIFT: u32 = 48;
+
 /// The offsets `stride × q + remainder` from `low` to `high`. A stride of 0 is a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Offsets {
@@ -106,18 +112,20 @@ impl Offsets {
     /// For arithmetic that is poison unless it ends from `low` to `high`.
     pub fn confined(self, low: i64, high: i64) -> Self {
         if self.wraps || self.stride == 0 {
-            return self.truncated();
+            return self;
         }
         Self { low: self.low.clamp(low, high), high: self.high.clamp(low, high), ..self }
     }
 
     /// For arithmetic that is done in 32 bits, and may wrap.
     pub fn truncated(self) -> Self {
-        if self.stride == 0 {
-            return Self::constant((self.remainder as i32).into());
-        }
         let fits = i32::try_from(self.low).is_ok() && i32::try_from(self.high).is_ok();
         Self { wraps: self.wraps || !fits, ..self }.normalised()
+    }
+
+    /// Whether every address is exact and positive as an `i32`, so that it orders as its offset does.
+    pub fn stays_near(self) -> bool {
+        !self.wraps && self.low > -BASE_ADDRESS && self.high <= i64::from(i32::MAX) - BASE_ADDRESS
     }
 
     /// The members from `low` to `high` that are multiples of `alignment`, if there are any.

@@ -15,6 +15,8 @@ pub enum Reason {
     Dynamic,
     TooLarge,
     TooManyAccesses,
+    /// Copies out of it become a store for every few words, and the function has too many.
+    LongCopies,
     PassedToCall,
     AddressStored,
     /// Its address is used as a number, other than in a difference or a test of alignment.

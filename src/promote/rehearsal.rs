@@ -20,13 +20,13 @@ impl Hopeless {
     }
 }
 
-/// `None` if `prepare` gives up, by returning false, or frees nothing.
+/// `None` if the function cannot be copied, or if `prepare` returns false or frees nothing.
 pub fn rehearse(
     host: &Host,
     options: &Options,
     prepare: impl FnOnce(&Host) -> Result<bool>,
 ) -> Result<Option<Hopeless>> {
-    let definitions = Reach::of(host.function()).definitions();
+    let Some(definitions) = Reach::of(host.function()).definitions() else { return Ok(None) };
     let prepared = Sandbox::new(host, &definitions);
     let copies = allocas(prepared.host());
     if !prepare(prepared.host())? {

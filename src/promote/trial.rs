@@ -48,9 +48,10 @@ pub fn best(host: &Host, problem: &Problem, predicted: Plan) -> Result<Plan> {
     Ok(best.map_or(predicted, |(plan, _)| plan))
 }
 
-/// `None` if the code generator rejects the kernel, or writes no figures for this triple.
+/// `None` if the kernel cannot be copied, or the code generator rejects it or writes no figures.
 fn compile(host: &Host, plan: &Plan) -> Result<Option<Kernel>> {
-    let sandbox = Sandbox::new(host, &Reach::of(host.function()).definitions());
+    let Some(definitions) = Reach::of(host.function()).definitions() else { return Ok(None) };
+    let sandbox = Sandbox::new(host, &definitions);
     let copy = sandbox.host();
     // The analysis is deterministic, so the copy has the same objects in the same order.
     rewrite::apply(copy, analyse::survey(copy)?, plan);

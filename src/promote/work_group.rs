@@ -5,13 +5,31 @@ use crate::target::Target;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
-/// Where the HSA dispatch packet has the 16-bit sizes of x and y.
+/// Where the dispatch packet has the 16-bit sizes of x and y.
 const PACKET_SIZES: i64 = 4;
+
+/// What launches the kernel, by the triple's OS.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Loader {
+    Hsa,
+    Mesa,
+    Pal,
+    /// It puts the sizes in front of the kernel's arguments.
+    Legacy,
+}
+
+impl Loader {
+    fn of(triple: &str) -> Loader {
+        let named = [("amdhsa", Loader::Hsa), ("mesa3d", Loader::Mesa), ("amdpal", Loader::Pal)];
+        let is_os = |name: &str| triple.split('-').any(|part| part.starts_with(name));
+        named.into_iter().find(|(name, _)| is_os(name)).map_or(Loader::Legacy, |found| found.1)
+    }
+}
 
 pub struct WorkGroup {
     /// More than any lane's number.
     pub lanes: u32,
-    pub is_hsa: bool,
+    pub loader: Loader,
     required: Option<[u32; 3]>,
 }
 
@@ -23,9 +41,15 @@ impl WorkGroup {
         });
         WorkGroup {
             lanes: required.map_or(target.group_size, |sizes| sizes.iter().product()),
-            is_hsa: function.module().triple().split('-').any(|part| part.starts_with("amdhsa")),
+            loader: Loader::of(&function.module().triple()),
             required,
         }
+    }
+
+    /// PAL has no dispatch packet. Stock LLVM reads the legacy sizes there, and so must we, though
+    /// the back end finds them at offsets that belong to the kernel's arguments.
+    pub fn has_sure_sizes(&self) -> bool {
+        self.required.is_some() || self.loader != Loader::Pal
     }
 
     /// Roughly the instructions of [`Self::lane_number`].
@@ -56,7 +80,7 @@ impl WorkGroup {
     fn launch_sizes(&self, function: Function, builder: &Builder) -> [Value; 2] {
         // No size is over 1,024. Saying so lets the back end use 24-bit multiplications.
         let bounded = |size: Value| builder.mask(size, 0x7ff);
-        if !self.is_hsa {
+        if matches!(self.loader, Loader::Pal | Loader::Legacy) {
             let size =
                 |axis: &str| builder.intrinsic(&format!("r600.read.local.size.{axis}"), &[], &[]);
             return ["x", "y"].map(size).map(bounded);

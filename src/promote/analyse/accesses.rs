@@ -70,7 +70,7 @@ pub fn describe(
 
 /// The extent of an access, its bytes, and the alignment that it claims.
 fn extent(host: &Host, instruction: Value, operand: u32) -> Result<(Extent, u32, u64), Refusal> {
-    let limited = |bytes: u64| match bytes <= limits::OBJECT_BYTES.into() {
+    let limited = |bytes: u64, most: u32| match bytes <= most.into() {
         true => Ok(bytes as u32),
         false => Err(Reason::TooLarge.at(instruction)),
     };
@@ -81,7 +81,7 @@ fn extent(host: &Host, instruction: Value, operand: u32) -> Result<(Extent, u32,
             let (length, alignment) =
                 (instruction.operand(2), instruction.argument_alignment(operand));
             if let Some(bytes) = length.as_unsigned() {
-                let bytes = limited(bytes)?;
+                let bytes = limited(bytes, limits::OBJECT_BYTES)?;
                 return Ok((Extent::Bytes(bytes), bytes, alignment));
             }
             let (known, bits) = host.low_bits(length, GRANULE_BITS);
@@ -92,5 +92,6 @@ fn extent(host: &Host, instruction: Value, operand: u32) -> Result<(Extent, u32,
     if !ty.has_fixed_size() {
         return Err(Reason::OpaqueType.at(instruction));
     }
-    Ok((Extent::Typed(ty), limited(host.module().store_size(ty))?, instruction.alignment().into()))
+    let bytes = limited(host.module().store_size(ty), limits::VALUE_BYTES)?;
+    Ok((Extent::Typed(ty), bytes, instruction.alignment().into()))
 }

@@ -7,16 +7,13 @@
 use super::order::Order;
 use super::web::Groups;
 use crate::llvm::{Host, Opcode, Value, space};
+use crate::promote::offsets::APERTURE_SHIFT;
 use crate::promote::refusal::{Reason, Refusal};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
-/// Masks below this test an alignment. Members of an object keep theirs up to here.
-pub const ALIGNMENT_KEPT: u32 = 4096;
-
-/// A flat address has the aperture in its bits from here up. clang subtracts a private address
-/// from a flat one and then drops those bits.
-const APERTURE_SHIFT: u32 = 48;
+/// Masks below this test an alignment.
+const ALIGNMENT_MASKS: i64 = 4096;
 
 /// An integer that is some offset plus multiples of the base address and of the aperture.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -65,6 +62,7 @@ pub fn leaks(
             continue;
         };
         groups.join(pointers[0], pointers[pointers.len() - 1]);
+        // clang subtracts a private address from a flat one, and then drops the aperture's bits.
         let has_cancelled = multiples.base == 0
             && (multiples.aperture == 0 || host.demanded_width(user) <= APERTURE_SHIFT);
         if !has_cancelled {
@@ -85,8 +83,11 @@ fn combine(user: Value, operand: impl Fn(u32) -> Multiples) -> Option<Multiples>
         Opcode::Sub => operand(0).plus(-1, operand(1)),
         Opcode::Xor if constant() == Some(-1) => none.plus(-1, operand(0)),
         Opcode::Trunc if bits <= 32 => Some(Multiples { aperture: 0, ..operand(0) }),
-        Opcode::Trunc | Opcode::ZExt | Opcode::SExt => Some(operand(0)),
-        Opcode::And if (0..ALIGNMENT_KEPT.into()).contains(&constant()?) => Some(none),
+        Opcode::Trunc => Some(operand(0)),
+        // Some bits of an address, once extended, would no longer cancel against all of it.
+        Opcode::ZExt | Opcode::SExt => Some(operand(0))
+            .filter(|_| matches!(user.operand(0).ty().integer_bits(), Some(32 | 64))),
+        Opcode::And if (0..ALIGNMENT_MASKS).contains(&constant()?) => Some(none),
         Opcode::ICmp if operand(0) == operand(1) || constant() == Some(0) => Some(none),
         _ => None,
     }

@@ -4,6 +4,7 @@
 //! one lane's paths matter, because no LDS byte ever passes from one lane to another.
 
 use super::order::Order;
+use crate::promote::limits;
 use crate::promote::model::{Marker, Object};
 use crate::promote::plan::Span;
 use rustc_hash::FxHashSet;
@@ -43,6 +44,9 @@ fn between_markers(order: &Order, object: &Object, accessed: Span) -> Span {
     let mut visited = FxHashSet::default();
     let mut alive = accessed;
     while let Some(position) = pending.pop() {
+        if visited.len() > limits::LIFETIME_BLOCKS {
+            return closed;
+        }
         let block = order.instructions[position as usize].block();
         let first = order.span(block).expect("a reachable block").first;
         let earlier = &markers[..markers.partition_point(|&marker| marker <= position)];

@@ -21,8 +21,9 @@ pub use order::Order;
 pub use pressure::pressure;
 pub use reach::{LdsObstacle, Reach};
 
+use super::limits;
 use super::model::Object;
-use super::refusal::Refusal;
+use super::refusal::{Reason, Refusal};
 use crate::annotation::Pin;
 use crate::llvm::{Host, Opcode, Value, space};
 use anyhow::{Context, Result};
@@ -56,9 +57,10 @@ pub fn survey(host: &Host) -> Result<Survey> {
         .with_context(|| format!("in function '{}'", host.function().source_name()))?;
 
     let (mut objects, mut refused) = (Vec::new(), Vec::new());
+    let mut stores_left = limits::growth(order.instructions.len());
     for mut web in webs {
         if web.refusals.is_empty() {
-            match object(host, &order, &web) {
+            match object(host, &order, &web).and_then(|o| charge_copies(o, &mut stores_left)) {
                 Ok(object) => objects.push(object),
                 Err(refusal) => web.refusals.push(refusal),
             }
@@ -69,6 +71,18 @@ pub fn survey(host: &Host) -> Result<Survey> {
         }
     }
     Ok(Survey { order, objects, refused })
+}
+
+/// Counts the stores that long copies out of the object become, in any home.
+fn charge_copies(object: Object, stores_left: &mut usize) -> Result<Object, Refusal> {
+    let mut left = *stores_left;
+    for read in object.accesses.iter().filter(|access| !access.writes && access.is_long_transfer())
+    {
+        let stores = read.parts.len() / 4;
+        left = left.checked_sub(stores).ok_or(Reason::LongCopies.at(read.instruction))?;
+    }
+    *stores_left = left;
+    Ok(object)
 }
 
 fn object(host: &Host, order: &Order, web: &Web) -> Result<Object, Refusal> {

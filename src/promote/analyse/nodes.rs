@@ -1,6 +1,5 @@
 //! Turns a web's pointers into nodes, and solves for the offsets that each can have.
 
-use super::integers::ALIGNMENT_KEPT;
 use super::order::Order;
 use crate::llvm::{Host, IntPredicate, Opcode, Value, space};
 use crate::promote::limits;
@@ -21,12 +20,20 @@ pub struct Nodes {
     /// The least alignment of a member.
     pub alignment: u32,
     ids: FxHashMap<Value, NodeId>,
+    /// A GEP may move a flat null, which is 0, although the private pointer that it stands for is -1.
+    moves_flat_null: bool,
 }
 
 impl Nodes {
     pub fn solve(host: &Host, order: &Order, pointers: &[Value]) -> Result<Nodes, Refusal> {
         let ids = pointers.iter().copied().zip(0..).collect();
-        let mut web = Nodes { members: Vec::new(), nodes: Vec::new(), alignment: u32::MAX, ids };
+        let mut web = Nodes {
+            members: Vec::new(),
+            nodes: Vec::new(),
+            alignment: u32::MAX,
+            ids,
+            moves_flat_null: false,
+        };
         let origins: Vec<Origin> = (pointers.iter())
             .map(|&pointer| web.origin(host, order, pointer))
             .collect::<Result<_, _>>()?;
@@ -34,6 +41,11 @@ impl Nodes {
         let solved = pointers.iter().zip(origins).zip(facts);
         web.nodes =
             solved.map(|((&pointer, origin), facts)| Node { pointer, origin, facts }).collect();
+        web.moves_flat_null = web.nodes.iter().any(|node| {
+            matches!(node.origin, Origin::Step(Step { in_bounds: false, .. }))
+                && node.facts.may_be_null
+                && node.pointer.ty().pointer_space() == Some(space::FLAT)
+        });
         Ok(web)
     }
 
@@ -77,7 +89,7 @@ impl Nodes {
     fn add_member(&mut self, alloca: Value) -> Result<Origin, Refusal> {
         let size = alloca.static_alloca_size().ok_or(Reason::Dynamic.at(alloca))?;
         let end = self.members.last().map_or(0, |member| member.bytes.end);
-        let start = end.next_multiple_of(alloca.alignment().clamp(4, ALIGNMENT_KEPT));
+        let start = end.next_multiple_of(alloca.alignment().max(4));
         if size.saturating_add(start.into()) > limits::OBJECT_BYTES.into() {
             return Err(Reason::TooLarge.at(alloca));
         }
@@ -189,12 +201,15 @@ impl Nodes {
         let is_told_by_low_half = |side: Source| match side {
             Source::Node(node) => {
                 let facts = self.nodes[node].facts;
-                !facts.offsets.wraps && (tests_equality || !facts.may_be_null)
+                facts.offsets.stays_near() && (tests_equality || !facts.may_be_null)
             }
             Source::Null { .. } | Source::Undefined => tests_equality,
         };
         let is_flat = instruction.operand(0).ty().pointer_space() == Some(space::FLAT);
-        if is_flat && !sides.into_iter().all(is_told_by_low_half) {
+        let may_be_null = observer.nodes().iter().any(|&node| self.nodes[node].facts.may_be_null);
+        if is_flat && !sides.into_iter().all(is_told_by_low_half)
+            || may_be_null && self.moves_flat_null
+        {
             return Err(Reason::AddressAsInteger.at(instruction));
         }
         Ok(observer)
@@ -238,11 +253,13 @@ fn distance(host: &Host, step: &Step, at: Value) -> Offsets {
 
 fn moved(base: Facts, step: &Step, by: Offsets) -> Facts {
     let sum = base.offsets.plus(by);
-    let offsets = match step.in_bounds {
-        true => sum.confined(base.within.0.into(), base.within.1.into()),
-        false => sum.truncated(),
-    };
-    Facts { offsets, ..base }
+    let (mut low, mut high) = (i64::from(base.within.0), i64::from(base.within.1));
+    // A GEP that does not move is in bounds wherever its base is.
+    if (by.low..=by.high).contains(&0) {
+        (low, high) = (low.min(base.offsets.low), high.max(base.offsets.high));
+    }
+    let offsets = if step.in_bounds { sum.confined(low, high) } else { sum };
+    Facts { offsets: offsets.truncated(), ..base }
 }
 
 fn merged(

@@ -12,6 +12,7 @@ pub struct Reach {
     /// A call whose callee is indirect, undefined, or replaceable by the linker.
     unknown_call: Option<Value>,
     callees_use_lds: bool,
+    names_a_block: bool,
 }
 
 /// Why a function can have no LDS from us.
@@ -35,17 +36,29 @@ fn size(module: Module, variable: Value) -> u64 {
 }
 
 impl Reach {
-    pub fn of(function: Function) -> Reach {
-        let mut reach = Reach {
+    fn empty(function: Function) -> Reach {
+        Reach {
             function,
             callees: Vec::new(),
             variables: Vec::new(),
             unknown_call: None,
             callees_use_lds: false,
-        };
+            names_a_block: false,
+        }
+    }
+
+    /// As if the function called nothing.
+    pub fn own(function: Function) -> Reach {
+        let mut reach = Reach::empty(function);
+        reach.scan(function, &mut FxHashSet::default(), &mut FxHashSet::default());
+        reach.callees.clear();
+        reach
+    }
+
+    pub fn of(function: Function) -> Reach {
+        let mut reach = Reach::empty(function);
         let mut called = FxHashSet::default();
-        let mut own_constants = FxHashSet::default();
-        reach.scan(function, &mut called, &mut own_constants);
+        reach.scan(function, &mut called, &mut FxHashSet::default());
         // Scanned afresh, to learn whether a callee uses a variable that the function uses too.
         let own_variables = reach.variables.len();
         let mut callees_constants = FxHashSet::default();
@@ -68,10 +81,7 @@ impl Reach {
     ) {
         let mut constants = Vec::new();
         for instruction in function.instructions() {
-            if instruction.is_any_call()
-                && instruction.intrinsic().is_none()
-                && !instruction.is_inline_assembly()
-            {
+            if instruction.may_run_a_function() && !instruction.is_inline_assembly() {
                 let callee = instruction.callee().filter(|callee| !callee.is_declaration());
                 if callee.is_none_or(|callee| callee.value().is_interposable()) {
                     self.unknown_call.get_or_insert(instruction);
@@ -80,6 +90,7 @@ impl Reach {
             }
             constants.extend(instruction.operands().filter(|operand| operand.is_constant()));
             while let Some(constant) = constants.pop() {
+                self.names_a_block |= constant.is_block_address();
                 let is_variable = constant.is_global_variable();
                 let has_parts = constant.operand_count() > 0 && constant.as_function().is_none();
                 if (is_variable || has_parts) && seen.insert(constant) {
@@ -101,9 +112,10 @@ impl Reach {
     }
 
     /// The globals that a copy of the function needs, to compile as the original does.
-    pub fn definitions(&self) -> Vec<Value> {
+    /// `None` if one holds a `blockaddress`, which LLVM cannot copy without that block's function.
+    pub fn definitions(&self) -> Option<Vec<Value>> {
         let callees = self.callees.iter().map(|callee| callee.value());
-        callees.chain(self.variables.iter().copied()).collect()
+        (!self.names_a_block).then(|| callees.chain(self.variables.iter().copied()).collect())
     }
 
     pub fn lds_obstacle(&self) -> Option<LdsObstacle> {

@@ -33,6 +33,8 @@ pub struct LdsUse {
     pub lanes: u32,
     /// The instructions that find a lane's place.
     pub setup_cost: f64,
+    /// It is only for what is pinned there, or what stock LLVM would put there.
+    pub is_last_resort: bool,
 }
 
 #[derive(Clone, Default)]

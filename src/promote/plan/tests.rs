@@ -45,7 +45,7 @@ fn kernel(goal: Goal, pressure: u32, objects: Vec<Candidate>) -> Problem {
         objects,
         pressure: vec![pressure; POSITIONS as usize],
         lds_taken: 0,
-        lds: Some(LdsUse { lanes: 256, setup_cost: 2.0 }),
+        lds: Some(LdsUse { lanes: 256, setup_cost: 2.0, is_last_resort: false }),
         allows_tables: true,
         has_refused_objects: false,
         other_cost: 100.0,

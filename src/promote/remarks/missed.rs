@@ -2,7 +2,7 @@
 
 use super::{Destination, Reporter, Shares, shares};
 use crate::annotation::Pin;
-use crate::llvm::{Remark, RemarkKind, Value};
+use crate::llvm::{Opcode, Remark, RemarkKind, Value};
 use crate::options::Goal;
 use crate::promote::analyse::{LdsObstacle, Refused};
 use crate::promote::inline::{self, Hindrance};
@@ -107,18 +107,25 @@ impl Reporter<'_> {
                 "it is allocated at run time",
                 "give it a constant size, and declare it outside any loop",
             ),
+            Reason::TooLarge if matches!(at.opcode(), Opcode::Load | Opcode::Store) => explanation(
+                "TooLarge",
+                format!("one load or store is over the limit of {} bytes", limits::VALUE_BYTES),
+                "access only the elements that are needed",
+            ),
             Reason::TooLarge => explanation(
                 "TooLarge",
-                format!(
-                    "it, or an access to it, is over the limit of {} bytes",
-                    limits::OBJECT_BYTES
-                ),
+                format!("it, or a copy of it, is over the limit of {} bytes", limits::OBJECT_BYTES),
                 "make it smaller, or keep it in global memory",
             ),
             Reason::TooManyAccesses => explanation(
                 "TooComplex",
                 "its accesses or its pointers are past the limits of the analysis",
                 "split it into smaller variables",
+            ),
+            Reason::LongCopies => explanation(
+                "CodeGrowth",
+                "unrolling the long copies from it would add too much code",
+                "copy it in fewer places, or in a loop",
             ),
             Reason::AddressStored => explanation(
                 "AddressStored",
@@ -273,6 +280,9 @@ impl Reporter<'_> {
     fn lds_obstacle(&self, study: &Study) -> Option<String> {
         if !self.options.lds {
             return Some("LDS is switched off".into());
+        }
+        if study.problem.lds.is_some_and(|lds| lds.is_last_resort) {
+            return Some("on PAL, LDS needs a 'reqd_work_group_size'".into());
         }
         let cause = match study.lds_obstacle? {
             LdsObstacle::NotAKernel => return Some("only a kernel can have LDS".into()),

@@ -136,7 +136,9 @@ fn convert(builder: &Builder, value: Value, ty: Type) -> Value {
     let (from_bits, to_bits) = (module.bit_size(from) as u32, module.bit_size(ty) as u32);
     let is_direct = from_bits == to_bits && !is_pointer(from) && !is_pointer(ty);
     let value = match from.shape() {
-        Shape::Vector { element, .. } if module.bit_size(element) != 32 || from_bits != to_bits => {
+        Shape::Vector { element, .. }
+            if module.bit_size(element) != 32 || from_bits != to_bits || is_pointer(ty) =>
+        {
             builder.freeze(value)
         }
         _ => value,

@@ -1,9 +1,10 @@
 //! Answers comparisons of pointers, and their conversions to integers, from offsets.
 
 use super::linear::Linear;
-use super::pointers::{BASE_ADDRESS, Pointers, Purpose};
+use super::pointers::{Pointers, Purpose};
 use crate::llvm::{Builder, IntPredicate, Value, space};
 use crate::promote::model::{Object, Observer, Source};
+use crate::promote::offsets::{APERTURE_SHIFT, BASE_ADDRESS};
 use num_integer::gcd;
 
 /// The instruction, and the value that takes its place.
@@ -18,17 +19,19 @@ pub fn answer(
         Some(offset) => offset.shifted(BASE_ADDRESS).value(builder),
         None => builder.module.int(32).undef(),
     };
-    // An offset that is exact as a signed number, not only in its low 32 bits.
     let exact = |source: Source| {
         let facts = object.nodes[source.node()?].facts;
-        offset(source).filter(|_| !facts.may_be_null && !facts.offsets.wraps)
+        offset(source).filter(|_| !facts.may_be_null && facts.offsets.stays_near())
     };
     match observer {
         Observer::Integer { instruction, node } => {
             builder.before(instruction);
             let is_flat = instruction.operand(0).ty().pointer_space() == Some(space::FLAT);
             let bits = instruction.ty().integer_bits().expect("an integer");
-            (instruction, builder.resize(address(Source::Node(node)), bits, is_flat))
+            let low_half = builder.resize(address(Source::Node(node)), bits, false);
+            // With some aperture, or it would equal the private address.
+            let aperture = if is_flat && bits > APERTURE_SHIFT { 1 << APERTURE_SHIFT } else { 0 };
+            (instruction, builder.offset(low_half, aperture))
         }
         Observer::Compare { instruction, sides: [left, right] } => {
             builder.before(instruction);

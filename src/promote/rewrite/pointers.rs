@@ -3,12 +3,10 @@
 use super::linear::Linear;
 use crate::llvm::{Builder, Opcode, Value};
 use crate::promote::model::{NodeId, Object, Origin, Source, Step, Term};
+use crate::promote::offsets::BASE_ADDRESS;
 use num_integer::gcd;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
-
-/// The address at which a promoted object pretends to lie: well aligned, and far from each null.
-pub const BASE_ADDRESS: i64 = 1 << 24;
 
 /// Larger constants in an index are left there, to keep the sums small.
 const PEELED_CONSTANTS: std::ops::RangeInclusive<i64> = -0xffff..=0xffff;

@@ -39,6 +39,11 @@ define void @newer_cpu(ptr addrspace(5) %p) "target-cpu"="gfx1201" {
   ret void
 }
 
+define void @opted_out(ptr addrspace(5) %p) "target-cpu"="gfx90a" "target-features"="-promote-alloca" {
+  store i32 1, ptr addrspace(5) %p
+  ret void
+}
+
 define amdgpu_kernel void @k() #0 {
   %to.marked = alloca [4 x i32], align 4, addrspace(5)
   %to.marked.call = alloca [4 x i32], align 4, addrspace(5)
@@ -46,6 +51,7 @@ define amdgpu_kernel void @k() #0 {
   %to.recursive = alloca [4 x i32], align 4, addrspace(5)
   %to.leak = alloca [4 x i32], align 4, addrspace(5)
   %to.newer = alloca [4 x i32], align 4, addrspace(5)
+  %to.opted.out = alloca [4 x i32], align 4, addrspace(5)
   %to.both = alloca [4 x i32], align 4, addrspace(5)
   call void @marked(ptr addrspace(5) %to.marked)
   call void @plain(ptr addrspace(5) %to.marked.call) noinline
@@ -53,6 +59,7 @@ define amdgpu_kernel void @k() #0 {
   call void @ping(ptr addrspace(5) %to.recursive)
   call void @leaks(ptr addrspace(5) %to.leak)
   call void @newer_cpu(ptr addrspace(5) %to.newer)
+  call void @opted_out(ptr addrspace(5) %to.opted.out)
   call void @plain(ptr addrspace(5) %to.both)
   call void @marked(ptr addrspace(5) %to.both)
   ret void

@@ -20,4 +20,18 @@ define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noa
   ret void
 }
 
+define amdgpu_kernel void @second_of_two(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) #0 {
+  %a = alloca i32, align 8192, addrspace(5)
+  %b = alloca i32, align 8192, addrspace(5)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %odd = trunc i32 %lane to i1
+  %either = select i1 %odd, ptr addrspace(5) %a, ptr addrspace(5) %b
+  %low = ptrtoint ptr addrspace(5) %either to i13
+  %is.aligned = icmp eq i13 %low, 0
+  %result = zext i1 %is.aligned to i32
+  %dst = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %dst
+  ret void
+}
+
 attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx90a" }

@@ -60,4 +60,23 @@ define amdgpu_kernel void @flat_minus_private(ptr addrspace(1) noalias %out, ptr
   ret void
 }
 
+; A flat address lies above every private one.
+define amdgpu_kernel void @above_private(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) #0 {
+  %a = alloca [8 x i32], align 4, addrspace(5)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %i = and i32 %lane, 7
+  %a.i = getelementptr i32, ptr addrspace(5) %a, i32 %i
+  %flat = addrspacecast ptr addrspace(5) %a to ptr
+  %left = ptrtoint ptr %flat to i64
+  %right = ptrtoint ptr addrspace(5) %a.i to i64
+  %bytes = sub nuw i64 %left, %right
+  %low = trunc i64 %bytes to i32
+  %again = sub i64 %left, %right
+  %is.same = icmp eq i64 %again, 0
+  %result = select i1 %is.same, i32 1, i32 %low
+  %dst = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %result, ptr addrspace(1) %dst
+  ret void
+}
+
 attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx90a" }
