@@ -37,7 +37,7 @@ enum Operation {
     Minimum,
     FirstLane,
     Extract,
-    Address,
+    Address { stride: u32 },
 }
 
 fn basic(value: Value) -> BasicValueEnum<'static> {
@@ -358,13 +358,19 @@ impl Builder {
 
     /// `base + bytes`, which may leave the object.
     pub fn address(&self, base: Value, bytes: Value) -> Value {
-        if bytes.as_signed() == Some(0) {
+        self.indexed(base, bytes, 1)
+    }
+
+    /// `base + index × stride`, which may leave the object.
+    pub fn indexed(&self, base: Value, index: Value, stride: u32) -> Value {
+        if index.as_signed() == Some(0) {
             return base;
         }
-        let byte = basic_type(self.module.int(8));
-        self.once((Operation::Address, base, bytes), || {
+        let byte = self.module.int(8);
+        let element = basic_type(if stride == 1 { byte } else { byte.array(stride.into()) });
+        self.once((Operation::Address { stride }, base, index), || {
             // SAFETY: a single index suits any element type.
-            self.built(unsafe { self.inner.build_gep(byte, pointer(base), &[int(bytes)], "") })
+            self.built(unsafe { self.inner.build_gep(element, pointer(base), &[int(index)], "") })
         })
     }
 

@@ -88,6 +88,8 @@ pub struct Access {
     pub operand: u32,
     pub node: NodeId,
     pub writes: bool,
+    /// It, or another access in its block, writes through the same pointer.
+    pub is_stored_to: bool,
     pub extent: Extent,
     /// The offsets at which it can start. `None` if every one is out of bounds.
     pub reach: Option<Progression>,

@@ -7,6 +7,7 @@ use crate::promote::model::{Access, Extent, Transfer};
 use crate::promote::offsets::{Offsets, Progression};
 use crate::promote::plan::Index;
 use crate::promote::refusal::{Reason, Refusal};
+use rustc_hash::FxHashSet;
 
 /// A loop moves up to 8 bytes at a time, so that it can keep a pointer whole.
 const GRANULE_BITS: u32 = 3;
@@ -60,12 +61,21 @@ pub fn describe(
         operand,
         node,
         writes,
+        is_stored_to: writes,
         extent,
         reach,
         wraps,
         index,
         parts: Vec::new(),
     })
+}
+
+pub fn pair_with_writes(accesses: &mut [Access]) {
+    let place = |access: &Access| (access.node, access.instruction.block());
+    let written: FxHashSet<_> = accesses.iter().filter(|access| access.writes).map(place).collect();
+    for access in accesses {
+        access.is_stored_to = written.contains(&place(access));
+    }
 }
 
 /// The extent of an access, its bytes, and the alignment that it claims.

@@ -74,8 +74,9 @@ impl Lds {
 impl Rows {
     /// The constant comes last, so that it folds into the instruction.
     fn address(&self, builder: &Builder, slot: Linear, byte: Value) -> Value {
-        let distance = slot.shifted(self.first_row.into()).times(self.row_bytes.into());
-        let row = builder.address(self.lane_address, distance.variable_part(builder));
+        let distance =
+            slot.shifted(self.first_row.into()).times(self.row_bytes.into()).simplified();
+        let row = distance.index_from(builder, self.lane_address);
         match byte.as_signed() {
             Some(byte) => builder.address(row, builder.word(distance.shifted(byte).constant)),
             None => builder.address(builder.address(row, byte), builder.word(distance.constant)),

@@ -10,21 +10,45 @@ use num_integer::gcd;
 pub struct Linear {
     /// An `i32`. Without one the stride is 0.
     index: Option<Value>,
+    /// What the index was shifted out of.
+    whole: Option<Whole>,
     pub stride: i64,
     pub constant: i64,
 }
 
+/// `value + addend` is the index, shifted left.
+#[derive(Clone, Copy)]
+pub struct Whole {
+    pub value: Value,
+    pub addend: i64,
+    pub shift: u32,
+}
+
 impl Linear {
     pub fn constant(constant: i64) -> Linear {
-        Linear { index: None, stride: 0, constant }
+        Linear { index: None, whole: None, stride: 0, constant }
     }
 
     pub fn new(index: Value, stride: i64, constant: i64) -> Linear {
-        Linear { index: (stride != 0).then_some(index), stride, constant }
+        Linear { index: (stride != 0).then_some(index), whole: None, stride, constant }
     }
 
     pub fn of(value: Value) -> Linear {
         Linear::new(value, 1, 0)
+    }
+
+    pub fn taken_from(self, whole: Whole) -> Linear {
+        Linear { whole: Some(whole), ..self }
+    }
+
+    /// The same in its low 32 bits, without a shift to the right that the stride would only undo.
+    pub fn simplified(self) -> Linear {
+        match self.whole.filter(|whole| self.stride % (1 << whole.shift) == 0) {
+            Some(Whole { value, addend, shift }) => {
+                Linear::new(value, 1, addend).times(self.stride >> shift).shifted(self.constant)
+            }
+            None => self,
+        }
     }
 
     pub fn shifted(self, by: i64) -> Linear {
@@ -35,7 +59,7 @@ impl Linear {
     pub fn times(self, by: i64) -> Linear {
         let stride = self.stride.wrapping_mul(by);
         let index = self.index.filter(|_| stride != 0);
-        Linear { index, stride, constant: self.constant.wrapping_mul(by) }
+        Linear { index, stride, constant: self.constant.wrapping_mul(by), ..self }
     }
 
     /// For a divisor of both the stride and the constant.
@@ -57,6 +81,12 @@ impl Linear {
 
     pub fn variable_part(self, builder: &Builder) -> Value {
         self.index.map_or(builder.word(0), |index| builder.scale(index, self.stride))
+    }
+
+    /// `base` plus the variable part. As a GEP's stride, the multiplication stays with its addition,
+    /// and the two become one instruction.
+    pub fn index_from(self, builder: &Builder, base: Value) -> Value {
+        self.index.map_or(base, |index| builder.indexed(base, index, self.stride as u32))
     }
 
     pub fn value(self, builder: &Builder) -> Value {

@@ -18,6 +18,7 @@ pub struct Place {
     pub byte: Value,
     pub bytes: u32,
     pub alignment: u32,
+    is_stored_to: bool,
 }
 
 /// A place, as one segment of the piece sees it.
@@ -30,6 +31,7 @@ pub struct Pick {
     /// The place can be in no other segment.
     pub is_sure: bool,
     pub indexes_vector: bool,
+    pub is_stored_to: bool,
 }
 
 impl Place {
@@ -64,7 +66,14 @@ impl Place {
             }
         };
         let pattern = describe::pattern(object, access, part);
-        Place { pattern, row, byte, bytes: part.bytes, alignment }
+        Place {
+            pattern,
+            row,
+            byte,
+            bytes: part.bytes,
+            alignment,
+            is_stored_to: access.is_stored_to,
+        }
     }
 
     /// `None` if the place is never among these slots.
@@ -80,6 +89,7 @@ impl Place {
             row: self.row.shifted(-i64::from(rows.start)),
             is_sure: rows.len() as u32 == all.count,
             indexes_vector: self.pattern.indexes_vector(rows.len()),
+            is_stored_to: self.is_stored_to,
         })
     }
 

@@ -1,6 +1,6 @@
 //! Computes the offsets of an object's pointers, next to the pointers themselves.
 
-use super::linear::Linear;
+use super::linear::{Linear, Whole};
 use crate::llvm::{Builder, Opcode, Value};
 use crate::promote::model::{NodeId, Object, Origin, Source, Step, Term};
 use crate::promote::offsets::BASE_ADDRESS;
@@ -138,15 +138,20 @@ fn scaled(builder: &Builder, term: &Term, stride: i64) -> Linear {
     // The analysis counted the index's known low bits into the stride, so shift out enough of them.
     let shift = (stride / gcd(stride, term.scale)).ilog2();
     let low_bits = (term.low_bits.1 & ((1 << shift) - 1)) as i64;
-    let (mut index, mut constant) = (term.index, low_bits);
-    // Extending a narrower sum is not the sum of the extensions.
-    if shift == 0
-        && index.opcode() == Opcode::Add
-        && index.ty().integer_bits() >= Some(32)
-        && let Some(addend) = index.operand(1).as_signed().filter(|c| PEELED_CONSTANTS.contains(c))
-    {
-        (index, constant) = (index.operand(0), addend);
+    let (variable, addend) = peeled(term.index);
+    let value = builder.resize(variable, 32, true);
+    if shift == 0 {
+        return Linear::new(value, term.scale, term.scale * addend);
     }
-    let index = builder.resize(builder.ashr(index, shift), 32, true);
-    Linear::new(index, term.scale << shift, term.scale * constant)
+    let index = builder.resize(builder.ashr(term.index, shift), 32, true);
+    let whole = Whole { value, addend: addend - low_bits, shift };
+    Linear::new(index, term.scale << shift, term.scale * low_bits).taken_from(whole)
+}
+
+/// An index as a value plus a constant.
+fn peeled(index: Value) -> (Value, i64) {
+    // Extending a narrower sum is not the sum of the extensions.
+    let is_sum = index.opcode() == Opcode::Add && index.ty().integer_bits() >= Some(32);
+    let addend = is_sum.then(|| index.operand(1).as_signed()).flatten();
+    addend.filter(|c| PEELED_CONSTANTS.contains(c)).map_or((index, 0), |c| (index.operand(0), c))
 }
