@@ -22,6 +22,9 @@ use crate::process::{self, Outcome, Status};
 use crate::remarks::{self, Remark};
 use crate::toolchain::{TARGET, Toolchain};
 
+const UNKNOWN_CALLEES: &str = "the estimated cost leaves out indirect and external callees, and a \
+                               kernel that has one gets no LDS from the plugin";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Side {
@@ -138,6 +141,11 @@ impl Job<'_> {
         let kept = ["json", "s", "o", "yaml", "blocks"].map(|extension| self.path(extension));
         kept.iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
         build.outcome = process::run(&mut command, &self.path("log"), self.time_limit())?;
+        if build.outcome.message.contains("undeclared identifier '__AMDGCN_WAVEFRONT_SIZE'") {
+            build
+                .notes
+                .push("these HIP headers need flags: see Debian's HIP in docs/builds.md".into());
+        }
         if build.outcome.status == Status::Ok {
             self.assemble(invocation)?;
         }
@@ -205,7 +213,7 @@ impl Job<'_> {
         }
         let blocks = kernels.iter().flat_map(|kernel| &kernel.functions).flat_map(|f| &f.blocks);
         if blocks.flat_map(|block| &block.calls).any(Option::is_none) {
-            build.notes.push("the estimated cost leaves out indirect and external callees".into());
+            build.notes.push(UNKNOWN_CALLEES.into());
         }
         build.code_size = object.code_size();
         let measured =

@@ -21,7 +21,7 @@ use crate::toolchain::Toolchain;
 type CountsByFile = BTreeMap<String, BTreeMap<Side, Counts>>;
 
 pub fn run(options: &Options) -> Result<Report> {
-    let sources = inputs::collect(&options.files, &options.clang_flags)?;
+    let sources = inputs::collect(&options.files, &options.clang_flags, &options.mcpu)?;
     let counts = match &options.counts {
         Some(path) => read_counts(path, &sources)
             .with_context(|| format!("cannot use the counts in {}", path.display()))?,

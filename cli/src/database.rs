@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
 use crate::inputs::{Language, Source, is_plain_source, take_language};
+use crate::text;
 
 #[derive(Deserialize)]
 struct Entry {
@@ -36,7 +37,7 @@ const DROPPED: [&str; 14] = [
 ];
 const DROPPED_WITH_VALUE: [&str; 8] =
     ["-o", "-MF", "-MT", "-MQ", "-MJ", "--output", "--serialize-diagnostics", "-target"];
-const DROPPED_PREFIXES: [&str; 17] = [
+const DROPPED_PREFIXES: [&str; 22] = [
     "-MF",
     "-MT",
     "-MQ",
@@ -54,6 +55,11 @@ const DROPPED_PREFIXES: [&str; 17] = [
     "--save-temps",
     "-fsave-optimization-record",
     "-foptimization-record-",
+    "-gsplit-dwarf",
+    "-ftime-trace",
+    "-fproc-stat-report",
+    "-save-stats",
+    "--save-stats",
 ];
 
 pub fn read(path: &Path) -> Result<Vec<Source>> {
@@ -103,7 +109,13 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
     let may_be_gpu = language.is_some() || paths().any(|path| Language::of_file(path).is_some());
     let names_file = paths().any(|path| path.file_name() == file.file_name());
     ensure!(names_file || !may_be_gpu, "the command does not name the file");
-    let Some(language) = language else { return Ok(None) };
+    let Some(language) = language else {
+        if flags.iter().any(|flag| flag.starts_with("--offload-arch")) {
+            let name = text::printable(&entry.file.display().to_string());
+            eprintln!("wavelift: {name} is skipped: it offloads code that is not OpenCL or HIP");
+        }
+        return Ok(None);
+    };
     let real_file = file.canonicalize().ok();
     let is_input = |word: &str| {
         let path = directory.join(word);
@@ -119,13 +131,17 @@ fn split(command: &str) -> Result<Vec<String>> {
     shlex::split(command).context("a quotation is not closed")
 }
 
+pub fn loads_plugin(flag: &str) -> bool {
+    let file = flag.rsplit(['/', '=']).next().unwrap_or(flag);
+    file.starts_with("libwavelift") && file.contains(".so")
+}
+
 /// Drops the flags that name an input, an output or a processor, and those that load the plugin:
 /// a project that has adopted it still needs a stock side.
 fn portable(flags: Vec<String>, is_input: impl Fn(&str) -> bool) -> Vec<String> {
     let forwards = |word: &str| word == "-mllvm" || word.starts_with("-X");
     let is_ours = |word: &str| {
-        word.contains("libwavelift.so")
-            || word.trim_start_matches("-mllvm=").starts_with("-wavelift-")
+        loads_plugin(word) || word.trim_start_matches("-mllvm=").starts_with("-wavelift-")
     };
     let mut kept: Vec<String> = Vec::new();
     let mut words = flags.into_iter();
@@ -133,6 +149,10 @@ fn portable(flags: Vec<String>, is_input: impl Fn(&str) -> bool) -> Vec<String> 
         let forwarded = kept.last().is_some_and(|last| forwards(last));
         if is_ours(&word) {
             while kept.pop_if(|last| forwards(last) || last == "-load").is_some() {}
+        } else if forwarded && word == "-dependency-file" {
+            kept.pop();
+            // Its value, and the flag that forwards that.
+            words.nth(1);
         } else if forwarded {
             kept.push(word);
         } else if DROPPED_WITH_VALUE.contains(&word.as_str()) {
@@ -161,13 +181,14 @@ mod tests {
     #[test]
     fn keeps_only_the_flags_that_shape_the_code() {
         let command = "ccache /opt/clang++ -DN='a b' --offload-arch=gfx90a -MD -MT a.o -MF a.d \
+                       -Xclang -dependency-file -Xclang a.d -gsplit-dwarf -ftime-trace=t.json \
                        -fgpu-rdc -O2 -o a.o -x hip -c /project/build/a.cpp";
         assert_eq!(read("a.cpp", command), Some((Language::Hip, "-DN=a b|-O2".into())));
     }
 
     #[test]
     fn takes_the_plugin_out_of_the_flags() {
-        let command = "clang -fpass-plugin=/p/libwavelift.so -Xclang -mllvm \
+        let command = "clang -fpass-plugin=/p/libwavelift-22.so -Xclang -mllvm \
                        -Xclang -wavelift-goal=speed -Xoffload-linker \
                        --load-pass-plugin=/p/libwavelift.so -mllvm -other a.hip";
         assert_eq!(read("a.hip", command), Some((Language::Hip, "-mllvm|-other".into())));

@@ -77,7 +77,15 @@ pub fn take_language(flags: &mut Vec<String>) -> Option<String> {
     language
 }
 
-pub fn collect(paths: &[PathBuf], clang_flags: &[String]) -> Result<Vec<Source>> {
+pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<Vec<Source>> {
+    for flag in clang_flags {
+        let processor = flag.strip_prefix("-mcpu=").or(flag.strip_prefix("--offload-arch="));
+        ensure!(processor.is_none_or(|other| other == mcpu), "`{flag}` contradicts --mcpu {mcpu}");
+        ensure!(
+            !database::loads_plugin(flag),
+            "`{flag}` would load the plugin on stock's side too. Name the plugin with --plugin."
+        );
+    }
     let mut flags = clang_flags.to_vec();
     let named = |name: String| {
         Language::named(&name).with_context(|| format!("`-x {name}` is not cl, clcpp, hip or ir"))

@@ -53,10 +53,15 @@ impl Invocation {
             command.output().with_context(|| format!("cannot run {}", clang.display()))
         };
         let (mut file, mut notes) = (source.file.clone(), Vec::new());
+        let level = flags.iter().rfind(|flag| flag.starts_with("-O"));
+        if level.is_some_and(|level| level == "-O0") {
+            notes.push("the plugin does nothing at -O0; add `-- -O3`".into());
+        }
         if source.language == Language::Ir {
             // IR that does not parse gives no text here, and its message when it is compiled.
             let ir = ask(&["-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o-"])?.stdout;
             let ir = String::from_utf8_lossy(&ir);
+            notes.extend(ir_notes(&ir));
             let wanted = mcpu.split_once(':').map_or(mcpu.as_str(), |(processor, _)| processor);
             if let Some(other) = processors(&ir).into_iter().find(|&cpu| cpu != wanted) {
                 ensure!(other.starts_with("gfx"), "this is IR for {other}, not for {mcpu}");
@@ -78,6 +83,17 @@ impl Invocation {
         let arguments = flags.into_iter().map(OsString::from).chain([file.into()]).collect();
         Ok(Self { arguments, notes })
     }
+}
+
+/// What in the IR makes the two sides alike.
+fn ir_notes(ir: &str) -> impl Iterator<Item = String> {
+    let marks = [
+        ("optnone", "the IR was made at -O0, so the plugin leaves its functions alone"),
+        ("\"wavelift-claimed\"", "the IR has been through the plugin already, so no side is stock"),
+    ];
+    let groups = || ir.lines().filter(|line| line.starts_with("attributes #"));
+    let has = move |mark: &str| groups().any(|line| line.split(' ').any(|word| word == mark));
+    marks.into_iter().filter(move |(mark, _)| has(mark)).map(|(_, note)| note.into())
 }
 
 /// The value of a string attribute in a line that defines a group of attributes.

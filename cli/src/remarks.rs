@@ -1,8 +1,13 @@
 //! Reads the plugin's remarks from a YAML optimisation record.
 
+use std::collections::BTreeMap;
+
 use anyhow::Result;
+use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use serde_norway::{Deserializer, Mapping, Value};
+
+use crate::options::Goal;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Remark {
@@ -14,6 +19,21 @@ pub struct Remark {
     /// `file:line:column`
     pub location: Option<String>,
     pub message: String,
+    /// The pieces of the message, by name.
+    #[serde(skip)]
+    fields: BTreeMap<String, String>,
+}
+
+impl Remark {
+    /// The goal that the plugin followed, which the source may set for one kernel.
+    pub fn goal(&self) -> Option<Goal> {
+        Goal::from_str(self.fields.get("Goal")?, false).ok()
+    }
+
+    pub fn tells_of_a_pin(&self) -> bool {
+        self.fields.contains_key("Home")
+            || self.fields.get("Reason").is_some_and(|reason| reason.ends_with("pinned there"))
+    }
 }
 
 #[derive(Deserialize)]
@@ -41,10 +61,15 @@ pub fn parse(yaml: &str) -> Result<Vec<Remark>> {
         let Value::Tagged(tagged) = Value::deserialize(document)? else { continue };
         let record = Record::deserialize(tagged.value)?;
         // Each argument is one piece of the message, perhaps followed by a location.
-        let pieces = record.args.iter().filter_map(|argument| argument.values().next()?.as_str());
+        let piece = |argument: &Mapping| {
+            let (name, text) = argument.iter().next()?;
+            Some((name.as_str()?.to_owned(), text.as_str()?.to_owned()))
+        };
+        let pieces: Vec<(String, String)> = record.args.iter().filter_map(piece).collect();
         remarks.push(Remark {
             kind: tagged.tag.to_string().trim_start_matches('!').to_lowercase(),
-            message: pieces.collect(),
+            message: pieces.iter().map(|(_, text)| text.as_str()).collect(),
+            fields: pieces.into_iter().collect(),
             location: record.debug_loc.map(|at| format!("{}:{}:{}", at.file, at.line, at.column)),
             pass: record.pass,
             name: record.name,

@@ -1,5 +1,7 @@
 //! The result of a comparison. Its serialised form is the JSON output.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use crate::build::Build;
@@ -10,6 +12,9 @@ use crate::remarks::Remark;
 use crate::text;
 use crate::toolchain::Toolchain;
 use crate::verdict::{self, Regression, Verdict};
+
+const PIN_NOTE: &str = "a pin can keep its variable in scratch under stock LLVM, which flatters \
+                        the plugin; compare without the pins too";
 
 #[derive(Serialize)]
 pub struct Report {
@@ -78,10 +83,14 @@ impl Unit {
     pub fn new(name: String, stock: Build, wavelift: Build, options: &Options) -> Self {
         let only_ours = wavelift.kernels.iter().filter(|ours| find(&stock, &ours.0.name).is_none());
         let names = stock.kernels.iter().chain(only_ours).map(|(kernel, _)| &kernel.name);
-        let kernels: Vec<_> =
+        let mut kernels: Vec<_> =
             names.map(|name| Kernel::new(name, &stock, &wavelift, options)).collect();
+        tell_overloads_apart(&mut kernels);
         let mut notes = stock.notes.clone();
         notes.extend(wavelift.notes.iter().filter(|note| !stock.notes.contains(note)).cloned());
+        if wavelift.remarks.iter().any(Remark::tells_of_a_pin) {
+            notes.push(PIN_NOTE.into());
+        }
         if stock.reused {
             notes.push("stock's results and compile time are from an earlier run".into());
         }
@@ -122,6 +131,14 @@ impl Unit {
     }
 }
 
+fn tell_overloads_apart(kernels: &mut [Kernel]) {
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    kernels.iter().for_each(|kernel| *counts.entry(kernel.demangled.clone()).or_default() += 1);
+    for kernel in kernels.iter_mut().filter(|kernel| counts[&kernel.demangled] > 1) {
+        kernel.demangled = text::signature(&kernel.name);
+    }
+}
+
 fn find<'a>(build: &'a Build, name: &str) -> Option<&'a (wavelift_cost::Kernel, Figures)> {
     build.kernels.iter().find(|(kernel, _)| kernel.name == name)
 }
@@ -132,8 +149,10 @@ impl Kernel {
         let (before, after) = (find(stock, name).map(|found| found.1), ours.map(|found| found.1));
         let both = before.as_ref().zip(after.as_ref());
         let tolerance = f64::from(options.tolerance) / 100.0;
+        let mut own_remarks = wavelift.remarks.iter().filter(|remark| remark.function == name);
+        let goal = own_remarks.find_map(Remark::goal).unwrap_or(options.goal);
         let (verdict, regressions) = both.map_or((Verdict::NotCompared, Vec::new()), |(a, b)| {
-            verdict::judge(a, b, options.goal, tolerance)
+            verdict::judge(a, b, goal, tolerance)
         });
         let functions = ours.map_or(&[][..], |(kernel, _)| &kernel.functions);
         let is_reached = |remark: &&Remark| functions.iter().any(|f| f.name == remark.function);

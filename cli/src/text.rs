@@ -1,8 +1,17 @@
 //! Makes names and numbers fit to be shown.
 
+use cpp_demangle::DemangleOptions;
+
 /// A symbol as its author wrote it, without its parameters.
 pub fn demangled(symbol: &str) -> String {
-    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+    demangled_as(symbol, DemangleOptions::new().no_params().no_return_type())
+}
+
+pub fn signature(symbol: &str) -> String {
+    demangled_as(symbol, DemangleOptions::new().no_return_type())
+}
+
+fn demangled_as(symbol: &str, options: DemangleOptions) -> String {
     // Without the prefix, a kernel named `f` would be read as the type `float`.
     let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
     parsed.and_then(|parsed| parsed.demangle(&options).ok()).unwrap_or_else(|| symbol.to_owned())
