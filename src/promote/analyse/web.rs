@@ -20,6 +20,7 @@ pub struct Web {
     /// Comparisons and `ptrtoint`s.
     pub observers: Vec<Value>,
     pub markers: Vec<Marker>,
+    /// Of several, one to scratch rules, or else the first.
     pub pin: Option<Pin>,
     pub refusals: Vec<Refusal>,
 }
@@ -60,7 +61,9 @@ fn derives_pointer(user: Value) -> bool {
     let passes_on = match user.opcode() {
         Gep | Phi | Select | Freeze | BitCast | AddrSpaceCast => true,
         Call => {
-            matches!(user.intrinsic(), Some("launder.invariant.group" | "strip.invariant.group"))
+            const IDENTITIES: [&str; 3] =
+                ["launder.invariant.group", "strip.invariant.group", "ptr.annotation"];
+            user.intrinsic().is_some_and(|name| IDENTITIES.contains(&name))
                 && !user.has_operand_bundles()
         }
         _ => false,
@@ -123,7 +126,10 @@ pub fn find(host: &Host, order: &Order, allocas: &[Value]) -> Result<Vec<Web>> {
             Use::Observer if web.observers.last() == Some(&user) => {}
             Use::Observer => web.observers.push(user),
             Use::Marker(marker) => web.markers.push(marker),
-            Use::Pin(Pin::Scratch) => web.refusals.push(Reason::PinnedToScratch.at(user)),
+            Use::Pin(Pin::Scratch) => {
+                web.pin = Some(Pin::Scratch);
+                web.refusals.push(Reason::PinnedToScratch.at(user));
+            }
             Use::Pin(pin) => {
                 web.pin = web.pin.or(Some(pin));
                 web.markers.push(Marker::Hint(user));
@@ -139,6 +145,11 @@ pub fn find(host: &Host, order: &Order, allocas: &[Value]) -> Result<Vec<Web>> {
 
 fn classify(user: Value, operand: u32, groups: &mut Groups) -> Result<Use> {
     Ok(match user.opcode() {
+        _ if user.intrinsic() == Some("ptr.annotation") && groups.contains(user) => {
+            annotation::pin_of(user)?;
+            // The call passes on its first operand only.
+            if operand == 0 { Use::Passive } else { Use::Refused(Reason::UnsupportedUse) }
+        }
         _ if groups.contains(user) => Use::Passive,
         Opcode::Load => Use::Access,
         Opcode::Store if operand == 1 => Use::Access,

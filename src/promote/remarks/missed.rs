@@ -1,27 +1,31 @@
-//! The remarks on what stays in scratch, and the warnings for pins that are not honoured.
+//! The remarks on what stays in scratch.
 
-use super::{Destination, Reporter, Shares, shares};
+use super::{Destination, Reporter, pins, shares};
 use crate::annotation::Pin;
 use crate::llvm::{Opcode, Remark, RemarkKind, Value};
 use crate::options::Goal;
 use crate::promote::analyse::{LdsObstacle, Refused};
 use crate::promote::inline::{self, Hindrance};
-use crate::promote::plan::{Candidate, Obstacle, Plan, Shortfall};
+use crate::promote::plan::{self, Obstacle, Plan, Problem, Shortfall};
 use crate::promote::refusal::{Reason, Refusal};
 use crate::promote::{Study, limits};
 
 /// A remark's name, and its text.
-struct Explanation {
+pub struct Explanation {
     name: &'static str,
     why: String,
     help: String,
 }
 
-fn explanation(name: &'static str, why: impl Into<String>, help: impl Into<String>) -> Explanation {
+pub fn explanation(
+    name: &'static str,
+    why: impl Into<String>,
+    help: impl Into<String>,
+) -> Explanation {
     Explanation { name, why: why.into(), help: help.into() }
 }
 
-fn with_reason(remark: Remark, explanation: &Explanation, at: Option<Value>) -> Remark {
+pub fn with_reason(remark: Remark, explanation: &Explanation, at: Option<Value>) -> Remark {
     let remark = remark.text(": ").field("Reason", &explanation.why);
     let remark = match at.and_then(Value::location) {
         Some(location) => remark.text(" (at ").field("Use", location).text(")"),
@@ -43,39 +47,35 @@ fn callee_name(call: Value) -> String {
 }
 
 impl Reporter<'_> {
-    fn warn(&self, alloca: Value, pin: Pin, explanation: &Explanation, at: Option<Value>) {
-        let remark = self.about(RemarkKind::Warning, "PinNotHonoured", alloca);
-        let remark =
-            remark.text(" is pinned to '").field("Home", pin.name()).text("', but cannot go there");
-        self.emit(with_reason(remark, explanation, at));
-    }
-
     pub(super) fn refused(&self, refused: &[Refused]) {
-        for object in refused.iter().filter(|object| self.has_listener || object.pin.is_some()) {
-            let is_users_wish = |refusal: &&Refusal| refusal.reason == Reason::PinnedToScratch;
-            let refusal =
-                *object.refusals.iter().find(is_users_wish).unwrap_or(&object.refusals[0]);
-            let explanation = self.explain_refusal(refusal);
-            // A pin is on the declaration, where the remark is already.
-            let at = Some(refusal.at).filter(|_| !is_users_wish(&&refusal));
+        for object in refused.iter().filter(|_| self.has_listener) {
+            let refusal = object.refusals[0];
             for &alloca in &object.allocas {
+                let (explanation, at) = match object.pin {
+                    // A pin is on the declaration, where the remark is already.
+                    Some(pin @ Pin::Scratch) => {
+                        (explanation("Pinned", pins::reason(alloca, pin), ""), None)
+                    }
+                    _ => (self.explain_refusal(refusal), Some(refusal.at)),
+                };
                 let remark = self.about(RemarkKind::Missed, explanation.name, alloca);
                 self.emit(with_reason(remark.text(" stays in scratch"), &explanation, at));
-            }
-            if let Some(pin) = object.pin {
-                self.warn(object.allocas[0], pin, &explanation, at);
             }
         }
     }
 
     pub(super) fn left_in_scratch(&self, study: &Study, plan: &Plan) {
+        if !self.has_listener || plan.shortfalls.iter().all(Option::is_none) {
+            return;
+        }
+        // So that the other goal is offered only where it would help.
+        let other = (self.options.goal == Goal::Speed)
+            .then(|| plan::choose(&Problem { goal: Goal::NoScratch, ..study.problem.clone() }));
         for (number, object) in study.survey.objects.iter().enumerate() {
-            if !self.has_listener && object.pin.is_none() {
-                continue;
-            }
-            let shares = shares(object, &study.problem.objects[number], &plan.homes[number]);
             if let Some(shortfall) = plan.shortfalls[number] {
-                let explanation = self.explain_shortfall(study, shortfall);
+                let shares = shares(object, &study.problem.objects[number], &plan.homes[number]);
+                let could_move = other.as_ref().is_some_and(|p| p.shortfalls[number].is_none());
+                let explanation = self.explain_shortfall(study, shortfall, could_move);
                 // The access that registers would serve worst, or that rules them out.
                 let hardest = (object.accesses.iter().rev())
                     .max_by_key(|access| (access.instruction.is_volatile(), access.index));
@@ -92,14 +92,10 @@ impl Reporter<'_> {
                     }
                 }
             }
-            if let Some(pin) = object.pin.filter(|&pin| !shares.iter().all(|s| honours(s, pin))) {
-                let why = self.explain_pin(study, pin, &study.problem.objects[number]);
-                self.warn(object.members[0].alloca, pin, &explanation("", why, ""), None);
-            }
         }
     }
 
-    fn explain_refusal(&self, Refusal { reason, at }: Refusal) -> Explanation {
+    pub(super) fn explain_refusal(&self, Refusal { reason, at }: Refusal) -> Explanation {
         match reason {
             Reason::PassedToCall => self.explain_call(at),
             Reason::Dynamic => explanation(
@@ -196,22 +192,33 @@ impl Reporter<'_> {
         explanation("PassedToCall", format!("it is passed to {}{state}", callee_name(call)), help)
     }
 
-    fn explain_shortfall(&self, study: &Study, shortfall: Shortfall) -> Explanation {
-        let is_for_speed = self.options.goal == Goal::Speed;
+    fn explain_shortfall(
+        &self,
+        study: &Study,
+        shortfall: Shortfall,
+        could_move: bool,
+    ) -> Explanation {
+        let lanes = study.problem.lds.map_or(0, |lds| lds.lanes);
         let lds = self.lds_obstacle(study).unwrap_or_else(|| match shortfall.lds_bytes {
             0 => "LDS would not pay".into(),
-            bytes => format!("LDS lacks {bytes} bytes a lane"),
+            bytes => format!("LDS lacks {bytes} bytes a lane for a work-group of {lanes}"),
         });
-        let help = match is_for_speed {
+        let help = match could_move {
             true => "set the goal 'no-scratch' to move it at any cost, or make it smaller",
+            false if lanes > study.problem.target.wave_size => {
+                "make it smaller, or limit the work-group's size"
+            }
             false => "make it smaller, or shorten its life",
         };
         match shortfall.obstacle {
-            Obstacle::Volatile if is_for_speed => explanation(
+            Obstacle::Volatile if could_move => explanation(
                 "Volatile",
                 "it is volatile",
                 "remove 'volatile', or set the goal 'no-scratch' to move it to LDS",
             ),
+            Obstacle::Volatile if self.options.goal == Goal::Speed => {
+                explanation("Volatile", "it is volatile", "remove 'volatile'")
+            }
             Obstacle::Volatile => {
                 explanation("Volatile", format!("it is volatile, and {lds}"), "remove 'volatile'")
             }
@@ -256,28 +263,7 @@ impl Reporter<'_> {
         }
     }
 
-    fn explain_pin(&self, study: &Study, pin: Pin, object: &Candidate) -> String {
-        let is_volatile = object.is_volatile;
-        match pin {
-            Pin::Lds if is_volatile && self.options.goal == Goal::Speed => {
-                "a volatile variable moves only under the goal 'no-scratch'".into()
-            }
-            Pin::Lds => self.lds_obstacle(study).unwrap_or("it does not fit in LDS".into()),
-            _ if is_volatile => "it is volatile".into(),
-            Pin::Constant if !study.problem.allows_tables => {
-                "tables need the pass wavelift-promote-alloca and an HSA triple".into()
-            }
-            Pin::Constant => {
-                "a write to it has a variable value or offset, or two writes differ".into()
-            }
-            _ if !object.allows_registers || object.bytes > study.problem.register_bytes => {
-                "a promote-alloca option or attribute keeps it out of registers".into()
-            }
-            _ => "it does not fit in the registers, or indexing it would add too much code".into(),
-        }
-    }
-
-    fn lds_obstacle(&self, study: &Study) -> Option<String> {
+    pub(super) fn lds_obstacle(&self, study: &Study) -> Option<String> {
         if !self.options.lds {
             return Some("LDS is switched off".into());
         }
@@ -299,14 +285,4 @@ impl Reporter<'_> {
         };
         Some(format!("the kernel's own use of LDS is unknown, as {cause}"))
     }
-}
-
-fn honours(shares: &Shares, pin: Pin) -> bool {
-    let wanted = match pin {
-        Pin::Registers => Destination::Registers,
-        Pin::Lds => Destination::Lds,
-        Pin::Constant => Destination::Constant,
-        Pin::Scratch => Destination::Scratch,
-    };
-    shares.keys().all(|&destination| destination == wanted || destination == Destination::Unused)
 }

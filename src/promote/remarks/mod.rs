@@ -1,11 +1,11 @@
 //! Says where each variable went, or why it stayed and what would help.
 
 mod missed;
+mod pins;
 
 use super::Study;
 use super::model::{Member, Object};
 use super::plan::{self, Candidate, Home, Index, Plan};
-use crate::annotation::Pin;
 use crate::llvm::{Host, Location, Remark, RemarkKind, Value};
 use crate::options::Options;
 use std::collections::BTreeMap;
@@ -139,8 +139,19 @@ impl<'a> Reporter<'a> {
         let objects = study.survey.objects.iter().zip(&study.problem.objects);
         for ((object, candidate), homes) in objects.zip(&plan.homes) {
             for (member, shares) in object.members.iter().zip(shares(object, candidate, homes)) {
+                let pin = object.pin.filter(|&pin| pins::honours(&shares, pin));
                 for (destination, share) in shares {
                     if let Some((name, verb, why)) = wording(object, destination, share.index) {
+                        let obstacle = self.lds_obstacle(study);
+                        let why = match (destination, share.index, pin, obstacle) {
+                            (Destination::Registers | Destination::Lds, _, Some(pin), _) => {
+                                pins::reason(member.alloca, pin).into()
+                            }
+                            (Destination::Registers, Index::Divergent, _, Some(obstacle)) => {
+                                format!("{why}; {obstacle}")
+                            }
+                            _ => why.into(),
+                        };
                         let remark = self.about(RemarkKind::Passed, name, member.alloca);
                         let remark = self.about_share(remark, member, share, verb);
                         self.emit(remark.text(": ").field("Reason", why));
@@ -154,6 +165,7 @@ impl<'a> Reporter<'a> {
         self.promoted(study, plan);
         self.refused(&study.survey.refused);
         self.left_in_scratch(study, plan);
+        self.pins_not_honoured(study, plan);
         if self.has_listener && study.problem.is_entry_point {
             let registers = plan::likely_registers(plan.pressure);
             let remark = (Remark::new(RemarkKind::Analysis, "Pressure", None).text("'"))
@@ -162,7 +174,10 @@ impl<'a> Reporter<'a> {
                 .field("Registers", registers)
                 .text(" vector registers, and was planned for ")
                 .field("Waves", plan.waves)
-                .text(if plan.waves == 1 { " wave" } else { " waves" });
+                .text(if plan.waves == 1 { " wave" } else { " waves" })
+                .text(" with the goal '")
+                .field("Goal", self.options.goal.name())
+                .text("'");
             self.emit(remark);
         }
     }
@@ -177,10 +192,8 @@ fn wording(
     use Destination::*;
     let why = match (destination, index) {
         (Scratch, _) => return None,
-        (Unused, _) => "no value is both written and read there",
+        (Unused, _) => "once optimised, no value is both written and read there",
         (Constant, _) => "each byte only ever receives one constant",
-        (Registers, _) if object.pin == Some(Pin::Registers) => "it is pinned there",
-        (Lds, _) if object.pin == Some(Pin::Lds) => "it is pinned there",
         (Lds, _) if object.is_volatile => "it is volatile, so it must stay in memory",
         (Registers, Index::Constant) => "every index is constant",
         (Registers, Index::Uniform) => "every index is the same in all lanes",

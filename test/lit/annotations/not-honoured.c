@@ -34,6 +34,18 @@ KERNEL void observed(GLOBAL int *out) {
   USE(a), USE(b);
 }
 
+KERNEL void share_a_pointer(GLOBAL int *out) {
+  HOME("registers") int a[4];
+  HOME("lds") int b[4]; // expected-warning {{pinned to 'lds', but cannot go there: it, or a variable with which it shares a pointer, is pinned to 'registers'}}
+  USE(a), USE(b);
+  out[9] = (out[LANE] ? a : b)[out[8]];
+}
+
+KERNEL void two_pins(GLOBAL int *out) {
+  HOME("lds") HOME("scratch") int a[4]; // expected-warning {{pinned to 'lds', but cannot go there: it, or a variable with which it shares a pointer, is pinned to 'scratch'}}
+  USE(a);
+}
+
 // These two are placed as if they had no pin.
 // CHECK-LABEL: define {{.*}} @not_constant(
 // CHECK-NOT:   alloca

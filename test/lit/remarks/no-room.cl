@@ -10,9 +10,9 @@
 
 // CHECK:             no-room.cl:[[#@LINE+10]]:8: remark: 'a' ({{[0-9]+}} bytes) in kernel 'k' stays in scratch:
 // LARGE-SAME:        LDS lacks {{[1-9][0-9]*}} bytes a lane
-// LARGE-SAME:        make it smaller
+// LARGE-SAME:        ); make it smaller
 // LARGE-ANYHOW-SAME: it needs {{[1-9][0-9]*}} more registers at an occupancy of {{[1-8]}}, and LDS lacks {{[1-9][0-9]*}} bytes a lane
-// LARGE-ANYHOW-SAME: ); make it smaller, or shorten its life
+// LARGE-ANYHOW-SAME: ); make it smaller, or limit the work-group's size
 // SLOW-SAME:         indexing it in registers is estimated to be slower, and LDS is switched off
 // SLOW-SAME:         ); set the goal 'no-scratch'
 // LIMITED-SAME:      a promote-alloca option or attribute keeps it out of registers, and LDS is switched off

@@ -1,0 +1,94 @@
+//! The warnings for pins that are not honoured.
+
+use super::missed::{Explanation, explanation, with_reason};
+use super::{Destination, Reporter, Shares, shares};
+use crate::annotation::{self, Pin};
+use crate::llvm::{RemarkKind, Value};
+use crate::options::Goal;
+use crate::promote::Study;
+use crate::promote::plan::{Candidate, Plan};
+use std::collections::BTreeSet;
+
+/// Why a variable is where its object's pin says.
+pub fn reason(alloca: Value, pin: Pin) -> &'static str {
+    match annotation::pins_on(alloca).any(|own| own == pin) {
+        true => "it is pinned there",
+        false => "it shares a pointer with a variable that is pinned there",
+    }
+}
+
+pub fn honours(shares: &Shares, pin: Pin) -> bool {
+    let wanted = match pin {
+        Pin::Registers => Destination::Registers,
+        Pin::Lds => Destination::Lds,
+        Pin::Constant => Destination::Constant,
+        Pin::Scratch => Destination::Scratch,
+    };
+    shares.keys().all(|&destination| destination == wanted || destination == Destination::Unused)
+}
+
+impl Reporter<'_> {
+    pub(super) fn pins_not_honoured(&self, study: &Study, plan: &Plan) {
+        for object in &study.survey.refused {
+            let Some(pin) = object.pin else { continue };
+            let refusal = object.refusals[0];
+            let failure = (pin != Pin::Scratch).then(|| self.explain_refusal(refusal));
+            for &alloca in &object.allocas {
+                self.warn(alloca, pin, failure.as_ref(), Some(refusal.at));
+            }
+        }
+        for (number, object) in study.survey.objects.iter().enumerate() {
+            let Some(pin) = object.pin else { continue };
+            let candidate = &study.problem.objects[number];
+            let failure = explanation("", self.explain_pin(study, pin, candidate), "");
+            let shares = shares(object, candidate, &plan.homes[number]);
+            for (member, shares) in object.members.iter().zip(shares) {
+                self.warn(member.alloca, pin, (!honours(&shares, pin)).then_some(&failure), None);
+            }
+        }
+    }
+
+    /// Warns of each pin on a variable that lost to `ruling`, and of that one if it failed.
+    fn warn(&self, alloca: Value, ruling: Pin, failure: Option<&Explanation>, at: Option<Value>) {
+        let why = format!(
+            "it, or a variable with which it shares a pointer, is pinned to '{}'",
+            ruling.name()
+        );
+        let conflict = explanation("", why, "use one pin for all of them");
+        // An inlined or unrolled declaration repeats its pin.
+        for pin in annotation::pins_on(alloca).collect::<BTreeSet<Pin>>() {
+            let (why, at) = if pin == ruling { (failure, at) } else { (Some(&conflict), None) };
+            if let Some(why) = why {
+                let remark = (self.about(RemarkKind::Warning, "PinNotHonoured", alloca))
+                    .text(" is pinned to '")
+                    .field("Home", pin.name())
+                    .text("', but cannot go there");
+                self.emit(with_reason(remark, why, at));
+            }
+        }
+    }
+
+    fn explain_pin(&self, study: &Study, pin: Pin, object: &Candidate) -> String {
+        let is_volatile = object.is_volatile;
+        match pin {
+            Pin::Lds if is_volatile && self.options.goal == Goal::Speed => {
+                "a volatile variable moves only under the goal 'no-scratch'".into()
+            }
+            Pin::Lds => self.lds_obstacle(study).unwrap_or_else(|| {
+                let lanes = study.problem.lds.map_or(0, |lds| lds.lanes);
+                format!("it does not fit in LDS once for each of a work-group's {lanes} lanes")
+            }),
+            _ if is_volatile => "it is volatile".into(),
+            Pin::Constant if !study.problem.allows_tables => {
+                "tables need the pass wavelift-promote-alloca and an HSA triple".into()
+            }
+            Pin::Constant => {
+                "a write to it has a variable value or offset, or two writes differ".into()
+            }
+            _ if !object.allows_registers || object.bytes > study.problem.register_bytes => {
+                "a promote-alloca option or attribute keeps it out of registers".into()
+            }
+            _ => "it does not fit in the registers, or indexing it would add too much code".into(),
+        }
+    }
+}
