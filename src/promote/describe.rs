@@ -134,6 +134,8 @@ pub fn pattern(object: &Object, access: &Access, part: &Part) -> Pattern {
             Some(_) => Width::Slot,
         },
         writes: access.writes,
+        is_stored_to: access.is_stored_to,
+        sharers: access.sharers,
         is_volatile: access.instruction.is_volatile(),
     }
 }

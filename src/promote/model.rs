@@ -90,6 +90,8 @@ pub struct Access {
     pub writes: bool,
     /// It, or another access in its block, writes through the same pointer.
     pub is_stored_to: bool,
+    /// Its parts, if one comparison or address serves them all. Otherwise 1.
+    pub sharers: u32,
     pub extent: Extent,
     /// The offsets at which it can start. `None` if every one is out of bounds.
     pub reach: Option<Progression>,

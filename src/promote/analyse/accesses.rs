@@ -62,6 +62,7 @@ pub fn describe(
         node,
         writes,
         is_stored_to: writes,
+        sharers: 1,
         extent,
         reach,
         wraps,
@@ -70,11 +71,15 @@ pub fn describe(
     })
 }
 
-pub fn pair_with_writes(accesses: &mut [Access]) {
+/// Finds the work that accesses, and the parts of each, can share.
+pub fn find_sharing(accesses: &mut [Access]) {
     let place = |access: &Access| (access.node, access.instruction.block());
     let written: FxHashSet<_> = accesses.iter().filter(|access| access.writes).map(place).collect();
     for access in accesses {
         access.is_stored_to = written.contains(&place(access));
+        if access.parts.is_sorted_by(|a, b| a.slots == b.slots) {
+            access.sharers = access.parts.len().max(1) as u32;
+        }
     }
 }
 

@@ -103,9 +103,9 @@ fn object(host: &Host, order: &Order, web: &Web) -> Result<Object, Refusal> {
         is_volatile: false,
         cell_bytes: 4,
     };
-    accesses::pair_with_writes(&mut object.accesses);
     split::split(host.module(), &mut object)?;
     pointer_slots::retype(host.module(), &mut object)?;
+    accesses::find_sharing(&mut object.accesses);
     tables::find(host.module(), &mut object);
     Ok(object)
 }

@@ -1,6 +1,5 @@
 //! What the planner answers.
 
-use super::problem::{Index, Pattern};
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,14 +84,6 @@ impl Segment {
 impl Home {
     pub fn segments(&self) -> &[Segment] {
         if let Home::Segments(segments) = self { segments } else { &[] }
-    }
-}
-
-impl Pattern {
-    /// Whether an access that may reach `rows` lanes of a vector indexes it, or picks by selects.
-    /// The back end would expand a divergent index over every lane, reached or not.
-    pub fn indexes_vector(&self, rows: usize) -> bool {
-        self.index == Index::Uniform && rows > 2
     }
 }
 

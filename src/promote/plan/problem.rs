@@ -82,6 +82,10 @@ pub struct Pattern {
     pub index: Index,
     pub width: Width,
     pub writes: bool,
+    /// A store to the same place is at hand, if this is not one itself.
+    pub is_stored_to: bool,
+    /// The accesses to other pieces that share its comparisons and its address, and itself.
+    pub sharers: u32,
     pub is_volatile: bool,
 }
 

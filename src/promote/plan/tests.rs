@@ -12,8 +12,15 @@ const POSITIONS: u32 = 100;
 fn array(slots: u32, index: Index, runs: f64) -> Candidate {
     let reach = Progression::new(0, 1, if index == Constant { 1 } else { slots });
     let used = |writes| {
-        let pattern =
-            Pattern { slots: reach, index, width: Width::Slot, writes, is_volatile: false };
+        let pattern = Pattern {
+            slots: reach,
+            index,
+            width: Width::Slot,
+            writes,
+            is_stored_to: writes,
+            sharers: 1,
+            is_volatile: false,
+        };
         Use { pattern, sites: 1, runs }
     };
     let piece = Demand {

@@ -17,6 +17,12 @@ pub const WORTH_THE_RISK: f64 = 0.97;
 /// Up to this many constants are cheaper as selects than as an address and a load.
 pub const MOST_IMMEDIATES: u32 = 4;
 
+/// Past this many selects, a tree has fewer comparisons than a chain.
+const LONGEST_CHAIN: usize = 6;
+
+/// A chain that shares a store's comparisons holds scalar registers for each until then.
+const LONGEST_SHARED_CHAIN: usize = 32;
+
 /// The IR values that a function other than a kernel may keep live. Past the first 40 registers,
 /// only every other eight are its own, and it saves the rest to scratch before it uses them.
 pub const CALLABLE_PRESSURE_FOR_SPEED: u32 = 64;
@@ -56,12 +62,26 @@ pub fn fewest_registers(pressure: u32) -> u32 {
     (pressure + HIDDEN_REGISTERS) * FEWEST_PERCENT / 100
 }
 
+impl Pattern {
+    /// A chain of selects needs a comparison for each row, which a store to the same place needs
+    /// anyway. A tree needs a mask and a comparison for each bit of the row's number.
+    pub fn uses_chain(&self, rows: usize) -> bool {
+        rows <= if self.is_stored_to { LONGEST_SHARED_CHAIN } else { LONGEST_CHAIN }
+    }
+
+    /// Whether an access that may reach `rows` lanes of a vector indexes it, or picks by selects.
+    /// The back end would expand a divergent index over every lane, reached or not.
+    pub fn indexes_vector(&self, rows: usize) -> bool {
+        self.index == Index::Uniform && rows > 2
+    }
+}
+
 fn dwords(piece: &Demand, pattern: &Pattern) -> f64 {
     if pattern.width == Width::Slot { (piece.slot_bytes / 4).into() } else { 1.0 }
 }
 
 fn address(pattern: &Pattern) -> f64 {
-    if pattern.index == Index::Constant { 0.0 } else { 1.0 }
+    if pattern.index == Index::Constant { 0.0 } else { 1.0 / f64::from(pattern.sharers) }
 }
 
 pub fn in_scratch(piece: &Demand, pattern: &Pattern) -> f64 {
@@ -83,15 +103,18 @@ pub fn in_segments(target: &Target, piece: &Demand, pattern: &Pattern, all: &[Se
     }
 
     let words = f64::from(piece.slot_bytes / 4);
+    let share = 1.0 / f64::from(pattern.sharers);
     // Clamp and set the index, move, and on some targets leave the indexing mode.
-    let indexed = words * if target.has_movrel { 3.0 } else { 4.0 };
+    let indexed = if target.has_movrel { words + 2.0 * share } else { 3.0 * words + share };
     // A scalar comparison reaches a select only through a mask.
-    let comparison = if pattern.index == Index::Uniform { 2.0 } else { 1.0 };
+    let comparison = share * if pattern.index == Index::Uniform { 2.0 } else { 1.0 };
     let choice = if reached.len() > 1 { comparison + words } else { 0.0 };
     let load = |&(form, rows): &(Form, usize)| match form {
         Form::Lds { .. } => words * LDS_DWORD + 2.0,
         Form::Vector { .. } if pattern.indexes_vector(rows) => indexed,
-        _ => (rows - 1) as f64 * words + (comparison + 1.0) * (rows as f64).log2().ceil(),
+        _ if pattern.uses_chain(rows) && pattern.is_stored_to => (rows - 1) as f64 * words,
+        _ if pattern.uses_chain(rows) => (rows - 1) as f64 * (words + comparison),
+        _ => (rows - 1) as f64 * words + (comparison + share) * (rows as f64).log2().ceil(),
     };
     let store = |reach @ &(form, rows): &(Form, usize)| match form {
         Form::Lds { .. } => load(reach) + choice + words * LDS_DWORD,

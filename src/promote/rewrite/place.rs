@@ -18,7 +18,6 @@ pub struct Place {
     pub byte: Value,
     pub bytes: u32,
     pub alignment: u32,
-    is_stored_to: bool,
 }
 
 /// A place, as one segment of the piece sees it.
@@ -31,7 +30,7 @@ pub struct Pick {
     /// The place can be in no other segment.
     pub is_sure: bool,
     pub indexes_vector: bool,
-    pub is_stored_to: bool,
+    pub uses_chain: bool,
 }
 
 impl Place {
@@ -66,14 +65,7 @@ impl Place {
             }
         };
         let pattern = describe::pattern(object, access, part);
-        Place {
-            pattern,
-            row,
-            byte,
-            bytes: part.bytes,
-            alignment,
-            is_stored_to: access.is_stored_to,
-        }
+        Place { pattern, row, byte, bytes: part.bytes, alignment }
     }
 
     /// `None` if the place is never among these slots.
@@ -89,7 +81,7 @@ impl Place {
             row: self.row.shifted(-i64::from(rows.start)),
             is_sure: rows.len() as u32 == all.count,
             indexes_vector: self.pattern.indexes_vector(rows.len()),
-            is_stored_to: self.is_stored_to,
+            uses_chain: self.pattern.uses_chain(rows.len()),
         })
     }
 

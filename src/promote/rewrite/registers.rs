@@ -6,12 +6,6 @@ use super::place::Pick;
 use super::storage::Site;
 use crate::llvm::{Builder, IntPredicate, Type, Value};
 
-/// Past this, a tree has fewer comparisons.
-const LONGEST_CHAIN: usize = 6;
-
-/// Each comparison holds scalar registers from the load until the store.
-const LONGEST_SHARED_CHAIN: usize = 32;
-
 pub enum Registers {
     Scalars(Vec<Value>),
     Vector(Vector),
@@ -37,10 +31,9 @@ pub fn clear(builder: &Builder, variable: Value) {
     write(builder, variable, variable.allocated_type().undef());
 }
 
-/// One of `values`, by selects. A chain of them needs a comparison for each value, which a store
-/// to the same place needs anyway. A tree needs a mask and a comparison for each bit.
+/// One of `values`, by a chain or a tree of selects.
 pub fn choose(builder: &Builder, pick: &Pick, mut values: Vec<Value>) -> Value {
-    if values.len() <= if pick.is_stored_to { LONGEST_SHARED_CHAIN } else { LONGEST_CHAIN } {
+    if pick.uses_chain {
         let link = |chosen: Value, (row, &value): (i64, &Value)| {
             builder.select(pick.row.equals(builder, row), value, chosen)
         };
