@@ -117,8 +117,8 @@ impl<'a> Planner<'a> {
             }
             let plan = self.within(budget);
             let after = self.unmet(&plan);
-            let is_better =
-                after < before || after == before && plan.cost <= WORTH_A_WAVE * best.cost;
+            let is_better = after < before
+                || after == before && plan.cost <= weights::LIKELY_WORTH_A_WAVE * best.cost;
             if after.pins < before.pins || is_allowed && is_better {
                 best = plan;
             } else if self.problem.goal == Goal::NoScratch {

@@ -11,6 +11,9 @@ pub const ASSUMED_TRIPS: u32 = wavelift_cost::Trips::ASSUMED;
 /// Occupancy is given up only for a cost of at most this share.
 pub const WORTH_A_WAVE: f64 = 0.85;
 
+/// The same for a predicted cost, with a margin for its error.
+pub const LIKELY_WORTH_A_WAVE: f64 = 0.83;
+
 /// Nothing need move unless that leaves no scratch, or gives a cost of at most this share.
 pub const WORTH_THE_RISK: f64 = 0.97;
 
