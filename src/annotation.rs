@@ -3,6 +3,7 @@
 use crate::llvm::{Function, Opcode, Value};
 use crate::options::Goal;
 use anyhow::{Context, Result, bail, ensure};
+use std::collections::BTreeSet;
 
 /// The key of the annotation, and the name of the function attribute.
 pub const GOAL: &str = "wavelift-goal";
@@ -27,17 +28,13 @@ impl Pin {
     }
 }
 
-fn is_ours(annotation: &str) -> bool {
-    annotation.trim_start().starts_with("wavelift")
-}
-
 fn uncast(pointer: Value) -> Value {
     if pointer.opcode() == Opcode::AddrSpaceCast { pointer.operand(0) } else { pointer }
 }
 
 /// The value in `key=value`, or `None` for another tool's annotation.
 fn setting<'a>(annotation: &'a str, key: &str) -> Result<Option<&'a str>> {
-    if !is_ours(annotation) {
+    if !annotation.trim_start().starts_with("wavelift") {
         return Ok(None);
     }
     match annotation.split_once('=') {
@@ -55,15 +52,19 @@ pub fn goal_of(function: Function) -> Result<Option<Goal>> {
         return Ok(None);
     };
     let mut goal = None;
-    for entry in table.operands().flat_map(Value::operands) {
-        let Some(annotation) = entry.operands().nth(1).and_then(Value::as_string) else { continue };
+    let entries = table.operands().flat_map(Value::operands);
+    for entry in entries.filter(|entry| entry.operand_count() >= 4) {
         let target = uncast(entry.operand(0));
-        ensure!(
-            !target.is_global_variable() || !is_ours(&annotation),
-            "invalid annotation '{annotation}' on '{}': only a local variable has a home",
-            target.name()
-        );
-        if target == function.value() {
+        if target.is_global_variable() {
+            // clang may make a constant global of a pinned local, which then needs no home.
+            let pin = parse_pin(entry).with_context(|| place_of(entry))?;
+            ensure!(
+                pin.is_none() || target.is_read_only(),
+                "{}: a global variable cannot be pinned",
+                place_of(entry)
+            );
+        } else if target == function.value() {
+            let annotation = entry.operand(1).as_string().unwrap_or_default();
             let place = || format!("in function '{}'", function.source_name());
             if let Some(value) = setting(&annotation, GOAL).with_context(place)? {
                 goal =
@@ -76,28 +77,40 @@ pub fn goal_of(function: Function) -> Result<Option<Goal>> {
 
 /// The home that a call of `llvm.var.annotation` or `llvm.ptr.annotation` asks for.
 pub fn pin_of(call: Value) -> Result<Option<Pin>> {
-    // These operands are there without `-g` too.
-    let place = || {
-        let file = call.operand(2).as_string().unwrap_or_default();
-        format!("at {file}:{}", call.operand(3).as_unsigned().unwrap_or(0))
-    };
-    parse_pin(call).with_context(place)
+    let pin = parse_pin(call).with_context(|| place_of(call))?;
+    ensure!(
+        pin.is_none() || call.intrinsic() == Some("var.annotation"),
+        "{}: a field cannot be pinned; pin the variable that holds it",
+        place_of(call)
+    );
+    Ok(pin)
+}
+
+/// A call and an entry of the table have the same operands: target, text, file and line.
+fn place_of(record: Value) -> String {
+    let file = record.operand(2).as_string().unwrap_or_default();
+    format!("at {file}:{}", record.operand(3).as_unsigned().unwrap_or(0))
 }
 
 /// The pins on one variable.
-pub fn pins_on(alloca: Value) -> impl Iterator<Item = Pin> {
-    let casts = alloca.users().filter(|user| user.opcode() == Opcode::AddrSpaceCast);
-    let users = alloca.users().chain(casts.flat_map(Value::users));
-    let calls = users.filter(|user| user.intrinsic() == Some("var.annotation"));
-    calls.filter_map(|call| parse_pin(call).ok()?)
+pub fn pins_on(alloca: Value) -> BTreeSet<Pin> {
+    let mut pins = BTreeSet::new();
+    // Inlining can make a pinned variable a field of another.
+    let mut pointers = vec![alloca];
+    while let Some(pointer) = pointers.pop() {
+        for user in pointer.users() {
+            if matches!(user.opcode(), Opcode::AddrSpaceCast | Opcode::Gep) {
+                pointers.push(user);
+            } else if user.intrinsic() == Some("var.annotation") {
+                pins.extend(pin_of(user).ok().flatten());
+            }
+        }
+    }
+    pins
 }
 
-fn parse_pin(call: Value) -> Result<Option<Pin>> {
-    let annotation = call.operand(1).as_string().unwrap_or_default();
-    ensure!(
-        call.intrinsic() == Some("var.annotation") || !is_ours(&annotation),
-        "invalid annotation '{annotation}' on a field: pin the variable that holds it"
-    );
+fn parse_pin(record: Value) -> Result<Option<Pin>> {
+    let annotation = record.operand(1).as_string().unwrap_or_default();
     let Some(value) = setting(&annotation, HOME)? else { return Ok(None) };
     let pins = [Pin::Registers, Pin::Lds, Pin::Constant, Pin::Scratch];
     match pins.into_iter().find(|pin| pin.name() == value) {

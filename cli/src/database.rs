@@ -8,7 +8,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use crate::inputs::{Language, Source, is_plain_source, take_language};
+use crate::inputs::{Language, Source, forwards, is_plain_source, take_language};
 use crate::text;
 
 #[derive(Deserialize)]
@@ -133,18 +133,21 @@ fn split(command: &str) -> Result<Vec<String>> {
 
 pub fn loads_plugin(flag: &str) -> bool {
     let file = flag.rsplit(['/', '=']).next().unwrap_or(flag);
-    file.starts_with("libwavelift") && file.contains(".so")
+    file.contains("libwavelift") && file.contains(".so")
 }
 
 /// Drops the flags that name an input, an output or a processor, and those that load the plugin:
 /// a project that has adopted it still needs a stock side.
 fn portable(flags: Vec<String>, is_input: impl Fn(&str) -> bool) -> Vec<String> {
-    let forwards = |word: &str| word == "-mllvm" || word.starts_with("-X");
     let is_ours = |word: &str| {
         loads_plugin(word) || word.trim_start_matches("-mllvm=").starts_with("-wavelift-")
     };
     let mut kept: Vec<String> = Vec::new();
-    let mut words = flags.into_iter();
+    let unjoined = |flag: String| match flag.strip_prefix("-Xclang=") {
+        Some(forwarded) => vec!["-Xclang".into(), forwarded.into()],
+        None => vec![flag],
+    };
+    let mut words = flags.into_iter().flat_map(unjoined);
     while let Some(word) = words.next() {
         let forwarded = kept.last().is_some_and(|last| forwards(last));
         if is_ours(&word) {
@@ -192,6 +195,12 @@ mod tests {
                        -Xclang -wavelift-goal=speed -Xoffload-linker \
                        --load-pass-plugin=/p/libwavelift.so -mllvm -other a.hip";
         assert_eq!(read("a.hip", command), Some((Language::Hip, "-mllvm|-other".into())));
+    }
+
+    #[test]
+    fn a_joined_flag_forwards_only_its_own_value() {
+        let command = "clang -Xclang=-dependency-file -Xclang=a.d -Xclang=-own -mcpu=gfx1030 a.cl";
+        assert_eq!(read("a.cl", command), Some((Language::OpenCl, "-Xclang|-own".into())));
     }
 
     #[test]

@@ -60,6 +60,11 @@ pub struct Source {
     pub flags: Vec<String>,
 }
 
+/// Whether a flag passes the next word to another tool. `-Xclang=FLAG` does not.
+pub fn forwards(flag: &str) -> bool {
+    flag == "-mllvm" || flag.starts_with("-X") && !flag.starts_with("-Xclang=")
+}
+
 /// Removes each `-x` from `flags`, and gives the last one's value.
 pub fn take_language(flags: &mut Vec<String>) -> Option<String> {
     let mut language = None;
@@ -68,7 +73,7 @@ pub fn take_language(flags: &mut Vec<String>) -> Option<String> {
         match word.strip_prefix("-x") {
             Some("") => language = words.next(),
             Some(name) => language = Some(name.to_owned()),
-            None if word == "-mllvm" || word.starts_with("-X") => {
+            None if forwards(&word) => {
                 flags.extend([word].into_iter().chain(words.next()));
             }
             None => flags.push(word),
@@ -80,7 +85,8 @@ pub fn take_language(flags: &mut Vec<String>) -> Option<String> {
 pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<Vec<Source>> {
     for flag in clang_flags {
         let processor = flag.strip_prefix("-mcpu=").or(flag.strip_prefix("--offload-arch="));
-        ensure!(processor.is_none_or(|other| other == mcpu), "`{flag}` contradicts --mcpu {mcpu}");
+        let is_same = |other: &str| other.split(':').next() == mcpu.split(':').next();
+        ensure!(processor.is_none_or(is_same), "`{flag}` contradicts --mcpu {mcpu}");
         ensure!(
             !database::loads_plugin(flag),
             "`{flag}` would load the plugin on stock's side too. Name the plugin with --plugin."

@@ -54,6 +54,11 @@ impl Value {
         self.is(LLVMIsAGlobalVariable)
     }
 
+    pub fn is_read_only(self) -> bool {
+        // SAFETY: only a global variable is asked.
+        self.is_global_variable() && unsafe { LLVMIsGlobalConstant(self.0) } != 0
+    }
+
     pub fn is_block_address(self) -> bool {
         self.is(LLVMIsABlockAddress)
     }

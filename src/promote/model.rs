@@ -51,6 +51,7 @@ pub struct Step {
     pub base: NodeId,
     pub constant: i64,
     pub terms: Vec<Term>,
+    pub is_flat: bool,
     pub in_bounds: bool,
     /// No index can be negative.
     pub ascends: bool,
@@ -80,6 +81,8 @@ pub struct Facts {
     /// The first byte and the end of the allocas that it may come from.
     pub within: (u32, u32),
     pub may_be_null: bool,
+    /// Its address is then not modelled: a flat null is 0, but stands for the private pointer -1.
+    pub may_be_moved_flat_null: bool,
 }
 
 /// A load, a store, or one side of a copy or a fill.

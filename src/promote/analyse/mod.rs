@@ -56,33 +56,45 @@ pub fn survey(host: &Host) -> Result<Survey> {
     let webs = web::find(host, &order, &allocas)
         .with_context(|| format!("in function '{}'", host.function().source_name()))?;
 
+    let analyse = |web: &Web| match web.refusals.first() {
+        Some(&refusal) => Err(refusal),
+        None => object(host, &order, web),
+    };
+    let mut outcomes: Vec<Result<Object, Refusal>> = webs.iter().map(analyse).collect();
+    refuse_long_copies(&mut outcomes, limits::growth(order.instructions.len()));
+
     let (mut objects, mut refused) = (Vec::new(), Vec::new());
-    let mut stores_left = limits::growth(order.instructions.len());
-    for mut web in webs {
-        if web.refusals.is_empty() {
-            match object(host, &order, &web).and_then(|o| charge_copies(o, &mut stores_left)) {
-                Ok(object) => objects.push(object),
-                Err(refusal) => web.refusals.push(refusal),
+    for (mut web, outcome) in webs.into_iter().zip(outcomes) {
+        match outcome {
+            Ok(object) => objects.push(object),
+            Err(refusal) => {
+                web.pointers.retain(|&pointer| is_private_alloca(pointer));
+                let refusals = if web.refusals.is_empty() { vec![refusal] } else { web.refusals };
+                refused.push(Refused { allocas: web.pointers, pin: web.pin, refusals });
             }
-        }
-        if !web.refusals.is_empty() {
-            web.pointers.retain(|&pointer| is_private_alloca(pointer));
-            refused.push(Refused { allocas: web.pointers, pin: web.pin, refusals: web.refusals });
         }
     }
     Ok(Survey { order, objects, refused })
 }
 
-/// Counts the stores that long copies out of the object become, in any home.
-fn charge_copies(object: Object, stores_left: &mut usize) -> Result<Object, Refusal> {
-    let mut left = *stores_left;
-    for read in object.accesses.iter().filter(|access| !access.writes && access.is_long_transfer())
-    {
-        let stores = read.parts.len() / 4;
-        left = left.checked_sub(stores).ok_or(Reason::LongCopies.at(read.instruction))?;
+/// A long copy out of an object becomes a store for every few words, in any home. Refuses the
+/// objects that take the most of them, until the rest fit in `most`.
+fn refuse_long_copies(outcomes: &mut [Result<Object, Refusal>], most: usize) {
+    let demand = |(number, outcome): (usize, &Result<Object, Refusal>)| {
+        let accesses = outcome.as_ref().ok()?.accesses.iter();
+        let mut copies = accesses.filter(|access| !access.writes && access.is_long_transfer());
+        let stores: usize = copies.clone().map(|copy| copy.parts.len() / 4).sum();
+        Some((stores, number, copies.next()?.instruction))
+    };
+    let mut demands: Vec<_> = outcomes.iter().enumerate().filter_map(demand).collect();
+    demands.sort_by_key(|&(stores, ..)| stores);
+    let mut total = 0;
+    for (stores, number, copy) in demands {
+        total += stores;
+        if total > most {
+            outcomes[number] = Err(Reason::LongCopies.at(copy));
+        }
     }
-    *stores_left = left;
-    Ok(object)
 }
 
 fn object(host: &Host, order: &Order, web: &Web) -> Result<Object, Refusal> {

@@ -20,20 +20,12 @@ pub struct Nodes {
     /// The least alignment of a member.
     pub alignment: u32,
     ids: FxHashMap<Value, NodeId>,
-    /// A GEP may move a flat null, which is 0, although the private pointer that it stands for is -1.
-    moves_flat_null: bool,
 }
 
 impl Nodes {
     pub fn solve(host: &Host, order: &Order, pointers: &[Value]) -> Result<Nodes, Refusal> {
         let ids = pointers.iter().copied().zip(0..).collect();
-        let mut web = Nodes {
-            members: Vec::new(),
-            nodes: Vec::new(),
-            alignment: u32::MAX,
-            ids,
-            moves_flat_null: false,
-        };
+        let mut web = Nodes { members: Vec::new(), nodes: Vec::new(), alignment: u32::MAX, ids };
         let origins: Vec<Origin> = (pointers.iter())
             .map(|&pointer| web.origin(host, order, pointer))
             .collect::<Result<_, _>>()?;
@@ -41,11 +33,6 @@ impl Nodes {
         let solved = pointers.iter().zip(origins).zip(facts);
         web.nodes =
             solved.map(|((&pointer, origin), facts)| Node { pointer, origin, facts }).collect();
-        web.moves_flat_null = web.nodes.iter().any(|node| {
-            matches!(node.origin, Origin::Step(Step { in_bounds: false, .. }))
-                && node.facts.may_be_null
-                && node.pointer.ty().pointer_space() == Some(space::FLAT)
-        });
         Ok(web)
     }
 
@@ -115,6 +102,7 @@ impl Nodes {
             base: self.id(gep.operand(0)),
             constant: offset.constant,
             terms: terms.collect(),
+            is_flat: gep.ty().pointer_space() == Some(space::FLAT),
             in_bounds: offset.in_bounds,
             ascends: offset.in_bounds && offset.no_unsigned_wrap,
         })
@@ -206,9 +194,9 @@ impl Nodes {
             Source::Null { .. } | Source::Undefined => tests_equality,
         };
         let is_flat = instruction.operand(0).ty().pointer_space() == Some(space::FLAT);
-        let may_be_null = observer.nodes().iter().any(|&node| self.nodes[node].facts.may_be_null);
+        let is_moved_null = |node: NodeId| self.nodes[node].facts.may_be_moved_flat_null;
         if is_flat && !sides.into_iter().all(is_told_by_low_half)
-            || may_be_null && self.moves_flat_null
+            || observer.nodes().into_iter().any(is_moved_null)
         {
             return Err(Reason::AddressAsInteger.at(instruction));
         }
@@ -238,6 +226,7 @@ fn start_of(member: &Member) -> Facts {
         offsets: Offsets::constant(member.bytes.start.into()),
         within: (member.bytes.start, member.bytes.end),
         may_be_null: false,
+        may_be_moved_flat_null: false,
     }
 }
 
@@ -259,7 +248,9 @@ fn moved(base: Facts, step: &Step, by: Offsets) -> Facts {
         (low, high) = (low.min(base.offsets.low), high.max(base.offsets.high));
     }
     let offsets = if step.in_bounds { sum.confined(low, high) } else { sum };
-    Facts { offsets: offsets.truncated(), ..base }
+    let may_be_moved_flat_null =
+        base.may_be_moved_flat_null || base.may_be_null && step.is_flat && !step.in_bounds;
+    Facts { offsets: offsets.truncated(), may_be_moved_flat_null, ..base }
 }
 
 fn merged(
@@ -273,6 +264,7 @@ fn merged(
         offsets: a.offsets.join(b.offsets),
         within: (a.within.0.min(b.within.0), a.within.1.max(b.within.1)),
         may_be_null: a.may_be_null || b.may_be_null,
+        may_be_moved_flat_null: a.may_be_moved_flat_null || b.may_be_moved_flat_null,
     })?;
     new.may_be_null |= sources.iter().any(|source| matches!(source, Source::Null { .. }));
     if let Some(old) = old.filter(|_| closes_cycle) {

@@ -1,7 +1,7 @@
 //! The homes that a piece could have, each with its price.
 
 use super::homes::{Form, Home, Segment};
-use super::problem::{Candidate, Demand, Index, Problem, StockHome};
+use super::problem::{Candidate, Demand, Index, Problem};
 use super::weights;
 use crate::annotation::Pin;
 use crate::options::Goal;
@@ -66,9 +66,8 @@ impl Offer {
 impl Menu {
     pub fn of(problem: &Problem, object: &Candidate, piece: &Demand) -> Menu {
         let may_move = !object.is_volatile || problem.goal == Goal::NoScratch;
-        let needs_lds = object.pin == Some(Pin::Lds) || object.stock_home == Some(StockHome::Lds);
         let takes_lds = may_move
-            && problem.lds.is_some_and(|lds| needs_lds || !lds.is_last_resort)
+            && problem.lds.is_some_and(|lds| object.needs_lds() || !lds.is_last_resort)
             && !piece.needs_scalars
             && object.pin != Some(Pin::Registers);
         let takes_registers =

@@ -33,7 +33,7 @@ pub struct LdsUse {
     pub lanes: u32,
     /// The instructions that find a lane's place.
     pub setup_cost: f64,
-    /// It is only for what is pinned there, or what stock LLVM would put there.
+    /// It is only for what [`Candidate::needs_lds`].
     pub is_last_resort: bool,
 }
 
@@ -117,6 +117,12 @@ impl Span {
 
     pub fn hull(self, other: Span) -> Span {
         Span { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+}
+
+impl Candidate {
+    pub fn needs_lds(&self) -> bool {
+        self.pin == Some(Pin::Lds) || self.stock_home == Some(StockHome::Lds)
     }
 }
 

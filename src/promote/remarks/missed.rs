@@ -6,7 +6,7 @@ use crate::llvm::{Opcode, Remark, RemarkKind, Value};
 use crate::options::Goal;
 use crate::promote::analyse::{LdsObstacle, Refused};
 use crate::promote::inline::{self, Hindrance};
-use crate::promote::plan::{self, Obstacle, Plan, Problem, Shortfall};
+use crate::promote::plan::{self, Candidate, Obstacle, Plan, Problem, Shortfall};
 use crate::promote::refusal::{Reason, Refusal};
 use crate::promote::{Study, limits};
 
@@ -73,9 +73,10 @@ impl Reporter<'_> {
             .then(|| plan::choose(&Problem { goal: Goal::NoScratch, ..study.problem.clone() }));
         for (number, object) in study.survey.objects.iter().enumerate() {
             if let Some(shortfall) = plan.shortfalls[number] {
-                let shares = shares(object, &study.problem.objects[number], &plan.homes[number]);
+                let candidate = &study.problem.objects[number];
+                let shares = shares(object, candidate, &plan.homes[number]);
                 let could_move = other.as_ref().is_some_and(|p| p.shortfalls[number].is_none());
-                let explanation = self.explain_shortfall(study, shortfall, could_move);
+                let explanation = self.explain_shortfall(study, candidate, shortfall, could_move);
                 // The access that registers would serve worst, or that rules them out.
                 let hardest = (object.accesses.iter().rev())
                     .max_by_key(|access| (access.instruction.is_volatile(), access.index));
@@ -195,11 +196,12 @@ impl Reporter<'_> {
     fn explain_shortfall(
         &self,
         study: &Study,
+        object: &Candidate,
         shortfall: Shortfall,
         could_move: bool,
     ) -> Explanation {
         let lanes = study.problem.lds.map_or(0, |lds| lds.lanes);
-        let lds = self.lds_obstacle(study).unwrap_or_else(|| match shortfall.lds_bytes {
+        let lds = self.lds_obstacle(study, object).unwrap_or_else(|| match shortfall.lds_bytes {
             0 => "LDS would not pay".into(),
             bytes => format!("LDS lacks {bytes} bytes a lane for a work-group of {lanes}"),
         });
@@ -263,11 +265,11 @@ impl Reporter<'_> {
         }
     }
 
-    pub(super) fn lds_obstacle(&self, study: &Study) -> Option<String> {
+    pub(super) fn lds_obstacle(&self, study: &Study, object: &Candidate) -> Option<String> {
         if !self.options.lds {
             return Some("LDS is switched off".into());
         }
-        if study.problem.lds.is_some_and(|lds| lds.is_last_resort) {
+        if study.problem.lds.is_some_and(|lds| lds.is_last_resort) && !object.needs_lds() {
             return Some("on PAL, LDS needs a 'reqd_work_group_size'".into());
         }
         let cause = match study.lds_obstacle? {

@@ -142,7 +142,7 @@ impl<'a> Reporter<'a> {
                 let pin = object.pin.filter(|&pin| pins::honours(&shares, pin));
                 for (destination, share) in shares {
                     if let Some((name, verb, why)) = wording(object, destination, share.index) {
-                        let obstacle = self.lds_obstacle(study);
+                        let obstacle = self.lds_obstacle(study, candidate);
                         let why = match (destination, share.index, pin, obstacle) {
                             (Destination::Registers | Destination::Lds, _, Some(pin), _) => {
                                 pins::reason(member.alloca, pin).into()

@@ -7,11 +7,10 @@ use crate::llvm::{RemarkKind, Value};
 use crate::options::Goal;
 use crate::promote::Study;
 use crate::promote::plan::{Candidate, Plan};
-use std::collections::BTreeSet;
 
 /// Why a variable is where its object's pin says.
 pub fn reason(alloca: Value, pin: Pin) -> &'static str {
-    match annotation::pins_on(alloca).any(|own| own == pin) {
+    match annotation::pins_on(alloca).contains(&pin) {
         true => "it is pinned there",
         false => "it shares a pointer with a variable that is pinned there",
     }
@@ -55,8 +54,7 @@ impl Reporter<'_> {
             ruling.name()
         );
         let conflict = explanation("", why, "use one pin for all of them");
-        // An inlined or unrolled declaration repeats its pin.
-        for pin in annotation::pins_on(alloca).collect::<BTreeSet<Pin>>() {
+        for pin in annotation::pins_on(alloca) {
             let (why, at) = if pin == ruling { (failure, at) } else { (Some(&conflict), None) };
             if let Some(why) = why {
                 let remark = (self.about(RemarkKind::Warning, "PinNotHonoured", alloca))
@@ -74,7 +72,7 @@ impl Reporter<'_> {
             Pin::Lds if is_volatile && self.options.goal == Goal::Speed => {
                 "a volatile variable moves only under the goal 'no-scratch'".into()
             }
-            Pin::Lds => self.lds_obstacle(study).unwrap_or_else(|| {
+            Pin::Lds => self.lds_obstacle(study, object).unwrap_or_else(|| {
                 let lanes = study.problem.lds.map_or(0, |lds| lds.lanes);
                 format!("it does not fit in LDS once for each of a work-group's {lanes} lanes")
             }),

@@ -5,20 +5,18 @@
 // RUN: %{fails} -DON_KERNEL= -DON_ARRAY='HOME("vgpr")' 2>&1 | %{once}=BAD-HOME
 // RUN: %{fails} -DON_KERNEL='HOME("lds")' -DON_ARRAY= 2>&1 | %{once}=MISPLACED
 // RUN: %{fails} -DON_KERNEL= -DON_ARRAY='GOAL("speed")' 2>&1 | %{once}=MISPLACED
-// RUN: %{fails} -DON_KERNEL= -DON_ARRAY='HOME("constant") constant' -DREAD_ONLY 2>&1 | %{once}=GLOBAL
+// RUN: %{fails} -DON_KERNEL= -DON_ARRAY='HOME("lds") static' 2>&1 | %{once}=GLOBAL
 // RUN: %{fails} -DON_KERNEL= -DON_ARRAY= -DON_FIELD='HOME("lds")' 2>&1 | %{once}=FIELD
 #include "Inputs/device.h"
 
 // BAD-GOAL:  error: wavelift: in function 'k': invalid value 'fast' for the annotation wavelift-goal: expected 'speed' or 'no-scratch'
 // BAD-HOME:  error: wavelift: in function 'k': at {{.*}}invalid.c:[[#@LINE+5]]: invalid value 'vgpr' for the annotation wavelift-home: expected 'registers', 'lds', 'constant' or 'scratch'
 // MISPLACED: error: wavelift: in function 'k': {{.*}}invalid annotation 'wavelift-{{.*}}': a function takes 'wavelift-goal=GOAL', and a variable 'wavelift-home=HOME'
-// GLOBAL:    error: wavelift: invalid annotation 'wavelift-home=constant' on 'k.a': only a local variable has a home
-// FIELD:     error: wavelift: in function 'holder': {{.*}} on a field: pin the variable that holds it
+// GLOBAL:    error: wavelift: at {{.*}}invalid.c:[[#@LINE+3]]: a global variable cannot be pinned
+// FIELD:     error: wavelift: in function 'holder': {{.*}}: a field cannot be pinned; pin the variable that holds it
 ON_KERNEL KERNEL void k(GLOBAL int *out) {
   ON_ARRAY int a[4] = {0};
-#ifndef READ_ONLY
   a[out[0]] = 1;
-#endif
   out[0] = a[out[1]];
 }
 

@@ -47,4 +47,26 @@ exit:
   ret void
 }
 
+; Only the pointer that is tested must not have moved.
+define amdgpu_kernel void @tested_then_indexed(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) #0 {
+entry:
+  %a = alloca [8 x i32], align 4, addrspace(5)
+  call void @llvm.memcpy(ptr addrspace(5) %a, ptr addrspace(1) %in, i32 32, i1 false)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %odd = trunc i32 %lane to i1
+  %flat = addrspacecast ptr addrspace(5) %a to ptr
+  %maybe = select i1 %odd, ptr %flat, ptr null
+  %is.null = icmp eq ptr %maybe, null
+  br i1 %is.null, label %done, label %read
+read:
+  %i = and i32 %lane, 7
+  %slot = getelementptr i32, ptr %maybe, i32 %i
+  %x = load i32, ptr %slot
+  %dst = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %x, ptr addrspace(1) %dst
+  br label %done
+done:
+  ret void
+}
+
 attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx90a" }
