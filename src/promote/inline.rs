@@ -1,12 +1,13 @@
 //! Inlines the calls to which an object escapes, where that takes it out of scratch.
 
 use super::analyse::{self, Reach};
-use super::limits;
+use super::model::Transfer;
 use super::refusal::Reason;
 use super::rehearsal::{self, Hopeless};
 use super::remarks::Reporter;
+use super::{layout, limits};
 use crate::claim;
-use crate::llvm::{Change, Function, Host, Value, Weak};
+use crate::llvm::{Change, Function, Host, Shape, Type, Value, Weak};
 use crate::options::Options;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,6 +24,7 @@ pub enum Hindrance {
     NoInline,
     Recursive,
     Incompatible,
+    Fragile,
 }
 
 /// Why a call cannot be inlined, if it cannot.
@@ -36,8 +38,39 @@ pub fn hindrance(host: &Host, call: Value) -> Option<Hindrance> {
         Some(callee) if !host.can_inline(callee) || claim::user_opted_out(host, callee) => {
             Some(Hindrance::Incompatible)
         }
+        Some(callee) if is_fragile(callee) => Some(Hindrance::Fragile),
         Some(_) => None,
     }
+}
+
+/// Whether `CLEAN_UP` might damage the function. It splits volatile copies and aggregates, and
+/// misfolds vectors with lanes of odd width.
+pub fn is_fragile(function: Function) -> bool {
+    let mut types: Vec<Type> = Vec::new();
+    for instruction in function.instructions() {
+        let first = types.len();
+        types.extend(instruction.operands().chain([instruction]).map(Value::ty));
+        let is_aggregate =
+            |ty: &Type| matches!(ty.shape(), Shape::Struct { .. } | Shape::Array { .. });
+        let is_split = match Transfer::of(instruction) {
+            Some(_) => instruction.operand(3).as_signed() != Some(0),
+            None => instruction.is_volatile() && types[first..].iter().any(is_aggregate),
+        };
+        if is_split {
+            return true;
+        }
+    }
+    let mut seen: FxHashSet<Type> = FxHashSet::default();
+    while let Some(ty) = types.pop() {
+        match ty.shape() {
+            _ if !seen.insert(ty) => {}
+            Shape::Struct { fields } => types.extend(fields),
+            Shape::Array { element, .. } => types.push(element),
+            _ if layout::odd_lane_bits(ty).is_some() => return true,
+            _ => {}
+        }
+    }
+    false
 }
 
 pub fn free_escaping_objects(
@@ -46,7 +79,7 @@ pub fn free_escaping_objects(
     reporter: &Reporter,
 ) -> Result<Change> {
     let all = Hopeless::default();
-    if calls_to_inline(host, &all)?.is_empty() {
+    if calls_to_inline(host, &all)?.is_empty() || is_fragile(host.function()) {
         return Ok(Change::None);
     }
     let most = limits::growth(Reach::of(host.function()).instruction_count());

@@ -57,6 +57,13 @@ pub fn leaves(module: Module, ty: Type) -> Vec<(u32, Type)> {
     leaves
 }
 
+/// The width of a vector's lanes, if it is not a power of two. LLVM 22 misfolds the `bitcast` of a
+/// constant between two vectors when neither lane width divides the other.
+pub fn odd_lane_bits(ty: Type) -> Option<u32> {
+    ty.vector_length()?;
+    ty.scalar().integer_bits().filter(|bits| !bits.is_power_of_two())
+}
+
 /// Joins the spans, given as offset and length in rising order, that touch each other.
 pub fn coalesce(spans: impl IntoIterator<Item = (u32, u32)>) -> Vec<(u32, u32)> {
     let mut runs: Vec<(u32, u32)> = Vec::new();

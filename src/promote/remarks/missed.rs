@@ -10,6 +10,9 @@ use crate::promote::plan::{self, Candidate, Obstacle, Plan, Problem, Shortfall};
 use crate::promote::refusal::{Reason, Refusal};
 use crate::promote::{Study, limits};
 
+const FRAGILE: &str =
+    ", which is not inlined near a volatile copy or a vector of odd-width integers";
+
 /// A remark's name, and its text.
 pub struct Explanation {
     name: &'static str,
@@ -182,8 +185,12 @@ impl Reporter<'_> {
             Some(Hindrance::Incompatible) => {
                 (", which cannot be inlined here", "pass the values it needs")
             }
+            Some(Hindrance::Fragile) => (FRAGILE, "mark it 'always_inline'"),
             None if self.options.goal == Goal::Speed => {
                 (", which is not inlined", "mark it 'always_inline', or set the goal 'no-scratch'")
+            }
+            None if *self.is_fragile.get_or_init(|| inline::is_fragile(self.host.function())) => {
+                (FRAGILE, "mark it 'always_inline'")
             }
             None => (
                 ", which is not inlined, as that would free nothing or add too much code",

@@ -8,6 +8,7 @@ use super::model::{Member, Object};
 use super::plan::{self, Candidate, Home, Index, Plan};
 use crate::llvm::{Host, Location, Remark, RemarkKind, Value};
 use crate::options::Options;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -15,6 +16,7 @@ pub struct Reporter<'a> {
     host: &'a Host,
     options: &'a Options,
     has_listener: bool,
+    is_fragile: OnceCell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -88,7 +90,8 @@ fn location(alloca: Value) -> Option<Location> {
 
 impl<'a> Reporter<'a> {
     pub fn new(host: &'a Host, options: &'a Options) -> Self {
-        Reporter { host, options, has_listener: host.wants_remarks(options.pass) }
+        let has_listener = host.wants_remarks(options.pass);
+        Reporter { host, options, has_listener, is_fragile: OnceCell::new() }
     }
 
     fn emit(&self, remark: Remark) {

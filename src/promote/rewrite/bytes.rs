@@ -134,11 +134,10 @@ fn convert(builder: &Builder, value: Value, ty: Type) -> Value {
     }
     let is_pointer = |ty: Type| ty.pointer_space().is_some();
     let (from_bits, to_bits) = (module.bit_size(from) as u32, module.bit_size(ty) as u32);
-    let is_direct = from_bits == to_bits && !is_pointer(from) && !is_pointer(ty);
+    let needs_integer = |ty: Type| is_pointer(ty) || layout::odd_lane_bits(ty).is_some();
+    let is_direct = from_bits == to_bits && !needs_integer(from) && !needs_integer(ty);
     let value = match from.shape() {
-        Shape::Vector { element, .. }
-            if module.bit_size(element) != 32 || from_bits != to_bits || is_pointer(ty) =>
-        {
+        Shape::Vector { element, .. } if module.bit_size(element) != 32 || !is_direct => {
             builder.freeze(value)
         }
         _ => value,
@@ -146,10 +145,30 @@ fn convert(builder: &Builder, value: Value, ty: Type) -> Value {
     if is_direct {
         return builder.bitcast(value, ty);
     }
-    let integer = match is_pointer(from) {
-        true => builder.pointer_to_int(value, module.int(from_bits)),
-        false => builder.bitcast(value, module.int(from_bits)),
-    };
-    let integer = builder.resize(integer, to_bits, false);
-    if is_pointer(ty) { builder.int_to_pointer(integer, ty) } else { builder.bitcast(integer, ty) }
+    let integer = to_integer(builder, value, module.int(from_bits));
+    from_integer(builder, builder.resize(integer, to_bits, false), ty)
+}
+
+fn to_integer(builder: &Builder, value: Value, integer: Type) -> Value {
+    let (from, bits) = (value.ty(), builder.module.bit_size(integer) as u32);
+    match (from.shape(), layout::odd_lane_bits(from)) {
+        (Shape::Pointer { .. }, _) => builder.pointer_to_int(value, integer),
+        (Shape::Vector { length, .. }, Some(step)) => (0..length).fold(integer.zero(), |all, n| {
+            let lane = builder.extract_element(value, builder.word(n.into()));
+            let wide = builder.resize(lane, bits, false);
+            builder.or(all, builder.shl(wide, integer.constant((n * step).into())))
+        }),
+        _ => builder.bitcast(value, integer),
+    }
+}
+
+fn from_integer(builder: &Builder, value: Value, ty: Type) -> Value {
+    match (ty.shape(), layout::odd_lane_bits(ty)) {
+        (Shape::Pointer { .. }, _) => builder.int_to_pointer(value, ty),
+        (Shape::Vector { length, .. }, Some(step)) => (0..length).fold(ty.poison(), |all, n| {
+            let lane = builder.lshr(value, value.ty().constant((n * step).into()));
+            builder.insert_element(all, builder.resize(lane, step, false), builder.word(n.into()))
+        }),
+        _ => builder.bitcast(value, ty),
+    }
 }
