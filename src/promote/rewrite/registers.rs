@@ -3,7 +3,6 @@
 //! Each is a variable that is loaded and stored whole, from which LLVM then builds the SSA form.
 
 use super::place::Pick;
-use super::storage::Site;
 use crate::llvm::{Builder, IntPredicate, Type, Value};
 
 pub enum Registers {
@@ -14,7 +13,7 @@ pub enum Registers {
 pub struct Vector {
     pub variable: Value,
     lanes: u32,
-    /// Whether indices may go through `readfirstlane`.
+    /// Whether indices go through `readfirstlane`, as one of several vectors needs.
     pins_indices: bool,
 }
 
@@ -61,9 +60,9 @@ impl Registers {
         Registers::Scalars((0..count).map(|_| builder.alloca(slot, name)).collect())
     }
 
-    pub fn vector(site: &Site, slot: Type, lanes: u32, name: &str) -> Registers {
-        let variable = site.builder.alloca(slot.vector(lanes), name);
-        Registers::Vector(Vector { variable, lanes, pins_indices: site.allows_wave_calls })
+    pub fn vector(builder: &Builder, ty: Type, pins_indices: bool, name: &str) -> Registers {
+        let lanes = ty.vector_length().expect("a vector type");
+        Registers::Vector(Vector { variable: builder.alloca(ty, name), lanes, pins_indices })
     }
 
     pub fn load(&self, builder: &Builder, pick: &Pick) -> Value {

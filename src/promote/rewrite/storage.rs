@@ -44,11 +44,16 @@ impl Storage {
         let builder = site.builder;
         let words = || piece.constant.as_deref().expect("a constant piece");
         let ty = piece.pointer.unwrap_or_else(|| builder.module.int(8 * piece.slot_bytes));
+        let is_vector = |segment: &&Segment| matches!(segment.form, Form::Vector { .. });
+        let pins_indices = site.allows_wave_calls
+            && matches!(home, Home::Segments(all) if all.iter().filter(is_vector).count() > 1);
         let holder = |segment: &Segment| match segment.form {
             Form::Scalars => {
                 Holder::Registers(Registers::scalars(builder, ty, segment.len(), name))
             }
-            Form::Vector { lanes } => Holder::Registers(Registers::vector(site, ty, lanes, name)),
+            Form::Vector { lanes } => {
+                Holder::Registers(Registers::vector(builder, ty.vector(lanes), pins_indices, name))
+            }
             Form::Lds { first_row } => Holder::Lds(site.lds.rows(piece.slot_bytes, first_row)),
         };
         match home {
