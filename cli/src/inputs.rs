@@ -65,6 +65,11 @@ pub fn forwards(flag: &str) -> bool {
     flag == "-mllvm" || flag.starts_with("-X") && !flag.starts_with("-Xclang=")
 }
 
+/// A processor's name without features such as `:xnack+`.
+pub fn bare_processor(mcpu: &str) -> &str {
+    mcpu.split_once(':').map_or(mcpu, |(processor, _)| processor)
+}
+
 /// Removes each `-x` from `flags`, and gives the last one's value.
 pub fn take_language(flags: &mut Vec<String>) -> Option<String> {
     let mut language = None;
@@ -85,7 +90,7 @@ pub fn take_language(flags: &mut Vec<String>) -> Option<String> {
 pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<Vec<Source>> {
     for flag in clang_flags {
         let processor = flag.strip_prefix("-mcpu=").or(flag.strip_prefix("--offload-arch="));
-        let is_same = |other: &str| other.split(':').next() == mcpu.split(':').next();
+        let is_same = |other: &str| bare_processor(other) == bare_processor(mcpu);
         ensure!(processor.is_none_or(is_same), "`{flag}` contradicts --mcpu {mcpu}");
         ensure!(
             !database::loads_plugin(flag),

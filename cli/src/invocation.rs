@@ -8,7 +8,7 @@ use std::process::{Command, Output};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::inputs::{Language, Source};
+use crate::inputs::{Language, Source, bare_processor};
 use crate::options::Options;
 use crate::toolchain::TARGET;
 
@@ -62,7 +62,7 @@ impl Invocation {
             let ir = ask(&["-emit-llvm", "-Xclang", "-disable-llvm-passes", "-o-"])?.stdout;
             let ir = String::from_utf8_lossy(&ir);
             notes.extend(ir_notes(&ir));
-            let wanted = mcpu.split_once(':').map_or(mcpu.as_str(), |(processor, _)| processor);
+            let wanted = bare_processor(mcpu);
             if let Some(other) = processors(&ir).into_iter().find(|&cpu| cpu != wanted) {
                 ensure!(other.starts_with("gfx"), "this is IR for {other}, not for {mcpu}");
                 file = directory.join("retargeted.ll");

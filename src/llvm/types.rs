@@ -78,6 +78,10 @@ impl Type {
         if let Shape::Vector { length, .. } = self.shape() { Some(length) } else { None }
     }
 
+    pub fn is_aggregate(self) -> bool {
+        matches!(self.shape(), Shape::Struct { .. } | Shape::Array { .. })
+    }
+
     /// The type of a vector's lanes, or else the type itself.
     pub fn scalar(self) -> Type {
         if let Shape::Vector { element, .. } = self.shape() { element } else { self }

@@ -46,20 +46,16 @@ pub fn hindrance(host: &Host, call: Value) -> Option<Hindrance> {
 /// Whether `CLEAN_UP` might damage the function. It splits volatile copies and aggregates, and
 /// misfolds vectors with lanes of odd width.
 pub fn is_fragile(function: Function) -> bool {
-    let mut types: Vec<Type> = Vec::new();
-    for instruction in function.instructions() {
-        let first = types.len();
-        types.extend(instruction.operands().chain([instruction]).map(Value::ty));
-        let is_aggregate =
-            |ty: &Type| matches!(ty.shape(), Shape::Struct { .. } | Shape::Array { .. });
-        let is_split = match Transfer::of(instruction) {
-            Some(_) => instruction.operand(3).as_signed() != Some(0),
-            None => instruction.is_volatile() && types[first..].iter().any(is_aggregate),
-        };
-        if is_split {
-            return true;
-        }
-    }
+    let types_in = |user: Value| user.operands().chain([user]).map(Value::ty);
+    let is_split = |access: Value| {
+        Transfer::is_volatile(access)
+            || access.is_volatile() && types_in(access).any(Type::is_aggregate)
+    };
+    function.instructions().any(is_split)
+        || holds_odd_lanes(function.instructions().flat_map(types_in).collect())
+}
+
+fn holds_odd_lanes(mut types: Vec<Type>) -> bool {
     let mut seen: FxHashSet<Type> = FxHashSet::default();
     while let Some(ty) = types.pop() {
         match ty.shape() {

@@ -229,4 +229,8 @@ impl Transfer {
             _ => None,
         }
     }
+
+    pub fn is_volatile(instruction: Value) -> bool {
+        Transfer::of(instruction).is_some() && instruction.operand(3).as_signed() != Some(0)
+    }
 }

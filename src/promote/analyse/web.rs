@@ -182,8 +182,8 @@ fn classify_call(call: Value, operand: u32) -> Result<Use> {
             annotation::pin_of(call)?.map_or(Use::Marker(Marker::Hint(call)), Use::Pin)
         }
         _ => match Transfer::of(call) {
-            Some(_) if call.operand(3).as_signed() == Some(0) => Use::Access,
-            Some(_) => Use::Refused(Reason::VolatileShape),
+            Some(_) if Transfer::is_volatile(call) => Use::Refused(Reason::VolatileShape),
+            Some(_) => Use::Access,
             None => Use::Refused(Reason::PassedToCall),
         },
     })

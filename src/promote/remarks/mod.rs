@@ -141,12 +141,12 @@ impl<'a> Reporter<'a> {
         }
         let objects = study.survey.objects.iter().zip(&study.problem.objects);
         for ((object, candidate), homes) in objects.zip(&plan.homes) {
+            let obstacle = self.lds_obstacle(study, candidate);
             for (member, shares) in object.members.iter().zip(shares(object, candidate, homes)) {
                 let pin = object.pin.filter(|&pin| pins::honours(&shares, pin));
                 for (destination, share) in shares {
                     if let Some((name, verb, why)) = wording(object, destination, share.index) {
-                        let obstacle = self.lds_obstacle(study, candidate);
-                        let why = match (destination, share.index, pin, obstacle) {
+                        let why = match (destination, share.index, pin, &obstacle) {
                             (Destination::Registers | Destination::Lds, _, Some(pin), _) => {
                                 pins::reason(member.alloca, pin).into()
                             }

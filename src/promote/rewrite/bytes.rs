@@ -145,12 +145,12 @@ fn convert(builder: &Builder, value: Value, ty: Type) -> Value {
     if is_direct {
         return builder.bitcast(value, ty);
     }
-    let integer = to_integer(builder, value, module.int(from_bits));
+    let integer = to_integer(builder, value, from_bits);
     from_integer(builder, builder.resize(integer, to_bits, false), ty)
 }
 
-fn to_integer(builder: &Builder, value: Value, integer: Type) -> Value {
-    let (from, bits) = (value.ty(), builder.module.bit_size(integer) as u32);
+fn to_integer(builder: &Builder, value: Value, bits: u32) -> Value {
+    let (from, integer) = (value.ty(), builder.module.int(bits));
     match (from.shape(), layout::odd_lane_bits(from)) {
         (Shape::Pointer { .. }, _) => builder.pointer_to_int(value, integer),
         (Shape::Vector { length, .. }, Some(step)) => (0..length).fold(integer.zero(), |all, n| {

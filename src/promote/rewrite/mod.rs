@@ -21,7 +21,7 @@ use super::analyse::Survey;
 use super::model::{Access, Extent, Marker, Object, Observer, Transfer};
 use super::plan::{Home, Plan};
 use super::work_group::WorkGroup;
-use crate::llvm::{Builder, Change, Graveyard, Host, Module, Opcode, Shape, Type, Value};
+use crate::llvm::{Builder, Change, Graveyard, Host, Module, Opcode, Type, Value};
 use crate::target::Target;
 use bytes::Bytes;
 use lds::Lds;
@@ -148,10 +148,7 @@ impl<'a> Move<'a> {
 /// Whether each write to the object makes all of a dword poison, or none of it. One that is
 /// `rewritten` freezes what it packs.
 fn is_written_in_words(module: Module, object: &Object, rewritten: &FxHashSet<Value>) -> bool {
-    let is_words = |ty: Type| {
-        let is_aggregate = matches!(ty.shape(), Shape::Struct { .. } | Shape::Array { .. });
-        !is_aggregate && module.bit_size(ty.scalar()).is_multiple_of(32)
-    };
+    let is_words = |ty: Type| !ty.is_aggregate() && module.bit_size(ty.scalar()).is_multiple_of(32);
     let mut kept =
         object.accesses.iter().filter(|a| a.writes && !rewritten.contains(&a.instruction));
     kept.all(|write| matches!(write.extent, Extent::Typed(ty) if is_words(ty)))
