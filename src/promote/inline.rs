@@ -88,6 +88,10 @@ pub fn free_escaping_objects(
 
 /// Each call, with an alloca that it holds back and that is not `hopeless`.
 fn calls_to_inline(host: &Host, hopeless: &Hopeless) -> Result<Vec<(Value, Value)>> {
+    // Most functions have no such call, and a survey is costly.
+    if host.function().instructions().filter_map(Value::callee).all(Function::is_declaration) {
+        return Ok(Vec::new());
+    }
     let hopeless = hopeless.allocas();
     let mut refused = analyse::survey(host)?.refused;
     refused.retain(|object| !hopeless.contains(&object.allocas[0]));

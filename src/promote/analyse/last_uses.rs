@@ -27,8 +27,7 @@ pub fn last_uses(
 ) -> FxHashMap<Lane, u32> {
     let mut walk = Walk { module, order, held_until, ends: FxHashMap::default() };
     // What a back edge carries is known only once its phi has been passed.
-    let is_phi = |instruction: &Value| instruction.opcode() == Opcode::Phi;
-    for _ in 0..if order.instructions.iter().any(is_phi) { 2 } else { 1 } {
+    for _ in 0..if order.cycles().is_empty() { 1 } else { 2 } {
         for (position, &user) in order.instructions.iter().enumerate().rev() {
             walk.visit(user, position as u32);
         }
