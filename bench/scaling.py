@@ -3,6 +3,9 @@
 
 Time is the CPU time of the pass and the analyses that it asks for, by `opt -time-passes`. Memory is
 opt's peak resident size, less that of only reading the input. Each is the least of several runs.
+
+An input that outgrows the processor's caches slows any pass. To show how much, "control" is the
+ratio of the times of LLVM's uniformity analysis alone, which both passes need.
 """
 
 import argparse
@@ -25,6 +28,7 @@ TOTAL_TIME = re.compile(r"Total Execution Time: ([\d.]+) seconds")
 PRIVATE = "ptr addrspace(5)"
 PROMOTE = "wavelift-promote-alloca<goal=no-scratch>"
 COMBINE = "wavelift-uniform-intrinsic-combine"
+CONTROL = "require<uniformity>"
 
 Lines = Iterator[str]
 
@@ -119,18 +123,22 @@ class Shape:
     # What the pass removes.
     marker: str = " = alloca "
 
-    def module(self, size: int) -> str:
-        body = "\n  ".join(self.body(size))
-        return f"""target triple = "amdgcn-amd-amdhsa"
-define amdgpu_kernel void @k(ptr addrspace(1) %out, <8 x i32> %words, i32 %same) #0 {{
-  %lane = call i32 @llvm.amdgcn.workitem.id.x()
-  %x0 = add i32 %lane, %same
-  {body}
-  store i32 %x{size}, ptr addrspace(1) %out
-  ret void
-}}
-attributes #0 = {{ "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx942" }}
-"""
+    def module(self, size: int) -> Lines:
+        """In lines, because a child's peak resident size starts from ours."""
+        yield 'target triple = "amdgcn-amd-amdhsa"'
+        yield "define amdgpu_kernel void @k("
+        yield "ptr addrspace(1) %out, <8 x i32> %words, i32 %same) #0 {"
+        yield "%lane = call i32 @llvm.amdgcn.workitem.id.x()"
+        yield "%x0 = add i32 %lane, %same"
+        yield from self.body(size)
+        yield f"store i32 %x{size}, ptr addrspace(1) %out"
+        yield "ret void"
+        yield "}"
+        yield 'attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx942" }'
+
+    def count_in(self, module: Path) -> int:
+        with module.open() as lines:
+            return sum(self.marker in line for line in lines)
 
 
 SHAPES = {
@@ -164,22 +172,31 @@ def cost_of(command: list[str]) -> Cost:
     return Cost(sum(map(float, TOTAL_TIME.findall(report))), usage.ru_maxrss / 1024)
 
 
-def measure(shape: Shape, size: int, opt: list[str], runs: int) -> tuple[Cost, str]:
-    """The pass's own cost, and what it did."""
+@dataclass(frozen=True)
+class Measurement:
+    seconds: float
+    megabytes: float
+    control_seconds: float
+    outcome: str
+
+
+def measure(shape: Shape, size: int, opt: list[str], runs: int) -> Measurement:
     with tempfile.TemporaryDirectory() as directory:
         source, result = Path(directory, "in.ll"), Path(directory, "out.ll")
-        text = shape.module(size)
-        source.write_text(text)
+        with source.open("w") as file:
+            file.writelines(f"{line}\n" for line in shape.module(size))
         command = [*opt, str(source), f"-passes={shape.passes}"]
         subprocess.run([*command, "-S", "-o", str(result)], check=True)
-        with result.open() as lines:
-            left = sum(shape.marker in line for line in lines)
+        before, left = shape.count_in(source), shape.count_in(result)
         idle = cost_of([*opt, str(source), "-passes=no-op-function"])
         costs = [cost_of(command) for _ in range(runs)]
-    before = text.count(shape.marker)
-    outcome = {0: "all", before: "refused"}.get(left, f"{before - left} of {before}")
-    megabytes = min(cost.megabytes for cost in costs) - idle.megabytes
-    return Cost(min(cost.seconds for cost in costs), max(megabytes, MEMORY_FLOOR_MB)), outcome
+        controls = [cost_of([*opt, str(source), f"-passes={CONTROL}"]) for _ in range(runs)]
+    return Measurement(
+        seconds=min(cost.seconds for cost in costs),
+        megabytes=max(min(cost.megabytes for cost in costs) - idle.megabytes, MEMORY_FLOOR_MB),
+        control_seconds=min(cost.seconds for cost in controls),
+        outcome={0: "all", before: "refused"}.get(left, f"{before - left} of {before}"),
+    )
 
 
 def main() -> int:
@@ -197,18 +214,22 @@ def main() -> int:
 
     opt = [args.opt, f"-load-pass-plugin={args.plugin.resolve()}"]
     print(f"{args.size} against {10 * args.size}; the target is at most {TARGET_RATIO}x")
-    print(f"{'shape':13}{'ms':>18}{'ratio':>8}{'MB':>16}{'ratio':>8}  promoted or folded")
+    print(
+        f"{'shape':13}{'ms':>18}{'ratio':>8}{'control':>9}{'MB':>16}{'ratio':>8}"
+        "  promoted or folded"
+    )
     missed = False
     for name in args.shape or SHAPES:
-        small, did_small = measure(SHAPES[name], args.size, opt, args.runs)
-        large, did_large = measure(SHAPES[name], 10 * args.size, opt, args.runs)
+        small = measure(SHAPES[name], args.size, opt, args.runs)
+        large = measure(SHAPES[name], 10 * args.size, opt, args.runs)
         time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
         over = max(time, memory) > TARGET_RATIO
         missed |= over
         print(
             f"{name:13}{1000 * small.seconds:9.1f}{1000 * large.seconds:9.1f}{time:7.1f}x"
+            f"{large.control_seconds / small.control_seconds:8.1f}x"
             f"{small.megabytes:8.1f}{large.megabytes:8.1f}{memory:7.1f}x"
-            f"  {did_small}, {did_large}{'  OVER TARGET' if over else ''}",
+            f"  {small.outcome}, {large.outcome}{'  OVER TARGET' if over else ''}",
             flush=True,
         )
     return int(missed)
