@@ -174,13 +174,17 @@ impl Value {
                 .is_null()
     }
 
-    /// Of a load, a store, an alloca or a global variable, where 0 means unspecified.
+    /// Of a load, a store, an alloca or a global variable. Only the last may have none, which is 0.
     pub fn alignment(self) -> u32 {
         let kinds: [KindTest; 4] =
             [LLVMIsALoadInst, LLVMIsAStoreInst, LLVMIsAAllocaInst, LLVMIsAGlobalVariable];
         assert!(kinds.into_iter().any(|kind| self.is(kind)));
         // SAFETY: the kind is checked.
-        unsafe { LLVMGetAlignment(self.0) }
+        match unsafe { LLVMGetAlignment(self.0) } {
+            // The C API wraps the largest alignment, 2^32. To claim less is sound.
+            0 if self.is_instruction() => 1 << 31,
+            alignment => alignment,
+        }
     }
 }
 
