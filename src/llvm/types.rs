@@ -29,7 +29,8 @@ pub enum Shape {
     Struct {
         fields: Vec<Type>,
     },
-    /// Void, labels, tokens, metadata, scalable vectors and target extensions.
+    /// Void, labels, tokens, metadata, scalable vectors, target extensions, and the floats of x86
+    /// and PowerPC.
     Other,
 }
 
@@ -97,7 +98,9 @@ impl Type {
         while let Some(ty) = pending.pop() {
             match ty.shape() {
                 Shape::Other => return false,
-                Shape::Array { element, .. } => pending.push(element),
+                Shape::Array { element, .. } | Shape::Vector { element, .. } => {
+                    pending.push(element)
+                }
                 Shape::Struct { fields } if seen.insert(ty) => pending.extend(fields),
                 _ => {}
             }

@@ -152,9 +152,11 @@ impl Reporter<'_> {
                 "a volatile access to it is a copy, is unaligned, or is over 16 bytes",
                 "remove 'volatile'",
             ),
-            Reason::OpaqueType => {
-                explanation("OpaqueType", "it is accessed as a type with no fixed layout", "")
-            }
+            Reason::OpaqueType => explanation(
+                "OpaqueType",
+                "it is accessed as a type with no fixed layout on AMDGPU",
+                "",
+            ),
             Reason::NonIntegralPointer => explanation(
                 "NonIntegralPointer",
                 "it holds buffer pointers that are copied as bytes or overlap other data",
