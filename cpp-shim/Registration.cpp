@@ -151,6 +151,10 @@ const unsigned *wavelift_unsigned_option(Text Name) {
   return givenOption<unsigned>(Name);
 }
 
+bool wavelift_parse_unsigned(Text Digits, unsigned *Number) {
+  return !Digits.ref().getAsInteger(0, *Number);
+}
+
 Text wavelift_string_option(Text Name) {
   const std::string *Value = givenOption<std::string>(Name);
   return Value ? text(*Value) : Text{nullptr, 0};

@@ -4,6 +4,7 @@ use crate::annotation;
 use crate::llvm::Function;
 use crate::llvm::options::{self as flags, Number};
 use crate::pipeline::Pass;
+use crate::target::NUM_VGPR;
 use anyhow::{Result, bail};
 use std::ffi::CStr;
 
@@ -49,6 +50,10 @@ pub struct Options {
 impl Options {
     pub fn read(function: Function, pass: Pass, parameters: &str) -> Result<Options> {
         let beyond_registers = pass == Pass::Promote;
+        // The target reads this one, where it cannot fail.
+        if let Some(count) = function.attribute(NUM_VGPR) {
+            at_least(0, &count, &attribute_of(function, NUM_VGPR))?;
+        }
         Ok(Options {
             pass: pass.name(),
             goal: goal(function, parameters)?,
@@ -96,8 +101,12 @@ fn number(function: Function, flag: &Number, least: u32) -> Result<Option<u32>> 
         (None, Some(value)) => (value, attribute_of(function, flag.name())),
         (None, None) => return Ok(None),
     };
-    match value.parse() {
-        Ok(number) if number >= least => Ok(Some(number)),
+    at_least(least, &value, &source).map(Some)
+}
+
+fn at_least(least: u32, value: &str, source: &str) -> Result<u32> {
+    match flags::parse_number(value) {
+        Some(number) if number >= least => Ok(number),
         _ => bail!(
             "invalid value '{value}' for {source}: expected a whole number from {least} to {}",
             u32::MAX

@@ -2,7 +2,7 @@
 
 use crate::llvm::{Change, Host, PipelinePoint, options};
 use crate::options::Options;
-use crate::{claim, promote, wave};
+use crate::{claim, promote, target, wave};
 use anyhow::{Result, ensure};
 use std::ffi::CStr;
 use std::sync::OnceLock;
@@ -43,6 +43,10 @@ impl Pass {
         let is_ours = host.has_target_machine() && is_amdgcn(&host.module().triple());
         if !is_ours || host.function().has_flag("optnone") {
             return Ok(Change::None);
+        }
+        if self != Pass::Claim {
+            // LLVM's analyses crash on a shape that its verifier accepts.
+            target::required_group_shape(host.function())?;
         }
         match self {
             Pass::Claim => claim::run(host),

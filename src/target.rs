@@ -3,7 +3,12 @@
 //! LLVM does not install the subtarget's headers, so the figures follow from its feature bits.
 //! `test/lit/target` checks them against the code generator.
 
-use crate::llvm::Host;
+use crate::llvm::options::parse_number;
+use crate::llvm::{Function, Host};
+use anyhow::{Result, bail};
+
+/// The attribute that caps a function's vector registers.
+pub const NUM_VGPR: &str = "amdgpu-num-vgpr";
 
 #[derive(Clone, Debug)]
 pub struct Target {
@@ -34,6 +39,18 @@ pub fn wave_size(host: &Host) -> Option<u32> {
     [32, 64].into_iter().find(|size| host.has_feature(&format!("wavefrontsize{size}")))
 }
 
+/// The sizes in `!reqd_work_group_size`. LLVM ignores a list that has not three entries.
+pub fn required_group_shape(function: Function) -> Result<Option<[u64; 3]>> {
+    match function.integer_metadata(c"reqd_work_group_size").as_deref() {
+        Some(&[Some(x), Some(y), Some(z)]) => Ok(Some([x, y, z])),
+        Some([_, _, _]) => bail!(
+            "invalid !reqd_work_group_size on function '{}': expected three integers",
+            function.name()
+        ),
+        _ => Ok(None),
+    }
+}
+
 impl Target {
     pub fn of(host: &Host) -> Target {
         let wave_size = wave_size(host).unwrap_or(64);
@@ -62,8 +79,8 @@ impl Target {
         };
         let min_waves = bound("amdgpu-waves-per-eu[0]").unwrap_or(1).min(hardware_waves);
         // The back end doubles the request where the file holds the AGPRs too.
-        let requested_registers = (host.function().attribute("amdgpu-num-vgpr"))
-            .and_then(|count| count.parse::<u32>().ok())
+        let requested_registers = (host.function().attribute(NUM_VGPR))
+            .and_then(|count| parse_number(&count))
             .filter(|&count| count > 0)
             .map_or(u32::MAX, |count| count.saturating_mul(if has_unified_agprs { 2 } else { 1 }));
         Target {

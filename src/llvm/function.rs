@@ -205,8 +205,8 @@ impl Function {
         }
     }
 
-    /// The operands of the function's metadata of one kind, if all are integers.
-    pub fn integer_metadata(self, kind: &CStr) -> Option<Vec<u64>> {
+    /// The operands of the function's metadata of one kind; `None` for one that is no integer.
+    pub fn integer_metadata(self, kind: &CStr) -> Option<Vec<Option<u64>>> {
         let context = self.module().context();
         // SAFETY: the shim gives a node or null, and the buffer has room for its operands.
         let operands = unsafe {
@@ -216,7 +216,7 @@ impl Function {
             LLVMGetMDNodeOperands(node, operands.as_mut_ptr());
             operands
         };
-        operands.into_iter().map(|operand| Value::non_null(operand)?.as_unsigned()).collect()
+        Some(operands.into_iter().map(|operand| Value::non_null(operand)?.as_unsigned()).collect())
     }
 }
 

@@ -18,6 +18,13 @@ pub const MAX_REGS: Number = Number("amdgpu-promote-alloca-to-vector-max-regs");
 pub const VGPR_RATIO: Number = Number("amdgpu-promote-alloca-to-vector-vgpr-ratio");
 pub const LOOP_WEIGHT: Number = Number("promote-alloca-vector-loop-user-weight");
 
+/// Reads a number as LLVM does in options and attributes, where `0x10` and `020` are 16.
+pub fn parse_number(text: &str) -> Option<u32> {
+    let mut number = 0;
+    // SAFETY: the string and the number outlive the call.
+    unsafe { shim::wavelift_parse_unsigned(Text::of(text), &mut number) }.then_some(number)
+}
+
 impl Switch {
     pub fn given(&self) -> Option<bool> {
         // SAFETY: the option is a `cl::opt<bool>`, which lives as long as the process.

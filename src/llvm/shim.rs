@@ -85,6 +85,7 @@ unsafe extern "C" {
     pub fn wavelift_register(builder: Opaque);
     pub fn wavelift_bool_option(name: Text) -> *const bool;
     pub fn wavelift_unsigned_option(name: Text) -> *const u32;
+    pub fn wavelift_parse_unsigned(digits: Text, number: &mut u32) -> bool;
     pub fn wavelift_string_option(name: Text) -> Text;
     pub fn wavelift_override_bool_option(name: Text, value: bool);
 

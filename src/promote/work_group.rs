@@ -1,7 +1,7 @@
 //! The shape of a kernel's work-group, and a lane's number in it.
 
 use crate::llvm::{Builder, Function, Value};
-use crate::target::Target;
+use crate::target::{self, Target};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
@@ -35,10 +35,9 @@ pub struct WorkGroup {
 
 impl WorkGroup {
     pub fn of(function: Function, target: &Target) -> WorkGroup {
-        let required = function.integer_metadata(c"reqd_work_group_size").and_then(|sizes| {
-            let sizes: [u64; 3] = sizes.try_into().ok()?;
-            sizes.iter().all(|size| (1..=1024).contains(size)).then(|| sizes.map(|s| s as u32))
-        });
+        let required = (target::required_group_shape(function).ok().flatten())
+            .filter(|sizes| sizes.iter().all(|size| (1..=1024).contains(size)))
+            .map(|sizes| sizes.map(|size| size as u32));
         WorkGroup {
             lanes: required.map_or(target.group_size, |sizes| sizes.iter().product()),
             loader: Loader::of(&function.module().triple()),
