@@ -57,7 +57,8 @@ impl Module {
     pub fn shape_near(&self, kernel: &str, work_items: u32) -> Result<[u32; 3], Fault> {
         let (_, _, kernel) = self.0.kernel(kernel)?;
         let row = work_items.max(*kernel.work_items.start()).min(*kernel.work_items.end());
-        Ok(kernel.required_shape.unwrap_or([row, 1, 1]))
+        let shape = kernel.required_shape.unwrap_or([row, 1, 1]);
+        machine::check_shape(kernel, shape).map(|_| shape)
     }
 }
 

@@ -8,10 +8,15 @@ use llvm_sys::{LLVMGEPFlagInBounds, LLVMGEPFlagNUSW, LLVMGEPFlagNUW};
 
 use super::types::{self, Index, Kind, narrow_width_of, space_of};
 use super::{Builder, Lowered, Slots, operands};
-use crate::address::Space;
+use crate::address::{MAX_SEGMENT_OBJECT_BYTES, Space};
 use crate::arith::{Flags, FloatOp, IntOp, Predicate, Scalar};
 use crate::llvm::{Node, Type};
 use crate::program::{Access, Field, Meaning, Op, Pointer, Stride, Update};
+
+/// An instruction always has an alignment, but the C API wraps the largest to 0.
+fn alignment_of(instruction: Node) -> u64 {
+    if instruction.alignment() == 0 { 1 << 32 } else { instruction.alignment() }
+}
 
 impl Builder {
     pub(super) fn pointer(&mut self, node: Node) -> Lowered<Pointer> {
@@ -22,20 +27,23 @@ impl Builder {
     fn access(&mut self, instruction: Node, pointer: u32) -> Lowered<Access> {
         Ok(Access {
             pointer: self.pointer(instruction.operand(pointer))?,
-            alignment: instruction.alignment(),
+            alignment: alignment_of(instruction),
             is_volatile: instruction.is_volatile(),
         })
     }
 
     pub(super) fn alloca(&mut self, node: Node) -> Lowered<Slots> {
         let bytes = types::size_of(self.module, node.allocated_type())?;
-        let (count, alignment) = (self.single(node.operand(0))?, node.alignment());
+        let (count, alignment) = (self.single(node.operand(0))?, alignment_of(node));
         let is_live = !node.users().any(|user| {
             user.opcode() == Some(LLVMCall)
                 && user.callee().name().starts_with("llvm.lifetime.start")
         });
         if space_of(node)? != Space::Private {
             return Err("an alloca outside address space 5".to_owned());
+        }
+        if alignment > MAX_SEGMENT_OBJECT_BYTES {
+            return Err(format!("an alloca with alignment {alignment}"));
         }
         let allocate = |result| Op::Allocate { result, bytes, count, alignment, is_live };
         Ok(self.define(1, allocate).repeat(2))

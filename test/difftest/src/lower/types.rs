@@ -93,12 +93,13 @@ pub fn members(module: Module, ty: Type) -> Lowered<Option<Vec<(Type, u64)>>> {
         LLVMVectorTypeKind => {
             Some(repeated(ty.vector_length().into(), Kind::of(ty)?.width().into()))
         }
+        // Empty members hold no scalar, and nested ones would take for ever to list.
+        LLVMArrayTypeKind | LLVMStructTypeKind if size_of(module, ty)? == 0 => Some(Vec::new()),
         LLVMArrayTypeKind if ty.array_length() > 1 << 24 => {
             return Err(format!("a value as large as {}", ty.describe()));
         }
         LLVMArrayTypeKind => Some(repeated(ty.array_length(), 8 * size_of(module, ty.element())?)),
         LLVMStructTypeKind => {
-            size_of(module, ty)?;
             let field = |index: u32| (ty.field(index), 8 * module.field_offset(ty, index));
             Some((0..ty.field_count()).map(field).collect())
         }

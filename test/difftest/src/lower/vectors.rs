@@ -74,6 +74,9 @@ impl Builder {
         let (mut ty, mut start) = (node.operand(0).ty(), 0);
         for index in node.aggregate_indices() {
             let members = types::members(self.module, ty)?.unwrap_or_default();
+            if members.is_empty() {
+                break;
+            }
             for &(earlier, _) in &members[..index as usize] {
                 start += types::slot_count(self.module, earlier)?;
             }

@@ -11,6 +11,7 @@ use crate::memory::{Private, Shared, Synthesis};
 use crate::program::{Function, Program, Register, Slot};
 use crate::value::{Column, LaneMask, Value};
 use crate::{Fault, FaultKind, Launch, VolatileAccess};
+pub use setup::check_shape;
 use wave::{Pause, Wave};
 
 /// What a run does where LLVM allows more than one result: `freeze` and the bits of a NaN.

@@ -63,7 +63,8 @@ fn bad_launch(message: String) -> Fault {
     FaultKind::BadLaunch.because(message)
 }
 
-fn check_shape(kernel: &Kernel, shape: [u32; 3]) -> Result<u32, Fault> {
+/// The number of work-items, if the kernel can be launched in this shape.
+pub fn check_shape(kernel: &Kernel, shape: [u32; 3]) -> Result<u32, Fault> {
     let work_items = shape.into_iter().fold(1, u32::saturating_mul);
     let allowed = *kernel.work_items.start().max(&1)..=*kernel.work_items.end().min(&1024);
     match kernel.required_shape {

@@ -109,3 +109,13 @@ fn corpus_compiles_a_unit_without_fast_math_and_compares_it() {
     let (status, printed) = difftest(&directory, &["corpus", ".", "--stock"]);
     assert!(status == 0 && printed.ends_with("1 kernels, 1 compared; 0 failed\n"), "{printed}");
 }
+
+#[test]
+fn a_required_shape_that_no_hardware_has_is_refused() {
+    let directory = with_kernels(&[]);
+    let shape = "#0 !reqd_work_group_size !{i32 65536, i32 65536, i32 2} {";
+    std::fs::write(directory.path().join("k.ll"), source("", "").replacen("#0 {", shape, 1))
+        .unwrap();
+    let (status, printed) = difftest(&directory, &["run", "k.ll"]);
+    assert!(status == 2 && printed.contains("BadLaunch: the kernel takes 1..=1024"), "{printed}");
+}

@@ -190,3 +190,22 @@ fn a_callee_has_its_own_copy_of_a_byval_argument() {
         %x = load i32, ptr addrspace(5) %p  store i32 0, ptr addrspace(5) %p  ret i32 %x }";
     assert_results(&body, clear, |lane| 2 * lane);
 }
+
+#[test]
+fn the_largest_alignment_is_not_taken_for_none() {
+    let access = format!("{ARRAY} store i32 1, ptr addrspace(5) %a, align $");
+    assert_only_second_faults(Misaligned, &access, ["4", "4294967296"]);
+    let object = "%a = alloca i32, align $, addrspace(5)";
+    assert_only_second_faults(Unsupported, object, ["4096", "4294967296"]);
+}
+
+#[test]
+fn empty_members_take_no_slots_however_many_they_are() {
+    let ty = "{ [4000 x [4000 x [4000 x {}]]], i32 }";
+    let body = format!(
+        "%all = insertvalue {ty} zeroinitializer, i32 %lane, 1
+         %same = insertvalue {ty} %all, {{}} zeroinitializer, 0, 7, 8, 9
+         %r = extractvalue {ty} %same, 1"
+    );
+    assert_results(&body, "", |lane| lane);
+}
