@@ -70,12 +70,14 @@ impl Ledger {
         for (number, row) in (0..).zip(rows) {
             if !is_free(row, piece.live) {
                 start = number + 1;
-            } else if number + 1 - start > best.1 && best.1 < piece.slots {
+            } else if number + 1 - start == piece.slots {
+                return (start, piece.slots);
+            } else if number + 1 - start > best.1 {
                 best = (start, number + 1 - start);
             }
         }
         let at_end = rows.len() as u32 - start + self.lds_bytes_left() / piece.slot_bytes;
-        if best.1 < piece.slots && at_end > best.1 { (start, at_end) } else { best }
+        if at_end > best.1 { (start, at_end) } else { best }
     }
 
     pub fn keeps_user_limit(&self, bytes: u32) -> bool {
