@@ -4,11 +4,13 @@ use super::budget::Budget;
 use super::homes::Form;
 use super::offers::Offer;
 use super::problem::{Demand, Problem, Span};
+use super::profile::Profile;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-/// Pressure is kept for this many stretches of the function, so that a query has a fixed cost.
-const STRETCHES: usize = 256;
+/// Pressure is kept for stretches of the function, and pieces that touch one count as live
+/// together. So there are this many, or one for each piece if that is more.
+const LEAST_STRETCHES: usize = 256;
 
 /// The end of each span in which a row is taken, by its start.
 type Row = BTreeMap<u32, u32>;
@@ -16,7 +18,7 @@ type Row = BTreeMap<u32, u32>;
 pub struct Ledger {
     budget: Budget,
     stretch: usize,
-    pressure: Vec<u32>,
+    pressure: Profile,
     /// By width of slot. Rows of two widths must not overlap: a byte would change lanes.
     rows: BTreeMap<u32, Vec<Row>>,
     growth: f64,
@@ -29,12 +31,13 @@ fn is_free(row: &Row, during: Span) -> bool {
 
 impl Ledger {
     pub fn new(problem: &Problem, budget: Budget) -> Ledger {
-        let stretch = problem.pressure.len().div_ceil(STRETCHES);
+        let pieces: usize = problem.objects.iter().map(|object| object.pieces.len()).sum();
+        let stretch = problem.pressure.len().div_ceil(pieces.max(LEAST_STRETCHES));
         let peak = |part: &[u32]| part.iter().copied().max().unwrap_or(0);
         Ledger {
             budget,
             stretch,
-            pressure: problem.pressure.chunks(stretch).map(peak).collect(),
+            pressure: Profile::new(&problem.pressure.chunks(stretch).map(peak).collect::<Vec<_>>()),
             rows: BTreeMap::new(),
             growth: problem.growth,
             register_bytes: problem.register_bytes.into(),
@@ -46,12 +49,11 @@ impl Ledger {
     }
 
     pub fn peak_pressure(&self) -> u32 {
-        self.pressure.iter().copied().max().unwrap_or(0)
+        self.pressure.peak()
     }
 
     pub fn registers_left(&self, during: Span) -> u32 {
-        let live = self.pressure[self.stretches(during)].iter().copied().max().unwrap_or(0);
-        self.budget.pressure.saturating_sub(live)
+        self.budget.pressure.saturating_sub(self.pressure.peak_in(self.stretches(during)))
     }
 
     /// For one lane.
@@ -108,8 +110,7 @@ impl Ledger {
                 row.insert(piece.live.first, piece.live.last);
             }
         }
-        let during = self.stretches(piece.live);
-        self.pressure[during].iter_mut().for_each(|live| *live += offer.registers);
+        self.pressure.add(self.stretches(piece.live), offer.registers.into());
         self.growth -= offer.growth;
         self.register_bytes -= i64::from(offer.register_bytes);
         offer
@@ -123,8 +124,7 @@ impl Ledger {
             }
             while rows.pop_if(|row| row.is_empty()).is_some() {}
         }
-        let during = self.stretches(piece.live);
-        self.pressure[during].iter_mut().for_each(|live| *live -= offer.registers);
+        self.pressure.add(self.stretches(piece.live), -i64::from(offer.registers));
         self.growth += offer.growth;
         self.register_bytes += i64::from(offer.register_bytes);
     }

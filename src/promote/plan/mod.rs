@@ -10,6 +10,7 @@ mod homes;
 mod ledger;
 mod offers;
 mod problem;
+mod profile;
 #[cfg(test)]
 mod tests;
 mod weights;

@@ -251,3 +251,12 @@ fn limits_on_bytes_and_on_growth_are_named() {
     assert_eq!(obstacle(&choose(&limited), 0), Some(Obstacle::UserLimit));
     assert_eq!(obstacle(&choose(&Problem { growth: 50.0, ..problem }), 0), Some(Obstacle::Growth));
 }
+
+#[test]
+fn thousands_of_short_lives_do_not_count_as_one() {
+    let in_turn = (0..5000).map(|n| living(2 * n, 2 * n + 1, array(16, Uniform, 10.0))).collect();
+    let problem = without_lds(kernel(Goal::NoScratch, 10, in_turn));
+    let plan = choose(&Problem { pressure: vec![10; 10_000], ..problem });
+    assert!(plan.shortfalls.iter().all(Option::is_none));
+    assert_eq!((plan.waves, plan.pressure), (8, 26));
+}
