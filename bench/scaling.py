@@ -22,8 +22,8 @@ RELEASE = Path(__file__).resolve().parent.parent / "target/release"
 TARGET_RATIO = 15
 # A smaller difference is noise, and would make any ratio large.
 MEMORY_FLOOR_MB = 1.0
-# One such line closes the passes' times, and another the analyses'.
-TOTAL_TIME = re.compile(r"Total Execution Time: ([\d.]+) seconds")
+# A pass's time includes that of the analyses that it asks for, which are also listed apart.
+PASS_TIME = re.compile(r"Pass execution timing report.*?Total Execution Time: ([\d.]+)", re.DOTALL)
 
 PRIVATE = "ptr addrspace(5)"
 PROMOTE = "wavelift-promote-alloca<goal=no-scratch>"
@@ -57,6 +57,14 @@ def allocas(size: int) -> Lines:
     for n in range(size):
         yield from new_array(f"%a{n}")
         yield from update(f"%a{n}", n, result=f"%x{n + 1}")
+
+
+def copies(size: int) -> Lines:
+    yield from new_array("%a0")
+    for n in range(size):
+        yield f"%a{n + 1} = alloca [8 x i32], align 4, addrspace(5)"
+        yield f"call void @llvm.memcpy({PRIVATE} %a{n + 1}, {PRIVATE} %a{n}, i32 32, i1 false)"
+    yield from update(f"%a{size}", 0, result=f"%x{size}")
 
 
 def diamond(n: int, inside: Lines) -> Lines:
@@ -144,6 +152,7 @@ class Shape:
 SHAPES = {
     "accesses": Shape(accesses),
     "allocas": Shape(allocas),
+    "copies": Shape(copies),
     "blocks": Shape(blocks),
     "gep-chain": Shape(pointer_chain(gep_link)),
     "select-chain": Shape(pointer_chain(select_link)),
@@ -167,9 +176,8 @@ def cost_of(command: list[str]) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
         sys.exit(f"{' '.join(timed)} failed:\n{report}")
-    # Reading the input has a timer too.
-    report = report.partition("LLVM IR Parsing")[0]
-    return Cost(sum(map(float, TOTAL_TIME.findall(report))), usage.ru_maxrss / 1024)
+    (seconds,) = PASS_TIME.findall(report)
+    return Cost(float(seconds), usage.ru_maxrss / 1024)
 
 
 @dataclass(frozen=True)
