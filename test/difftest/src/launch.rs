@@ -9,6 +9,8 @@ pub struct Launch {
     pub kernel: String,
     /// Work-items along x, y and z; at most 1024 in all.
     pub shape: [u32; 3],
+    /// The shape that the dispatch asks for, if this group is cut short by the edge of the grid.
+    pub nominal_shape: Option<[u32; 3]>,
     pub inputs: Inputs,
     /// Instructions that the waves may execute between them; one instruction of a wave is a step.
     pub step_limit: u64,
@@ -36,7 +38,18 @@ impl Launch {
     pub const DEFAULT_STEP_LIMIT: u64 = 10_000_000;
 
     pub fn new(kernel: &str, shape: [u32; 3], inputs: Inputs) -> Self {
-        Self { kernel: kernel.to_owned(), shape, inputs, step_limit: Self::DEFAULT_STEP_LIMIT }
+        let (kernel, step_limit) = (kernel.to_owned(), Self::DEFAULT_STEP_LIMIT);
+        Self { kernel, shape, nominal_shape: None, inputs, step_limit }
+    }
+
+    /// The shape of the grid's whole groups.
+    pub(crate) fn whole_shape(&self) -> [u32; 3] {
+        self.nominal_shape.unwrap_or(self.shape)
+    }
+
+    /// Along each axis the grid has one whole group. A group that is cut short comes after it.
+    pub(crate) fn group_id(&self, axis: usize) -> u32 {
+        (self.shape[axis] < self.whole_shape()[axis]).into()
     }
 
     /// The convention of `test/cases`: `kernel(out, in)` with 16 dwords a lane in each buffer.

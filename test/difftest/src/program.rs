@@ -90,6 +90,8 @@ pub struct Kernel {
     pub wave_size: u32,
     pub required_shape: Option<[u32; 3]>,
     pub work_items: std::ops::RangeInclusive<u32>,
+    /// No group may be cut short by the edge of the grid.
+    pub has_whole_groups: bool,
 }
 
 pub struct Parameter {
@@ -226,13 +228,30 @@ impl Input {
 pub enum CrossLane {
     Ballot,
     ReadFirstLane,
-    ReadLane { lane: Slot },
-    WriteLane { lane: Slot, others: Slot },
+    /// A lane that is not active holds `inactive`.
+    ReadLane {
+        lane: Slot,
+        inactive: Option<Slot>,
+    },
+    WriteLane {
+        lane: Slot,
+        others: Slot,
+    },
     SwapHalves,
-    Shuffle { lane: Slot },
-    BackwardPermute { byte_address: Slot },
+    Shuffle {
+        lane: Slot,
+    },
+    BackwardPermute {
+        byte_address: Slot,
+    },
     Reduce(Scalar),
-    Dpp { old: Slot, control: u64, row_mask: u64, bank_mask: u64, zero_if_invalid: bool },
+    Dpp {
+        old: Slot,
+        control: u64,
+        row_mask: u64,
+        bank_mask: u64,
+        zero_if_invalid: bool,
+    },
 }
 
 /// A result of several slots takes consecutive registers, from `result` on.

@@ -1,9 +1,11 @@
 //! AMDGPU's attributes, intrinsics and inline assembly.
 
 use llvm_sys::LLVMIntPredicate::*;
+use llvm_sys::LLVMOpcode::LLVMCall;
 
 use super::arithmetic::predicate;
-use super::intrinsics::reduction;
+use super::constants::DYNAMIC_LDS_ADDRESS;
+use super::intrinsics::{base_name, reduction};
 use super::types::{narrow_width_of, width_of};
 use super::{Builder, Lowered, Slots};
 use crate::address::Space;
@@ -26,7 +28,13 @@ pub fn kernel(module: Module, function: Node) -> Kernel {
         .split_once(',')
         .and_then(|(least, most)| Some(least.trim().parse().ok()?..=most.trim().parse().ok()?))
         .unwrap_or(1..=1024);
-    Kernel { wave_size: if is_wave32 { 32 } else { 64 }, required_shape, work_items }
+    let has_whole_groups = attribute("uniform-work-group-size") == "true";
+    Kernel {
+        wave_size: if is_wave32 { 32 } else { 64 },
+        required_shape,
+        work_items,
+        has_whole_groups,
+    }
 }
 
 pub fn disclaimed_inputs(function: Node) -> Vec<Input> {
@@ -49,6 +57,12 @@ fn input(name: &str) -> Option<Input> {
         ("amdgcn", "wavefrontsize") => Input::WaveSize,
         _ => return None,
     })
+}
+
+fn is_call_to(node: Node, intrinsic: &str) -> bool {
+    node.opcode() == Some(LLVMCall)
+        && base_name(&node.callee().name()).and_then(|name| name.strip_prefix("amdgcn."))
+            == Some(intrinsic)
 }
 
 impl Builder {
@@ -106,7 +120,27 @@ impl Builder {
                 return self.ballot(call, votes[0]);
             }
             "readfirstlane" => CrossLane::ReadFirstLane,
-            "readlane" => CrossLane::ReadLane { lane: self.single(arguments[1])? },
+            "groupstaticsize" => return Ok(vec![self.known(DYNAMIC_LDS_ADDRESS)]),
+            // Inactive lanes never run, so only a direct read can see what they are set to.
+            "set.inactive" => {
+                let is_direct = |user: Node| {
+                    ["readlane", "strict.wwm", "wwm"].iter().any(|name| is_call_to(user, name))
+                };
+                if !call.users().all(is_direct) {
+                    return Err("computing in inactive lanes".to_owned());
+                }
+                return self.value(arguments[0]);
+            }
+            "strict.wwm" | "wwm" => return self.value(arguments[0]),
+            "readlane" => {
+                let (source, lane) = (arguments[0], self.single(arguments[1])?);
+                let filler = is_call_to(source, "set.inactive").then(|| source.operand(1));
+                let filler = filler.map(|filler| self.value(filler)).transpose()?;
+                return self.cross_lane(source, |i| CrossLane::ReadLane {
+                    lane,
+                    inactive: filler.as_ref().map(|slots| slots[i]),
+                });
+            }
             "permlane64" => CrossLane::SwapHalves,
             "wave.shuffle" => CrossLane::Shuffle { lane: self.single(arguments[1])? },
             "ds.bpermute" => {

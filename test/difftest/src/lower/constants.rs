@@ -20,6 +20,10 @@ use crate::value::{Column, Value, low_bits, sign_extend};
 pub const DYNAMIC_LDS_BYTES: u64 = 32 << 10;
 /// The last regions of LDS are kept for arguments.
 pub const FIRST_LDS_ARGUMENT: usize = SEGMENT_OBJECTS - 256;
+/// The LDS that a launch adds. Every array of no stated size starts there, and so does the end of
+/// the static LDS: objects lie apart here, so that size is good only as an address.
+const DYNAMIC_LDS: Home = Home::Lds(FIRST_LDS_ARGUMENT - 1);
+pub const DYNAMIC_LDS_ADDRESS: u64 = DYNAMIC_LDS.centre() & low_bits(32);
 
 pub struct Constants {
     module: Module,
@@ -38,7 +42,15 @@ impl Constants {
             columns: Vec::new(),
             globals: HashMap::new(),
         };
-        let mut lds = 0..FIRST_LDS_ARGUMENT;
+        let dynamic_lds = Global {
+            name: "dynamic.lds".to_owned(),
+            extent: Extent { base: DYNAMIC_LDS.centre(), size: DYNAMIC_LDS_BYTES },
+            contents: Contents::Undef,
+            is_read_only: false,
+            is_exported: false,
+        };
+        this.globals.insert(DYNAMIC_LDS, dynamic_lds);
+        let mut lds = 0..FIRST_LDS_ARGUMENT - 1;
         let placed: Vec<(Node, Home)> =
             module.globals().filter_map(|node| Some((node, this.place(node, &mut lds)?))).collect();
         // Initialisers may hold addresses, so they come second.
@@ -54,7 +66,10 @@ impl Constants {
         let space = types::space_of(node).ok()?;
         let (home, size) = match (space, self.module.allocation_size(ty)?) {
             (Space::Flat, size) => (self.home_for(&name), size),
-            (Space::Lds, 0) => (Home::Lds(lds.next()?), DYNAMIC_LDS_BYTES),
+            (Space::Lds, 0) => {
+                self.addresses.insert(node, DYNAMIC_LDS_ADDRESS);
+                return None;
+            }
             (Space::Lds, size @ ..=MAX_SEGMENT_OBJECT_BYTES) => (Home::Lds(lds.next()?), size),
             _ => return None,
         };

@@ -185,7 +185,7 @@ pub fn reduction(operation: &str, call: Node) -> Lowered<Scalar> {
 }
 
 /// `llvm.memcpy.p0.p5.i32` gives `memcpy`.
-fn base_name(full_name: &str) -> Option<&str> {
+pub fn base_name(full_name: &str) -> Option<&str> {
     let is_type = |word: &str| {
         let rest = word.strip_prefix("bf").or_else(|| word.strip_prefix(['i', 'f', 'p', 'v']));
         rest.is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))

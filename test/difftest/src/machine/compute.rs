@@ -164,15 +164,16 @@ impl Step<'_, '_> {
             let message = format!("@{} has \"{attribute}\", but that is read", function.name);
             return Err(FaultKind::StaleAttribute.because(message));
         }
-        let (shape, wave_size) = (self.group.launch.shape.map(u64::from), self.group.wave_size);
+        let (launch, wave_size) = (self.group.launch, self.group.wave_size);
+        let shape = launch.shape.map(u64::from);
         let first_item = self.first_item;
         self.assign(result, |_, lane| {
             Value::known(match input {
                 Input::WorkItemId(axis) => {
                     (first_item + lane) as u64 / shape[..axis].iter().product::<u64>() % shape[axis]
                 }
-                Input::WorkGroupId(_) => 0,
-                Input::WorkGroupSize(axis) => shape[axis],
+                Input::WorkGroupId(axis) => launch.group_id(axis).into(),
+                Input::WorkGroupSize(axis) => launch.whole_shape()[axis].into(),
                 Input::DispatchPacket => Home::Global(region::DISPATCH_PACKET).centre(),
                 Input::ImplicitArguments => Home::Global(region::IMPLICIT_ARGUMENTS).centre(),
                 Input::Lane => lane as u64,

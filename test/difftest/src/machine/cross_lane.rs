@@ -35,7 +35,9 @@ impl Step<'_, '_> {
                 })
                 .loaded(width),
             CrossLane::ReadFirstLane => source.get(first),
-            CrossLane::ReadLane { lane } => lane_number(lane).and_then(active).unwrap_or(undef),
+            CrossLane::ReadLane { lane, inactive } => lane_number(lane)
+                .and_then(|lane| active(lane).or_else(|| uniform(inactive?)))
+                .unwrap_or(undef),
             CrossLane::Reduce(combine) => {
                 let zero = Value::known(0);
                 let subtracts = matches!(combine, Scalar::Int { op: IntOp::Sub, .. });

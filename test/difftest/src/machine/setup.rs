@@ -18,7 +18,7 @@ pub fn prepare<'a>(
     role: Role<'a>,
 ) -> Result<(Group<'a>, usize, Arguments), Fault> {
     let (index, function, kernel) = program.kernel(&launch.kernel)?;
-    let work_items = check_shape(kernel, launch.shape)?;
+    let work_items = check_launch(kernel, launch)?;
     let (is_reference, original, chosen) = match role {
         Role::Reference { inputs } => (true, program, inputs),
         Role::Candidate { original, inputs } => (false, original, inputs),
@@ -42,7 +42,7 @@ pub fn prepare<'a>(
             .map_err(|fault| fault.at(format_args!("argument {position}")))?;
         values.extend(parameter.registers.clone().zip(bits.into_iter().map(Value::known)));
     }
-    add_dispatch_data(&mut memory, program, launch.shape)?;
+    add_dispatch_data(&mut memory, program, launch)?;
     let group = Group {
         program,
         kernel: function,
@@ -61,6 +61,19 @@ pub fn prepare<'a>(
 
 fn bad_launch(message: String) -> Fault {
     FaultKind::BadLaunch.because(message)
+}
+
+/// The number of work-items that run. A kernel's bounds speak of its whole groups.
+fn check_launch(kernel: &Kernel, launch: &Launch) -> Result<u32, Fault> {
+    let (shape, whole) = (launch.shape, launch.whole_shape());
+    check_shape(kernel, whole)?;
+    if (0..3).any(|axis| !(1..=whole[axis]).contains(&shape[axis])) {
+        return Err(bad_launch(format!("the shape {shape:?} is no part of {whole:?}")));
+    }
+    if shape != whole && kernel.has_whole_groups {
+        return Err(bad_launch("the kernel has \"uniform-work-group-size\"".to_owned()));
+    }
+    Ok(shape.into_iter().product())
 }
 
 /// The number of work-items, if the kernel can be launched in this shape.
@@ -154,8 +167,10 @@ fn add_lds(memory: &mut Shared, position: usize, size: u64) -> Result<u64, Fault
     Ok(extent.base & low_bits(32))
 }
 
-/// The grid is this one work-group.
-fn add_dispatch_data(memory: &mut Shared, program: &Program, shape: [u32; 3]) -> Result<(), Fault> {
+/// The grid ends with this work-group.
+fn add_dispatch_data(memory: &mut Shared, program: &Program, launch: &Launch) -> Result<(), Fault> {
+    let shape = launch.whole_shape();
+    let remainder = |axis: usize| u64::from(launch.shape[axis] % shape[axis]);
     let dimensions =
         Value::known(shape.iter().rposition(|&extent| extent > 1).unwrap_or(0) as u64 + 1);
     let extents = shape.map(|extent| Value::known(extent.into())).into_iter().enumerate();
@@ -165,7 +180,7 @@ fn add_dispatch_data(memory: &mut Shared, program: &Program, shape: [u32; 3]) ->
     packet.write(2, 2, dimensions);
     for (axis, extent) in extents.clone() {
         packet.write(4 + 2 * axis, 2, extent);
-        packet.write(12 + 4 * axis, 4, extent);
+        packet.write(12 + 4 * axis, 4, Value::known(extent.bits + remainder(axis)));
     }
     add_bytes(memory, Home::Global(region::DISPATCH_PACKET), packet, true)?;
 
@@ -173,9 +188,10 @@ fn add_dispatch_data(memory: &mut Shared, program: &Program, shape: [u32; 3]) ->
     let mut implicit = Bytes::from(&[0; 256][..]);
     if program.has_v5_implicit_arguments {
         for (axis, extent) in extents {
-            let work_groups = Value::known(1);
-            implicit.write(4 * axis, 4, work_groups);
+            let whole_groups = Value::known(1);
+            implicit.write(4 * axis, 4, whole_groups);
             implicit.write(12 + 2 * axis, 2, extent);
+            implicit.write(18 + 2 * axis, 2, Value::known(remainder(axis)));
         }
         implicit.write(64, 2, dimensions);
     } else if program.is_for_mesa {

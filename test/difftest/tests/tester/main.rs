@@ -1,6 +1,7 @@
 //! Shows that the tester computes what LLVM says, and that each of its checks can fail.
 
 mod commands;
+mod dispatch;
 mod faults;
 mod folding;
 mod refinement;

@@ -1,6 +1,6 @@
 //! Work-items, divergence and the operations between lanes.
 
-use wavelift_difftest::{Launch, run};
+use wavelift_difftest::{FaultKind, Launch, run};
 
 use crate::{assert_results, first_dwords, launch, module, returning, try_run};
 
@@ -42,6 +42,35 @@ fn ids_and_sizes_have_three_dimensions() {
         store i32 %in.wave, ptr addrspace(1) %at";
     let outcome = run(&module(body, ""), &Launch::out_in("k", [5, 3, 7], 1)).unwrap();
     assert_eq!(first_dwords(&outcome), (0..105).map(|id| id % 64).collect::<Vec<_>>());
+}
+
+#[test]
+fn an_inactive_lane_holds_what_it_is_set_to() {
+    let body = |middle: &str| {
+        format!(
+            "%takes = icmp ult i32 %lane, 32
+             br i1 %takes, label %read, label %done
+             read:
+             %filled = call i32 @llvm.amdgcn.set.inactive.i32(i32 %lane, i32 77)
+             %got = {middle}
+             %whole = call i32 @llvm.amdgcn.strict.wwm.i32(i32 %got)
+             br label %done
+             done:
+             %r = phi i32 [ 0, %entry ], [ %whole, %read ]"
+        )
+    };
+    for (from, value) in [(5, 5), (63, 77)] {
+        let read = format!("call i32 @llvm.amdgcn.readlane.i32(i32 %filled, i32 {from})");
+        assert_results(&body(&read), "", |lane| if lane < 32 { value } else { 0 });
+    }
+    let fault = try_run(&body("add i32 %filled, 1"), "").unwrap_err();
+    assert_eq!(fault.kind, FaultKind::Unsupported);
+}
+
+#[test]
+fn empty_assembly_passes_its_tied_operand_on() {
+    assert_results(r#"%r = call i32 asm "", "=v,0"(i32 %lane)"#, "", |lane| lane);
+    assert_results(r#"%r = call i32 asm "", "=s,0"(i32 9)"#, "", |_| 9);
 }
 
 /// Lane `n` makes `n % 4 + 1` trips.

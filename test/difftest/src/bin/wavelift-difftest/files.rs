@@ -23,6 +23,9 @@ struct LaunchOptions {
     /// The work-group, such as 64 or 16x4x4 [default: as near to 64 as the kernel allows]
     #[arg(long, value_parser = parse_shape)]
     shape: Option<[u32; 3]>,
+    /// Run only this part of the work-group, as at the edge of a grid
+    #[arg(long, value_name = "SHAPE", value_parser = parse_shape)]
+    partial: Option<[u32; 3]>,
     /// The seed of the inputs
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -54,7 +57,8 @@ impl LaunchOptions {
         } else {
             Launch::out_in(kernel, shape, seed)
         };
-        Ok(Launch { step_limit: self.step_limit, ..launch })
+        let (shape, nominal_shape) = (self.partial.unwrap_or(shape), self.partial.map(|_| shape));
+        Ok(Launch { shape, nominal_shape, step_limit: self.step_limit, ..launch })
     }
 }
 
