@@ -16,7 +16,8 @@ use wavelift_cost::{Counts, Kernel, Trips};
 
 use crate::code_object::{CodeObject, Figures};
 use crate::inputs::Source;
-use crate::invocation::Invocation;
+use crate::interrupt;
+use crate::invocation::{Invocation, RETARGETED};
 use crate::options::Options;
 use crate::process::{self, Outcome, Status};
 use crate::remarks::{self, Remark};
@@ -50,12 +51,38 @@ pub struct Build {
     pub remarks: Vec<Remark>,
 }
 
+impl Build {
+    /// A build whose compiler has not run.
+    pub fn failed(message: String) -> Self {
+        Self {
+            outcome: Outcome { status: Status::Error, message, cpu_seconds: 0.0 },
+            reused: false,
+            command: Vec::new(),
+            code_size: 0,
+            notes: Vec::new(),
+            kernels: Vec::new(),
+            remarks: Vec::new(),
+        }
+    }
+}
+
 /// What a kept result was made from.
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Recipe {
     command: Vec<String>,
     compiler_version: String,
     modified: Option<SystemTime>,
+}
+
+fn read_kept(path: &Path) -> Option<(Recipe, Outcome)> {
+    serde_json::from_slice(&fs::read(path).ok()?).ok()
+}
+
+/// Whether an earlier run kept stock's results for `source` in `directory`.
+pub fn holds_stock_of(directory: &Path, source: &Source) -> bool {
+    let files = [&source.file, &directory.join(RETARGETED)].map(|file| file.display().to_string());
+    read_kept(&directory.join("stock.json"))
+        .is_some_and(|(recipe, _)| files.iter().any(|file| recipe.command.contains(file)))
 }
 
 pub struct Job<'a> {
@@ -72,16 +99,7 @@ pub struct Job<'a> {
 
 impl Job<'_> {
     pub fn run(&self) -> Build {
-        let outcome = Outcome { status: Status::Ok, message: String::new(), cpu_seconds: 0.0 };
-        let mut build = Build {
-            outcome,
-            reused: false,
-            command: Vec::new(),
-            code_size: 0,
-            notes: Vec::new(),
-            kernels: Vec::new(),
-            remarks: Vec::new(),
-        };
+        let mut build = Build::failed(String::new());
         if let Err(error) = self.compile(&mut build).and_then(|()| self.measure(&mut build)) {
             build.outcome.status = Status::Error;
             build.outcome.message = format!("{error:#}");
@@ -119,6 +137,7 @@ impl Job<'_> {
     }
 
     fn compile(&self, build: &mut Build) -> Result<()> {
+        interrupt::check()?;
         let prepare =
             || Invocation::new(&self.toolchain.clang, self.source, self.options, self.directory);
         let invocation =
@@ -159,8 +178,7 @@ impl Job<'_> {
         if self.side != Side::Stock || !self.options.reuse_stock {
             return None;
         }
-        let (kept, outcome): (Recipe, _) =
-            serde_json::from_slice(&fs::read(self.path("json")).ok()?).ok()?;
+        let (kept, outcome) = read_kept(&self.path("json"))?;
         (kept == *recipe).then_some(outcome)
     }
 
@@ -214,6 +232,12 @@ impl Job<'_> {
         let blocks = kernels.iter().flat_map(|kernel| &kernel.functions).flat_map(|f| &f.blocks);
         if blocks.flat_map(|block| &block.calls).any(Option::is_none) {
             build.notes.push(UNKNOWN_CALLEES.into());
+        }
+        let functions = || kernels.iter().flat_map(|kernel| &kernel.functions);
+        for name in self.counts.into_iter().flat_map(Counts::keys) {
+            if functions().all(|function| function.name != *name) {
+                build.notes.push(format!("the counts of `{name}` match no function's symbol"));
+            }
         }
         build.code_size = object.code_size();
         let measured =

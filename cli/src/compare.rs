@@ -1,36 +1,34 @@
 //! Builds both sides of every source, in parallel.
 
-use std::collections::{BTreeMap, HashSet};
-use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::iter::{ParallelBridge, ParallelIterator};
-use wavelift_cost::Counts;
 
 use crate::build::{Build, Job, Side};
-use crate::inputs::{self, Source};
+use crate::counts::{self, CountsByFile};
+use crate::interrupt::Deferral;
 use crate::options::Options;
 use crate::report::{Report, Unit};
-use crate::text;
 use crate::toolchain::Toolchain;
-
-/// Block counts by the name of a file, then by side: the two have different blocks.
-type CountsByFile = BTreeMap<String, BTreeMap<Side, Counts>>;
+use crate::{folders, inputs, text};
 
 pub fn run(options: &Options) -> Result<Report> {
-    let sources = inputs::collect(&options.files, &options.clang_flags, &options.mcpu)?;
+    let inputs = inputs::collect(&options.files, &options.clang_flags, &options.mcpu)?;
     let counts = match &options.counts {
-        Some(path) => read_counts(path, &sources)
+        Some(path) => counts::read(path, &inputs)
             .with_context(|| format!("cannot use the counts in {}", path.display()))?,
         None => CountsByFile::new(),
     };
-    let toolchain = Toolchain::find(options)?;
+    // Made before the temporary directory, and so dropped after it.
+    let _deferral = Deferral::start()?;
     let temporary = tempfile::Builder::new().prefix("wavelift-").tempdir()?;
-    let directories =
-        make_directories(options.keep.as_deref().unwrap_or(temporary.path()), &sources)?;
+    let toolchain = Toolchain::find(options)?;
+    let sources = &inputs.sources;
+    let root = options.keep.as_deref().unwrap_or(temporary.path());
+    let directories = folders::make(root, sources, options.reuse_stock)?;
 
     let places: Vec<_> =
         directories.into_iter().map(|directory| (directory, OnceLock::new())).collect();
@@ -44,7 +42,11 @@ pub fn run(options: &Options) -> Result<Report> {
     let units = sources.iter().filter_map(|source| {
         Some(Unit::new(source.name.clone(), builds.next()?, builds.next()?, options))
     });
-    Ok(Report::new(units.collect(), options, &toolchain))
+    let unreadable = inputs.unreadable.iter().map(|entry| {
+        let build = Build::failed(entry.reason.clone());
+        Unit::new(entry.name.clone(), build.clone(), build, options)
+    });
+    Ok(Report::new(units.chain(unreadable).collect(), options, &toolchain))
 }
 
 fn run_all(jobs: &[Job], options: &Options) -> Result<Vec<Build>> {
@@ -66,40 +68,4 @@ fn run_all(jobs: &[Job], options: &Options) -> Result<Vec<Build>> {
     });
     bar.finish_and_clear();
     Ok(builds.into_values().collect())
-}
-
-fn read_counts(path: &Path, sources: &[Source]) -> Result<CountsByFile> {
-    let counts: CountsByFile = serde_json::from_slice(&fs::read(path)?)?;
-    for (file, sides) in &counts {
-        ensure!(
-            sources.iter().any(|source| source.name == *file),
-            "`{file}` is not among the files"
-        );
-        let mut numbers = sides.values().flat_map(Counts::values).flat_map(BTreeMap::values);
-        ensure!(numbers.all(|&count| count >= 0.0), "`{file}` has a negative count");
-    }
-    Ok(counts)
-}
-
-/// One directory for each source, named after it.
-fn make_directories(root: &Path, sources: &[Source]) -> Result<Vec<PathBuf>> {
-    let root = path::absolute(root)?;
-    let mut taken = HashSet::new();
-    let directory = |source: &Source| {
-        let plain =
-            source.name.replace(|c: char| !c.is_ascii_alphanumeric() && !".-".contains(c), "_");
-        let stem = plain[plain.len().saturating_sub(200)..].trim_start_matches(['.', '_']);
-        let mut name = stem.to_owned();
-        for number in 2.. {
-            if taken.insert(name.clone()) {
-                break;
-            }
-            name = format!("{stem}-{number}");
-        }
-        let directory = root.join(name);
-        fs::create_dir_all(&directory)
-            .with_context(|| format!("cannot create {}", directory.display()))?;
-        Ok(directory)
-    };
-    sources.iter().map(directory).collect()
 }

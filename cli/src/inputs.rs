@@ -1,7 +1,7 @@
 //! Turns the command line's files, directories and databases into things to compile.
 
 use std::collections::HashSet;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 use crate::database;
+use crate::flags::{self, Expander, Flag, plugin};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Language {
@@ -47,6 +48,27 @@ pub fn is_plain_source(file: &Path) -> bool {
         .is_some_and(|extension| ["c", "cc", "cpp", "cxx", "cu"].iter().any(|e| extension == *e))
 }
 
+/// Whether clang would compile or link a file of this name.
+pub fn is_compiler_input(file: &Path) -> bool {
+    let is_other =
+        |extension: &OsStr| ["C", "S", "s", "o", "a", "so"].iter().any(|e| extension == *e);
+    Language::of_file(file).is_some()
+        || is_plain_source(file)
+        || file.extension().is_some_and(is_other)
+}
+
+#[derive(Default)]
+pub struct Inputs {
+    pub sources: Vec<Source>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+/// An entry of a database that gives no command to run.
+pub struct Unreadable {
+    pub name: String,
+    pub reason: String,
+}
+
 /// One file with its flags.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -57,12 +79,7 @@ pub struct Source {
     /// Absolute, so that it cannot be taken for a flag.
     pub file: PathBuf,
     pub language: Language,
-    pub flags: Vec<String>,
-}
-
-/// Whether a flag passes the next word to another tool. `-Xclang=FLAG` does not.
-pub fn forwards(flag: &str) -> bool {
-    flag == "-mllvm" || flag.starts_with("-X") && !flag.starts_with("-Xclang=")
+    pub flags: Vec<OsString>,
 }
 
 /// A processor's name without features such as `:xnack+`.
@@ -70,39 +87,37 @@ pub fn bare_processor(mcpu: &str) -> &str {
     mcpu.split_once(':').map_or(mcpu, |(processor, _)| processor)
 }
 
-/// Removes each `-x` from `flags`, and gives the last one's value.
-pub fn take_language(flags: &mut Vec<String>) -> Option<String> {
-    let mut language = None;
-    let mut words = std::mem::take(flags).into_iter();
-    while let Some(word) = words.next() {
-        match word.strip_prefix("-x") {
-            Some("") => language = words.next(),
-            Some(name) => language = Some(name.to_owned()),
-            None if forwards(&word) => {
-                flags.extend([word].into_iter().chain(words.next()));
-            }
-            None => flags.push(word),
-        }
-    }
-    language
-}
-
-pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<Vec<Source>> {
-    for flag in clang_flags {
-        let processor = flag.strip_prefix("-mcpu=").or(flag.strip_prefix("--offload-arch="));
-        let is_same = |other: &str| bare_processor(other) == bare_processor(mcpu);
-        ensure!(processor.is_none_or(is_same), "`{flag}` contradicts --mcpu {mcpu}");
+/// The flags after `--`, and the language that their last `-x` names.
+fn common_flags(
+    words: &[String],
+    mcpu: &str,
+    here: &Path,
+) -> Result<(Vec<OsString>, Option<Language>)> {
+    let mut expander = Expander::new(here);
+    let flags = flags::parse(expander.response_files(words.iter().map(OsString::from).collect()));
+    let mut flags = expander.config_files(flags, None);
+    for flag in &flags {
+        let text = flag.text();
+        let processor = flag.value_of("-mcpu").or(flag.value_of("--offload-arch"));
+        let is_same =
+            |other: &OsStr| bare_processor(&other.to_string_lossy()) == bare_processor(mcpu);
+        ensure!(processor.is_none_or(is_same), "`{text}` contradicts --mcpu {mcpu}");
         ensure!(
-            !database::loads_plugin(flag),
-            "`{flag}` would load the plugin on stock's side too. Name the plugin with --plugin."
+            !plugin::is_loaded_by(flag, here),
+            "`{text}` would load the plugin on stock's side too. Name the plugin with --plugin."
         );
     }
-    let mut flags = clang_flags.to_vec();
     let named = |name: String| {
         Language::named(&name).with_context(|| format!("`-x {name}` is not cl, clcpp, hip or ir"))
     };
-    let forced = take_language(&mut flags).map(named).transpose()?;
+    let language = flags.iter().rev().find_map(Flag::language).filter(|name| name != "none");
+    flags.retain(|flag| flag.language().is_none());
+    Ok((flags.into_iter().flat_map(Flag::into_words).collect(), language.map(named).transpose()?))
+}
+
+pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<Inputs> {
     let here = std::env::current_dir()?;
+    let (flags, forced) = common_flags(clang_flags, mcpu, &here)?;
     let source = |file: &Path| {
         let language = match Language::of_file(file) {
             Some(Language::Ir) => Language::Ir,
@@ -118,7 +133,7 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<
         })
     };
 
-    let mut sources = Vec::new();
+    let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
     for path in paths {
         let shown = path.display();
         let found = if fs::metadata(path).with_context(|| format!("cannot read {shown}"))?.is_dir()
@@ -128,8 +143,10 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<
                 |file: &&PathBuf| Language::of_file(file).is_some() || is_plain_source(file);
             files.iter().filter(is_wanted).filter_map(|file| source(file)).collect()
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-            database::read(path)
-                .with_context(|| format!("cannot use {shown} as a compilation database"))?
+            let entries = database::read(path)
+                .with_context(|| format!("cannot use {shown} as a compilation database"))?;
+            unreadable.extend(entries.unreadable);
+            entries.sources
         } else {
             vec![source(path).with_context(|| {
                 format!("the language of {shown} is unknown. Add `-- -x cl` or `-- -x hip`.")
@@ -148,18 +165,19 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<
     let mut seen = HashSet::new();
     sources
         .retain(|source| seen.insert((source.file.clone(), source.language, source.flags.clone())));
-    let mut names = HashSet::new();
-    for source in &mut sources {
-        source.flags.extend(flags.iter().cloned());
-        let stem = source.name.clone();
+    sources.iter_mut().for_each(|source| source.flags.extend(flags.iter().cloned()));
+    let mut taken = HashSet::new();
+    let names = sources.iter_mut().map(|source| &mut source.name);
+    for name in names.chain(unreadable.iter_mut().map(|entry| &mut entry.name)) {
+        let stem = name.clone();
         for number in 2.. {
-            if names.insert(source.name.clone()) {
+            if taken.insert(name.clone()) {
                 break;
             }
-            source.name = format!("{stem} ({number})");
+            *name = format!("{stem} ({number})");
         }
     }
-    Ok(sources)
+    Ok(Inputs { sources, unreadable })
 }
 
 fn files_under(directory: &Path) -> Result<Vec<PathBuf>> {
@@ -178,10 +196,10 @@ mod tests {
 
     #[test]
     fn the_last_language_wins_and_forwarded_flags_stay() {
-        let mut flags = ["-xc", "-DA", "-x", "hip", "-mllvm", "-x86-asm-syntax=intel"]
-            .map(String::from)
-            .to_vec();
-        assert_eq!(take_language(&mut flags).as_deref(), Some("hip"));
+        let words = ["-xc", "-DA", "-x", "hip", "-mllvm", "-x86-asm-syntax=intel"];
+        let (flags, language) =
+            common_flags(&words.map(String::from), "gfx942", Path::new("/")).unwrap();
+        assert_eq!(language, Some(Language::Hip));
         assert_eq!(flags, ["-DA", "-mllvm", "-x86-asm-syntax=intel"]);
     }
 }

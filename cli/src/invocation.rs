@@ -6,11 +6,16 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
+use crate::flags::{self, Flag, plugin, split};
 use crate::inputs::{Language, Source, bare_processor};
 use crate::options::Options;
+use crate::process;
 use crate::toolchain::TARGET;
+
+/// The copy of IR that was made for another processor.
+pub const RETARGETED: &str = "retargeted.ll";
 
 /// They follow the user's flags: the output must be final machine code, from one process.
 const FIXED_FLAGS: [&str; 7] = [
@@ -36,25 +41,41 @@ impl Invocation {
         let home = &source.directory;
         ensure!(home.is_dir(), "the directory {} does not exist", home.display());
         let mcpu = &options.mcpu;
-        let mut flags = match source.language {
+        let target = match source.language {
             Language::Hip => vec![format!("--offload-arch={mcpu}"), "--cuda-device-only".into()],
             _ => vec![TARGET.into(), format!("-mcpu={mcpu}")],
         };
+        let mut flags: Vec<_> = target.into_iter().map(OsString::from).collect();
         flags.push("-O3".into());
-        flags.extend(source.flags.iter().cloned().chain(FIXED_FLAGS.map(String::from)));
+        flags.extend(source.flags.iter().cloned().chain(FIXED_FLAGS.map(OsString::from)));
+        if flags.iter().any(|flag| flag == "--gpu-bundle-output") {
+            flags.push("--no-gpu-bundle-output".into());
+        }
         flags.extend((source.language == Language::Hip).then(|| "-fno-gpu-rdc".into()));
         flags.extend((source.language == Language::Ir).then(|| "-nogpulib".into()));
         flags.extend(options.counts.is_some().then(|| "-fno-discard-value-names".into()));
-        flags.push(format!("-x{}", source.language.name()));
+        flags.push(format!("-x{}", source.language.name()).into());
 
         let ask = |question: &[&str]| -> Result<Output> {
             let mut command = Command::new(clang);
             command.current_dir(home).args(&flags).args(question).arg(&source.file);
-            command.output().with_context(|| format!("cannot run {}", clang.display()))
+            process::output(&mut command).with_context(|| format!("cannot run {}", clang.display()))
         };
         let (mut file, mut notes) = (source.file.clone(), Vec::new());
-        let level = flags.iter().rfind(|flag| flag.starts_with("-O"));
-        if level.is_some_and(|level| level == "-O0") {
+        // The driver's plan shows what its environment and its own configuration add.
+        let plan = String::from_utf8_lossy(&ask(&["-###"])?.stderr).into_owned();
+        let jobs = plan.lines().filter(|line| line.starts_with(" \""));
+        let planned = flags::parse(jobs.flat_map(split::command).collect());
+        if let Some(flag) = planned.iter().find(|flag| plugin::is_loaded_by(flag, home)) {
+            bail!(
+                "clang adds `{}` by itself, so no side would be stock. Look in its configuration \
+                 files and in CCC_OVERRIDE_OPTIONS.",
+                flag.text()
+            );
+        }
+        let given = flags::parse(flags.clone());
+        let own = given.iter().filter(|flag| !flag.is_forwarded());
+        if own.map(Flag::text).rfind(|flag| flag.starts_with("-O")).is_some_and(|l| l == "-O0") {
             notes.push("the plugin does nothing at -O0; add `-- -O3`".into());
         }
         if source.language == Language::Ir {
@@ -65,13 +86,12 @@ impl Invocation {
             let wanted = bare_processor(mcpu);
             if let Some(other) = processors(&ir).into_iter().find(|&cpu| cpu != wanted) {
                 ensure!(other.starts_with("gfx"), "this is IR for {other}, not for {mcpu}");
-                file = directory.join("retargeted.ll");
+                file = directory.join(RETARGETED);
                 fs::write(&file, retargeted(&ir, wanted))?;
                 notes.push(format!("the IR was made for {other}, and is compiled for {mcpu}"));
             }
         } else {
             // The driver knows best where ROCm may be, so ask it what it lacks.
-            let plan = String::from_utf8_lossy(&ask(&["-###"])?.stderr).into_owned();
             for (part, flag) in [("ROCm device library", "-nogpulib"), ("HIP runtime", "-nogpuinc")]
             {
                 if plan.contains(&format!("cannot find {part}")) {
@@ -80,7 +100,7 @@ impl Invocation {
                 }
             }
         }
-        let arguments = flags.into_iter().map(OsString::from).chain([file.into()]).collect();
+        let arguments = flags.into_iter().chain([file.into()]).collect();
         Ok(Self { arguments, notes })
     }
 }

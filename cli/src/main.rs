@@ -6,11 +6,17 @@
 mod build;
 mod code_object;
 mod compare;
+mod counts;
 mod database;
+mod file;
+mod flags;
+mod folders;
 mod html;
 mod inputs;
+mod interrupt;
 mod invocation;
 mod options;
+mod output;
 mod process;
 mod remarks;
 mod report;
@@ -21,7 +27,6 @@ mod verdict;
 mod view;
 
 use std::fs;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
@@ -37,7 +42,7 @@ const FILE_FAILED: u8 = 3;
 fn main() -> ExitCode {
     let Action::Compare(options) = Arguments::parse().action;
     run(&options).unwrap_or_else(|error| {
-        eprintln!("wavelift: error: {}", text::printable_lines(&format!("{error:#}")));
+        output::say(&format!("error: {error:#}"));
         ExitCode::from(CANNOT_RUN)
     })
 }
@@ -55,21 +60,20 @@ fn run(options: &Options) -> Result<ExitCode> {
     }
     let report = compare::run(options)?;
 
-    let output = match options.json {
+    // Each output is written even if the other cannot be, and a pager does not hold up the page.
+    let page_written = options.html.as_ref().map_or(Ok(()), |page| {
+        fs::write(page, html::render(&report)?)
+            .with_context(|| format!("cannot write {}", page.display()))
+    });
+    let printed = output::print(&match options.json {
         true => serde_json::to_string_pretty(&report)? + "\n",
         false => table::render(&report),
-    };
-    match io::stdout().write_all(output.as_bytes()) {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => {}
-        written => written.context("cannot write the report")?,
-    }
+    });
     for problem in report.units.iter().flat_map(report::Unit::problems) {
-        eprintln!("wavelift: {}", text::printable_lines(&problem));
+        output::say(&problem);
     }
-    if let Some(page) = &options.html {
-        fs::write(page, html::render(&report)?)
-            .with_context(|| format!("cannot write {}", page.display()))?;
-    }
+    page_written?;
+    printed.context("cannot write the report")?;
 
     Ok(if report.summary.failed_files > 0 {
         ExitCode::from(FILE_FAILED)

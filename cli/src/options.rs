@@ -2,9 +2,10 @@
 
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 /// Tools for the wavelift plugin
 #[derive(Parser)]
@@ -47,8 +48,8 @@ pub struct Options {
     #[arg(long)]
     pub fail_on_regression: bool,
     /// The change of estimated cost that counts as none
-    #[arg(long, value_name = "PERCENT", default_value_t = 5)]
-    pub tolerance: u8,
+    #[arg(long, value_name = "PERCENT", default_value = "5", allow_negative_numbers = true)]
+    pub tolerance: Percent,
     /// Weight blocks by the measured counts in this JSON file
     #[arg(long, value_name = "FILE")]
     pub counts: Option<PathBuf>,
@@ -85,6 +86,35 @@ pub struct Options {
 pub enum Goal {
     Speed,
     NoScratch,
+}
+
+#[derive(Clone, Copy)]
+pub struct Percent(f64);
+
+impl Percent {
+    pub fn fraction(self) -> f64 {
+        self.0 / 100.0
+    }
+}
+
+impl FromStr for Percent {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let number = text.strip_suffix('%').unwrap_or(text).parse().ok();
+        let number = number.filter(|number| (0.0..f64::INFINITY).contains(number));
+        number.map(Self).ok_or("expected a percentage of 0 or more, such as 5 or 2.5")
+    }
+}
+
+impl Serialize for Percent {
+    /// A whole number is written as an integer, for readers that tell `5` from `5.0`.
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 as u32 {
+            whole if f64::from(whole) == self.0 => serializer.serialize_u32(whole),
+            _ => serializer.serialize_f64(self.0),
+        }
+    }
 }
 
 impl Options {

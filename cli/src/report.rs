@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::build::Build;
 use crate::code_object::Figures;
-use crate::options::{Goal, Options};
+use crate::options::{Goal, Options, Percent};
 use crate::process::Status;
 use crate::remarks::Remark;
 use crate::text;
@@ -22,7 +22,7 @@ pub struct Report {
     pub goal: Goal,
     pub trial_codegen: bool,
     pub clang_version: String,
-    pub tolerance_percent: u8,
+    pub tolerance_percent: Percent,
     pub summary: Summary,
     #[serde(rename = "files")]
     pub units: Vec<Unit>,
@@ -148,7 +148,7 @@ impl Kernel {
         let ours = find(wavelift, name);
         let (before, after) = (find(stock, name).map(|found| found.1), ours.map(|found| found.1));
         let both = before.as_ref().zip(after.as_ref());
-        let tolerance = f64::from(options.tolerance) / 100.0;
+        let tolerance = options.tolerance.fraction();
         let mut own_remarks = wavelift.remarks.iter().filter(|remark| remark.function == name);
         let goal = own_remarks.find_map(Remark::goal).unwrap_or(options.goal);
         let (verdict, regressions) = both.map_or((Verdict::NotCompared, Vec::new()), |(a, b)| {

@@ -17,11 +17,16 @@ fn demangled_as(symbol: &str, options: DemangleOptions) -> String {
     parsed.and_then(|parsed| parsed.demangle(&options).ok()).unwrap_or_else(|| symbol.to_owned())
 }
 
+pub fn is_printable(character: char) -> bool {
+    // Rust escapes a combining mark, which many scripts need, only at the start of a string.
+    "\\'\"".contains(character) || format!("a{character}").escape_debug().count() == 2
+}
+
 /// Spells out the characters that a terminal would act on.
 pub fn printable(text: &str) -> String {
     let spelled = text.chars().map(|character| match character {
         '\t' => " ".to_owned(),
-        '\\' | '\'' | '"' => character.to_string(),
+        _ if is_printable(character) => character.to_string(),
         _ => character.escape_debug().to_string(),
     });
     spelled.collect()
@@ -70,6 +75,11 @@ mod tests {
     #[test]
     fn terminal_controls_are_spelled_out() {
         assert_eq!(printable("a\x1b[2J\n\u{202e}é\"b\""), "a\\u{1b}[2J\\n\\u{202e}é\"b\"");
+    }
+
+    #[test]
+    fn combining_marks_are_shown() {
+        assert_eq!(printable("कर्नेल e\u{301}"), "कर्नेल e\u{301}");
     }
 
     #[test]

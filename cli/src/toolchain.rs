@@ -6,6 +6,7 @@ use std::process::{Command, Output};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use crate::options::Options;
+use crate::process;
 
 /// The plugin uses LLVM's C++ interface, which changes with each major version.
 const LLVM_MAJOR: &str = "22";
@@ -43,7 +44,7 @@ impl Toolchain {
         let mut command = Command::new(&self.clang);
         command.args([TARGET, &format!("-mcpu={mcpu}"), "-nogpulib"]).args(flags);
         let Output { status, stderr, .. } =
-            command.args(["-S", "-o-", "-xc", "/dev/null"]).output()?;
+            process::output(command.args(["-S", "-o-", "-xc", "/dev/null"]))?;
         ensure!(status.success(), "{}", String::from_utf8_lossy(&stderr).trim());
         Ok(())
     }
@@ -85,7 +86,8 @@ fn remedy() -> String {
 }
 
 fn banner(clang: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&Command::new(clang).arg("--version").output()?.stdout).into_owned())
+    let output = process::output(Command::new(clang).arg("--version"))?;
+    Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn version(banner: &str) -> Option<&str> {

@@ -1,0 +1,4 @@
+kernel void k(global volatile int *flag) {
+  do flag[1] = 1;
+  while (flag[0]);
+}
