@@ -22,6 +22,8 @@ pub enum Verdict {
 pub struct Agreement {
     /// Bytes of global memory that the reference wrote with at least one defined bit.
     pub compared_bytes: u64,
+    /// Bytes of global memory in which the reference left a bit undefined.
+    pub undefined_bytes: u64,
     /// The reference's `Outcome::steps`.
     pub steps: u64,
     /// The candidate's `Outcome::rewritten_steps`.
@@ -100,7 +102,7 @@ fn judge(expected: &mut Group, actual: &mut Group) -> Result<Verdict, Fault> {
     let mut extents = [expected.memory.results(), actual.memory.results()].concat();
     extents.sort_by_key(|extent| extent.base);
     extents.dedup_by_key(|extent| extent.base);
-    let mut compared_bytes = 0;
+    let (mut compared_bytes, mut undefined_bytes) = (0, 0);
     for extent in extents {
         let home = Home::of(extent.base);
         let (name, origin) = (expected.memory.name(home), expected.memory.origin(home));
@@ -120,6 +122,7 @@ fn judge(expected: &mut Group, actual: &mut Group) -> Result<Verdict, Fault> {
             )));
         }
         compared_bytes += wanted.defined_writes();
+        undefined_bytes += wanted.unknown.iter().filter(|&&bits| bits != 0).count() as u64;
     }
     for (item, (wanted, found)) in expected.volatile.iter().zip(&actual.volatile).enumerate() {
         if wanted != found {
@@ -131,7 +134,7 @@ fn judge(expected: &mut Group, actual: &mut Group) -> Result<Verdict, Fault> {
         }
     }
     let (steps, rewritten_steps) = (expected.steps, actual.rewritten_steps);
-    Ok(Verdict::Same(Agreement { compared_bytes, steps, rewritten_steps }))
+    Ok(Verdict::Same(Agreement { compared_bytes, undefined_bytes, steps, rewritten_steps }))
 }
 
 /// The first byte in which a bit that the reference defines is undefined or different.

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use crate::check::Trial;
 use crate::config::{BATCH, Config};
 use crate::generate::Kernel;
+use crate::output::say;
 use crate::summary::Summary;
 use crate::tools::{Failure, Kind, Tools};
 
@@ -99,7 +100,6 @@ impl Campaign<'_> {
         if end - start == 1 && failure.kind != Kind::GeneratorBug {
             text += &format!("  reduce: {program} shrink {start}\n");
         }
-        print!("{text}");
-        Ok(())
+        say(text.trim_end())
     }
 }

@@ -4,7 +4,9 @@ mod campaign;
 mod check;
 mod config;
 mod generate;
+mod output;
 mod shrink;
+mod source;
 mod summary;
 mod tools;
 
@@ -19,7 +21,11 @@ use clap::{Parser, Subcommand};
 
 use campaign::Campaign;
 use check::Trial;
+use output::say;
 use tools::{Kind, Tools};
+
+/// What a shell reports for a program that `SIGPIPE` ends.
+const CLOSED_PIPE: u8 = 141;
 
 #[derive(Parser)]
 #[command(about)]
@@ -27,7 +33,22 @@ struct Arguments {
     #[command(flatten)]
     tools: Tools,
     #[command(subcommand)]
-    action: Action,
+    fuzzer: Fuzzer,
+}
+
+#[derive(Subcommand)]
+enum Fuzzer {
+    #[command(flatten)]
+    Ir(Action),
+    /// Send random OpenCL and HIP kernels through the whole of clang
+    Source(source::Options),
+    /// Send csmith's programs through the whole of clang
+    Csmith {
+        #[command(flatten)]
+        csmith: source::Csmith,
+        #[command(flatten)]
+        options: source::Options,
+    },
 }
 
 #[derive(Subcommand)]
@@ -69,26 +90,40 @@ fn parse_seeds(text: &str) -> Result<Range<u64>> {
 }
 
 fn main() -> Result<ExitCode> {
-    let Arguments { tools, action } = Arguments::parse();
+    let Arguments { tools, fuzzer } = Arguments::parse();
+    let passed = match fuzzer {
+        Fuzzer::Ir(action) => fuzz_ir(&tools, action),
+        Fuzzer::Source(options) => options.execute(&tools, &source::Kernels),
+        Fuzzer::Csmith { csmith, options } => options.execute(&tools, &csmith),
+    };
+    match passed {
+        Err(error) if output::is_closed_pipe(&error) => Ok(ExitCode::from(CLOSED_PIPE)),
+        passed => Ok(if passed? { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
+    }
+}
+
+/// Returns whether the checks passed.
+fn fuzz_ir(tools: &Tools, action: Action) -> Result<bool> {
     if !matches!(action, Action::Show { .. }) {
         tools.ensure_present()?;
     }
-    let passed = match action {
+    Ok(match action {
         Action::Run { seeds, jobs, llc_every } => {
             rayon::ThreadPoolBuilder::new().num_threads(jobs.get()).build_global()?;
-            let summary = Campaign { tools: &tools, seeds, llc_every }.run()?;
-            println!("{summary}");
+            let summary = Campaign { tools, seeds, llc_every }.run()?;
+            say(&summary)?;
             summary.failures() == 0
         }
         Action::Show { seed } => {
             let config = tools.config(seed);
             let kernel = config.kernel(seed);
             let [x, y, z] = kernel.shape;
-            print!("; {config}\n; work-group {x}x{y}x{z}\n{}", config.module(&[kernel]));
+            let module = config.module(&[kernel]);
+            say(format_args!("; {config}\n; work-group {x}x{y}x{z}\n{}", module.trim_end()))?;
             true
         }
         Action::Shrink { seed, output } => {
-            shrink::shrink(&tools, seed, &output.unwrap_or(format!("seed-{seed}.ll").into()))?;
+            shrink::shrink(tools, seed, &output.unwrap_or(format!("seed-{seed}.ll").into()))?;
             true
         }
         Action::Check { seed, file, expect } => {
@@ -97,13 +132,12 @@ fn main() -> Result<ExitCode> {
                 fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
             let with_llc = matches!(expect, None | Some(Kind::Backend | Kind::Stock));
             let failure =
-                Trial::new(&tools, &config, &input)?.judge(&config.kernel(seed), with_llc)?;
+                Trial::new(tools, &config, &input)?.judge(&config.kernel(seed), with_llc)?;
             match &failure {
-                Some(failure) => println!("{}: {}", failure.kind, failure.message),
-                None => println!("same"),
+                Some(failure) => say(format_args!("{}: {}", failure.kind, failure.message))?,
+                None => say("same")?,
             }
             failure.map(|failure| failure.kind) == expect
         }
-    };
-    Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    })
 }

@@ -1,12 +1,14 @@
 //! Reduces a failing kernel with `llvm-reduce`, which calls back into `check`.
 
 use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
 use crate::check::Trial;
+use crate::output::say;
 use crate::tools::{Kind, Tools};
 
 /// These would only lose names or move code, or would change the kernel's target or signature.
@@ -29,7 +31,7 @@ pub fn shrink(tools: &Tools, seed: u64, output: &Path) -> Result<()> {
     fs::write(&input, text)?;
     let mut arguments = tools.arguments();
     arguments.extend(["check".into(), format!("--expect={kind}"), seed.to_string()]);
-    eprintln!("reducing the {kind} of seed {seed}");
+    writeln!(io::stderr(), "reducing the {kind} of seed {seed}")?;
     let result = Command::new(tools.path("llvm-reduce"))
         .arg("--test")
         .arg(std::env::current_exe()?)
@@ -49,6 +51,5 @@ pub fn shrink(tools: &Tools, seed: u64, output: &Path) -> Result<()> {
     let header = format!("; seed {seed}: {kind}\n; {config}\n; work-group {x}x{y}x{z}\n");
     fs::write(output, header + &fs::read_to_string(reduced)?)
         .with_context(|| format!("cannot write {}", output.display()))?;
-    println!("wrote {}", output.display());
-    Ok(())
+    say(format_args!("wrote {}", output.display()))
 }

@@ -1,4 +1,4 @@
-//! Runs `opt` and `llc`, and names the ways in which a kernel can fail.
+//! Finds and runs LLVM's programs, and names the ways in which a kernel can fail.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ const WITHOUT_STOCK_PASSES: [&str; 3] = [
     "-disable-promote-alloca-to-lds",
 ];
 /// What `timeout` exits with when the time is up.
-const TIMED_OUT: i32 = 124;
+pub const TIMED_OUT: i32 = 124;
 /// The lines of a tool's complaint that are shown.
 const MESSAGE_LINES: usize = 6;
 
@@ -24,13 +24,13 @@ const MESSAGE_LINES: usize = 6;
 pub enum Kind {
     /// The output computes something else, or faults
     Mismatch,
-    /// `opt` crashed or reported an error
+    /// The optimiser crashed or reported an error
     Crash,
-    /// `opt` ran out of time
+    /// A tool ran out of time
     Hang,
     /// A pass left invalid IR
     Verifier,
-    /// `llc` compiles the input but not the output
+    /// The back end fails on the output
     Backend,
     /// The input itself misbehaves
     GeneratorBug,
@@ -56,7 +56,7 @@ pub struct Tools {
     /// The plugin to check
     #[arg(long, global = true, default_value = "target/release/libwavelift.so")]
     plugin: PathBuf,
-    /// The directory of opt, llc and llvm-reduce
+    /// The directory of clang, opt, llc and llvm-reduce
     #[arg(long, global = true, default_value = "/usr/lib/llvm-22/bin")]
     llvm_bin: PathBuf,
     /// Run these passes of LLVM's in place of the plugin
@@ -85,8 +85,31 @@ impl Tools {
                 tool.display()
             );
         }
+        if self.stock.is_some() { Ok(()) } else { self.ensure_plugin() }
+    }
+
+    /// Checks that clang is there, and gives the plugin's full path if it is wanted.
+    pub fn for_clang(&self, uses_plugin: bool) -> Result<Option<PathBuf>> {
         ensure!(
-            self.stock.is_some() || self.plugin.is_file(),
+            self.stock.is_none(),
+            "--stock names passes for opt; for stock clang, pass --no-plugin"
+        );
+        let clang = self.path("clang");
+        ensure!(
+            clang.is_file(),
+            "{} is missing: install clang or pass --llvm-bin",
+            clang.display()
+        );
+        if !uses_plugin {
+            return Ok(None);
+        }
+        self.ensure_plugin()?;
+        Ok(Some(std::path::absolute(&self.plugin)?))
+    }
+
+    fn ensure_plugin(&self) -> Result<()> {
+        ensure!(
+            self.plugin.is_file(),
             "{} is missing: run `cargo build --release` or pass --plugin",
             self.plugin.display()
         );
@@ -99,14 +122,17 @@ impl Tools {
             Some(passes) => format!("--stock={passes}"),
             None => format!("--plugin={}", self.plugin.display()),
         }];
-        arguments.push(format!("--llvm-bin={}", self.llvm_bin.display()));
-        arguments.push(format!("--timeout={}", self.timeout));
+        arguments.extend(self.llvm_arguments());
         arguments
+    }
+
+    pub fn llvm_arguments(&self) -> [String; 2] {
+        [format!("--llvm-bin={}", self.llvm_bin.display()), format!("--timeout={}", self.timeout)]
     }
 
     /// `opt` without its files.
     pub fn opt(&self, config: &Config) -> Result<Command> {
-        let mut command = self.limited("opt", config);
+        let mut command = self.for_target("opt", config);
         if config.uses_plugin {
             command.arg("-load-pass-plugin").arg(std::path::absolute(&self.plugin)?);
         }
@@ -120,13 +146,13 @@ impl Tools {
 
     /// The same pipeline with neither our passes nor LLVM's versions of them.
     pub fn control_opt(&self, config: &Config) -> Command {
-        let mut command = self.limited("opt", config);
+        let mut command = self.for_target("opt", config);
         command.arg(format!("-passes={}", config.passes)).args(WITHOUT_STOCK_PASSES);
         command
     }
 
     pub fn llc(&self, config: &Config, input: &Path) -> Command {
-        let mut command = self.limited("llc", config);
+        let mut command = self.for_target("llc", config);
         command
             .args(["-verify-machineinstrs", "-filetype=null"])
             .args(WITHOUT_STOCK_PASSES)
@@ -134,10 +160,16 @@ impl Tools {
         command
     }
 
-    fn limited(&self, tool: &str, config: &Config) -> Command {
+    fn for_target(&self, tool: &str, config: &Config) -> Command {
+        let mut command = self.limited(tool);
+        command.arg(format!("-mcpu={}", config.dialect.target.cpu));
+        command
+    }
+
+    /// A tool under the time limit.
+    pub fn limited(&self, tool: &str) -> Command {
         let mut command = Command::new("timeout");
         command.arg(self.timeout.to_string()).arg(self.path(tool));
-        command.arg(format!("-mcpu={}", config.dialect.target.cpu));
         // Symbolising a backtrace of libLLVM takes seconds.
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
         command

@@ -1,0 +1,155 @@
+//! How a file is compiled: its language, its target and its options.
+
+use std::fmt;
+
+use clap::{Parser, ValueEnum};
+use fastrand::Rng;
+
+pub const PROCESSORS: [&str; 9] =
+    ["gfx803", "gfx906", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1250"];
+/// Those that have both sizes of wave.
+const TWO_WAVE_SIZES: [&str; 3] = ["gfx1030", "gfx1100", "gfx1201"];
+
+const WAVE64: &str = "-mwavefrontsize64";
+const PARTIAL_BLOCKS: &str = "-fno-offload-uniform-block";
+pub const TRIPLE: &str = "--target=amdgcn-amd-amdhsa";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Language {
+    #[value(name = "cl1.2")]
+    Cl12,
+    #[value(name = "cl2.0")]
+    Cl20,
+    Hip,
+    C,
+}
+
+/// It is written at the top of a file in the form that it is parsed from.
+#[derive(Clone, Debug, PartialEq, Eq, Parser)]
+#[command(name = "// build:", no_binary_name = true)]
+pub struct Build {
+    pub language: Language,
+    pub processor: String,
+    /// The plugin's start with `-wavelift-`, and the rest are clang's.
+    #[arg(allow_hyphen_values = true)]
+    pub options: Vec<String>,
+    /// In HIP, pointers name their address spaces. It shapes only the text.
+    #[arg(skip)]
+    pub has_address_spaces: bool,
+}
+
+impl Build {
+    /// Consecutive numbers take the processors in turn. Those not `available` give way to others.
+    pub fn numbered(number: u64, languages: &[Language], available: &[&str]) -> Self {
+        let mut rng = Rng::with_seed(!number);
+        let in_turn = |count: usize| (number % count as u64) as usize;
+        let mut processor = PROCESSORS[in_turn(PROCESSORS.len())];
+        if !available.contains(&processor) {
+            processor = available[(number / PROCESSORS.len() as u64) as usize % available.len()];
+        }
+        let language = languages[rng.usize(..languages.len())];
+        let level = ["-O1", "-O2", "-O3", "-O3", "-Os"][rng.usize(..5)];
+        let goal = ["-wavelift-goal=speed", "-wavelift-goal=no-scratch"][in_turn(2)];
+        let is_opencl = matches!(language, Language::Cl12 | Language::Cl20);
+        let extras = [
+            (25, TWO_WAVE_SIZES.contains(&processor), WAVE64),
+            (50, language == Language::Hip, PARTIAL_BLOCKS),
+            // This version has no group size among the hidden arguments.
+            (10, true, "-mcode-object-version=4"),
+            (5, true, "-g"),
+            (2, true, "-wavelift-trial-codegen"),
+            // As HIP does. Without it, clang compiles each OpenCL kernel again as a plain function.
+            (90, is_opencl, "-mllvm=-amdgpu-internalize-symbols"),
+        ];
+        let extras =
+            extras.into_iter().filter(|&(percent, applies, _)| rng.u32(..100) < percent && applies);
+        let options = [level, goal].into_iter().chain(extras.map(|extra| extra.2));
+        let options = options.map(str::to_owned).collect();
+        Self {
+            language,
+            processor: processor.to_owned(),
+            options,
+            has_address_spaces: rng.u32(..3) == 0,
+        }
+    }
+
+    fn has(&self, option: &str) -> bool {
+        self.options.iter().any(|own| own == option)
+    }
+
+    pub fn wave_size(&self) -> u32 {
+        if self.processor.starts_with("gfx1") && !self.has(WAVE64) { 32 } else { 64 }
+    }
+
+    pub fn allows_partial_groups(&self) -> bool {
+        self.language == Language::Cl20 || self.has(PARTIAL_BLOCKS)
+    }
+
+    pub fn extension(&self) -> &'static str {
+        match self.language {
+            Language::Cl12 | Language::Cl20 => "cl",
+            Language::Hip => "hip",
+            Language::C => "c",
+        }
+    }
+
+    pub fn plugin_options(&self) -> impl Iterator<Item = &str> {
+        self.options.iter().map(String::as_str).filter(|option| option.starts_with("-wavelift-"))
+    }
+
+    /// clang's arguments for the source.
+    pub fn source_arguments(&self) -> Vec<String> {
+        let language: &[&str] = match self.language {
+            Language::Cl12 => &["-xcl", "-cl-std=CL1.2", "-cl-no-stdinc"],
+            Language::Cl20 => &["-xcl", "-cl-std=CL2.0", "-cl-no-stdinc"],
+            Language::C => &["-xc", "-ffreestanding"],
+            Language::Hip => &["-xhip", "--cuda-device-only", "--no-gpu-bundle-output"],
+        };
+        self.arguments(language, self.language == Language::Hip)
+    }
+
+    /// clang's arguments for bitcode that is already optimised.
+    pub fn back_end_arguments(&self) -> Vec<String> {
+        self.arguments(&["-xir", "-Xclang", "-disable-llvm-passes"], false)
+    }
+
+    fn arguments(&self, language: &[&str], is_offload: bool) -> Vec<String> {
+        let target = match is_offload {
+            true => vec![format!("--offload-arch={}", self.processor)],
+            false => vec![TRIPLE.to_owned(), format!("-mcpu={}", self.processor)],
+        };
+        let own = self.options.iter().map(String::as_str).filter(|o| !o.starts_with("-wavelift-"));
+        let rest = language.iter().copied().chain(["-nogpulib", "-nogpuinc"]).chain(own);
+        target.into_iter().chain(rest.map(str::to_owned)).collect()
+    }
+}
+
+impl fmt::Display for Build {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let language = self.language.to_possible_value().ok_or(fmt::Error)?;
+        write!(f, "{} {} {}", language.get_name(), self.processor, self.options.join(" "))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn every_processor_meets_every_level_goal_and_language() {
+        let builds =
+            (0..5000).map(|n| Build::numbered(n, &[Language::Cl20, Language::Hip], &PROCESSORS));
+        let met: BTreeSet<_> =
+            builds.map(|b| (b.extension(), b.options[..2].to_vec(), b.processor)).collect();
+        assert_eq!(met.len(), 2 * 4 * 2 * PROCESSORS.len());
+    }
+
+    #[test]
+    fn a_missing_processor_gives_way_and_the_others_stay() {
+        let processor =
+            |number| Build::numbered(number, &[Language::Hip], &PROCESSORS[..8]).processor;
+        assert_eq!([7, 8, 17].map(processor), ["gfx1201", "gfx803", "gfx906"]);
+    }
+}

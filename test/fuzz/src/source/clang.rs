@@ -1,0 +1,177 @@
+//! Runs the compiler under test, in the stages of `-save-temps`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+use super::build::{Build, Language, PROCESSORS};
+use super::program::Program;
+use crate::tools::{Failure, Kind, TIMED_OUT, Tools};
+
+/// The lines of a complaint that are shown, and the frames of a stack.
+const MESSAGE_LINES: usize = 4;
+const STACK_FRAMES: usize = 4;
+
+/// The order of uses steers the back end, so the bitcode keeps it.
+const TO_BITCODE: [&str; 3] = ["-emit-llvm", "-Xclang", "-emit-llvm-uselists"];
+
+/// clang, with the plugin or without.
+#[derive(Clone)]
+pub struct Clang<'a> {
+    pub tools: &'a Tools,
+    pub plugin: Option<PathBuf>,
+}
+
+/// One program, in a directory of its own.
+pub struct Job<'a> {
+    build: &'a Build,
+    directory: TempDir,
+}
+
+/// What a stage wrote, or how it failed. An outer error means that it could not be tried.
+pub type Stage = Result<Result<Vec<u8>, Failure>>;
+
+impl<'a> Job<'a> {
+    pub fn new(program: &'a Program) -> Result<Self> {
+        Self::of_text(&program.build, &program.to_string())
+    }
+
+    fn of_text(build: &'a Build, text: &str) -> Result<Self> {
+        let job = Self { build, directory: tempfile::tempdir()? };
+        fs::write(job.file("source"), text)?;
+        Ok(job)
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+}
+
+impl Clang<'_> {
+    pub fn stock(&self) -> Self {
+        Self { tools: self.tools, plugin: None }
+    }
+
+    /// The processors for which this compiler can make an object.
+    pub fn processors(&self) -> Result<Vec<&'static str>> {
+        let (mut available, mut complaint) = (Vec::new(), String::new());
+        for processor in PROCESSORS {
+            let build = Build {
+                language: Language::Cl20,
+                processor: processor.into(),
+                options: vec!["-O1".into()],
+                has_address_spaces: false,
+            };
+            let job = Job::of_text(&build, "kernel void k(global int *p) { p[*p] = 1; }")?;
+            match self.stock().stage(
+                &job,
+                build.source_arguments(),
+                ["source", "object"],
+                Kind::Crash,
+            )? {
+                Ok(_) => available.push(processor),
+                Err(failure) => complaint = failure.message,
+            }
+        }
+        ensure!(!available.is_empty(), "clang compiles for no AMD GPU: {complaint}");
+        Ok(available)
+    }
+
+    /// Fails once and clearly, where otherwise every kernel would count as a crash.
+    pub fn ensure_plugin_loads(&self, processor: &str) -> Result<()> {
+        let build = Build::numbered(0, &[Language::Cl20], &[processor]);
+        let failure = self.optimise(&Job::of_text(&build, "")?)?.err();
+        failure.map_or(Ok(()), |failure| {
+            anyhow::bail!("clang cannot use the plugin: {}", failure.message)
+        })
+    }
+
+    /// The bitcode of the front end, before any pass.
+    pub fn translate(&self, job: &Job) -> Stage {
+        let mut arguments = job.build.source_arguments();
+        arguments.extend(["-emit-llvm", "-Xclang", "-disable-llvm-passes"].map(String::from));
+        self.stock().stage(job, arguments, ["source", "reference.bc"], Kind::GeneratorBug)
+    }
+
+    /// The optimised bitcode. It starts from the source, so that the driver picks the pipeline.
+    pub fn optimise(&self, job: &Job) -> Stage {
+        let mut arguments = job.build.source_arguments();
+        arguments.extend(TO_BITCODE.map(String::from));
+        if self.plugin.is_some() {
+            arguments.extend(to_llvm("-wavelift-mark-rewrites"));
+        }
+        self.stage(job, arguments, ["source", "optimised.bc"], Kind::Crash)
+    }
+
+    /// The object, from what `optimise` has left.
+    pub fn generate_code(&self, job: &Job) -> Stage {
+        self.stage(job, job.build.back_end_arguments(), ["optimised.bc", "object"], Kind::Backend)
+    }
+
+    /// The one command that does all the stages.
+    pub fn command_line(&self, build: &Build, file: &Path) -> Result<String> {
+        let mut words = vec![self.tools.path("clang").display().to_string()];
+        words.extend(build.source_arguments());
+        words.extend(self.plugin_arguments(build));
+        words
+            .extend(["-w", "-c", &file.display().to_string(), "-o", "/dev/null"].map(String::from));
+        Ok(shlex::try_join(words.iter().map(String::as_str))?)
+    }
+
+    fn plugin_arguments(&self, build: &Build) -> Vec<String> {
+        let Some(plugin) = &self.plugin else { return Vec::new() };
+        let load = format!("-fpass-plugin={}", plugin.display());
+        [load].into_iter().chain(build.plugin_options().flat_map(to_llvm)).collect()
+    }
+
+    fn stage(
+        &self,
+        job: &Job,
+        arguments: Vec<String>,
+        [input, output]: [&str; 2],
+        kind: Kind,
+    ) -> Stage {
+        let mut command = self.tools.limited("clang");
+        command.args(arguments).args(self.plugin_arguments(job.build));
+        command.args(["-w", "-fno-crash-diagnostics", "-c"]).arg(job.file(input));
+        let result =
+            command.arg("-o").arg(job.file(output)).output().context("cannot run `timeout`")?;
+        Ok(match result.status.code() {
+            Some(0) => Ok(fs::read(job.file(output))?),
+            Some(TIMED_OUT) => {
+                Err(Failure { kind: Kind::Hang, message: format!("no {output} in time") })
+            }
+            _ => {
+                let directory = format!("{}/", job.directory.path().display());
+                let stderr = String::from_utf8_lossy(&result.stderr).replace(&directory, "");
+                let lines = [vec![result.status.to_string()], gist(&stderr)].concat();
+                Err(Failure { kind, message: lines.join("\n") })
+            }
+        })
+    }
+}
+
+fn to_llvm(option: &str) -> [String; 4] {
+    ["-Xclang", "-mllvm", "-Xclang", option].map(String::from)
+}
+
+/// The errors, the pass that was running, and the top of the stack.
+fn gist(stderr: &str) -> Vec<String> {
+    let (report, stack) =
+        stderr.split_once("Stack dump without symbol names").unwrap_or((stderr, ""));
+    let (errors, passes) = report.split_once("PLEASE submit a bug report").unwrap_or((report, ""));
+    let pass = passes.lines().rfind(|line| line.contains("Running pass"));
+    let is_handler = |name: &&str| name.starts_with("llvm::sys::");
+    // A frame is its number, its library, its address and, if that is exported, its function.
+    let frames =
+        stack.lines().filter_map(|line| Some(line.split_once(" 0x")?.1.split_once(' ')?.1));
+    let frames = frames.filter(|name| !name.trim().is_empty() && !is_handler(name));
+    let frames = frames.map(|name| format!("in {}", name.split('(').next().unwrap_or(name)));
+    let lines = errors
+        .lines()
+        .take(MESSAGE_LINES)
+        .chain(pass.and_then(|line| line.split('\t').next_back()));
+    lines.map(str::to_owned).chain(frames.take(STACK_FRAMES)).collect()
+}

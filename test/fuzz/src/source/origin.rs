@@ -1,0 +1,56 @@
+//! Where programs come from.
+
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::build::{Build, Language};
+use super::generate;
+use super::program::Program;
+
+pub trait Origin: Sync {
+    /// What a program is called in messages and in the names of files.
+    fn noun(&self) -> &'static str;
+
+    /// Those of CI.
+    fn default_seeds(&self) -> Range<u64>;
+
+    /// How many consecutive seeds share a build, and so may share a file.
+    fn batch(&self) -> u64;
+
+    /// The program of some seeds of one batch, for one of these processors.
+    fn program(&self, seeds: &[u64], processors: &[&str]) -> Result<Program>;
+
+    /// Whether a program that cannot be run as a reference is to be expected.
+    fn may_misbehave(&self) -> bool {
+        false
+    }
+}
+
+/// Our own generator.
+pub struct Kernels;
+
+impl Origin for Kernels {
+    fn noun(&self) -> &'static str {
+        "kernel"
+    }
+
+    /// About a minute on two cores.
+    fn default_seeds(&self) -> Range<u64> {
+        0..4000
+    }
+
+    /// Starting clang three times costs as much as five kernels do.
+    fn batch(&self) -> u64 {
+        40
+    }
+
+    fn program(&self, seeds: &[u64], processors: &[&str]) -> Result<Program> {
+        use Language::*;
+        let languages = [Cl12, Cl20, Cl20, Cl20, Hip, Hip, Hip, Hip];
+        let build = Build::numbered(seeds[0] / self.batch(), &languages, processors);
+        let (kernels, dispatches): (String, _) =
+            seeds.iter().map(|&seed| generate::kernel(&build, seed)).unzip();
+        Ok(Program { code: generate::prelude(&build, &kernels) + &kernels, build, dispatches })
+    }
+}

@@ -1,0 +1,84 @@
+//! What a campaign exercised. Agreement means little where the plugin changed nothing.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::judge::Passed;
+use crate::tools::Kind;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Counter {
+    Compiled,
+    Compared,
+    Partial,
+    Changed,
+    ChangeRan,
+    Failures(Kind),
+}
+
+#[derive(Default)]
+pub struct Summary {
+    counts: BTreeMap<Counter, usize>,
+}
+
+impl Summary {
+    fn add(&mut self, counter: Counter, amount: usize) {
+        *self.counts.entry(counter).or_default() += amount;
+    }
+
+    fn get(&self, counter: Counter) -> usize {
+        self.counts.get(&counter).copied().unwrap_or(0)
+    }
+
+    pub fn merged(mut self, other: Self) -> Self {
+        other.counts.into_iter().for_each(|(counter, amount)| self.add(counter, amount));
+        self
+    }
+
+    pub fn count_compiled(&mut self) {
+        self.add(Counter::Compiled, 1);
+    }
+
+    pub fn count_compared(&mut self) {
+        self.add(Counter::Compared, 1);
+    }
+
+    pub fn count_passed(&mut self, passed: Passed) {
+        self.count_compared();
+        self.add(Counter::Partial, passed.was_partial.into());
+        self.add(Counter::Changed, passed.is_changed.into());
+        self.add(Counter::ChangeRan, passed.change_ran.into());
+    }
+
+    pub fn count_failure(&mut self, kind: Kind) {
+        self.add(Counter::Failures(kind), 1);
+    }
+
+    fn our_failures(&self) -> impl Iterator<Item = (Kind, usize)> {
+        self.counts.iter().filter_map(|(&counter, &count)| match counter {
+            Counter::Failures(kind) if kind != Kind::Stock => Some((kind, count)),
+            _ => None,
+        })
+    }
+
+    pub fn failures(&self) -> usize {
+        self.our_failures().map(|(_, count)| count).sum()
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (counter, label) in [
+            (Counter::Compiled, "compiled to an object"),
+            (Counter::Compared, "compared with the unoptimised IR"),
+            (Counter::Partial, "agreed in a partial work-group too"),
+            (Counter::Changed, "agreed, and hold code that the plugin made"),
+            (Counter::ChangeRan, "agreed, and ran some of that code"),
+            (Counter::Failures(Kind::Stock), "failed under stock clang too"),
+        ] {
+            writeln!(f, "{:>7} {label}", self.get(counter))?;
+        }
+        write!(f, "{:>7} failures", self.failures())?;
+        self.our_failures().try_for_each(|(kind, count)| write!(f, ", {count} {kind}"))
+    }
+}
