@@ -52,8 +52,7 @@ impl Campaign<'_> {
             summary.count_compiled();
             match judgement {
                 Ok(passed) => summary.count_passed(passed),
-                Err(failure)
-                    if failure.kind == Kind::GeneratorBug && self.origin.may_misbehave() => {}
+                Err(failure) if self.origin.excuses(&failure) => summary.count_skipped(),
                 Err(failure) => {
                     if failure.kind == Kind::Mismatch {
                         summary.count_compared();

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::build::{Build, Language};
 use super::generate;
 use super::program::Program;
+use crate::tools::Failure;
 
 pub trait Origin: Sync {
     /// What a program is called in messages and in the names of files.
@@ -21,8 +22,8 @@ pub trait Origin: Sync {
     /// The program of some seeds of one batch, for one of these processors.
     fn program(&self, seeds: &[u64], processors: &[&str]) -> Result<Program>;
 
-    /// Whether a program that cannot be run as a reference is to be expected.
-    fn may_misbehave(&self) -> bool {
+    /// Whether this failure to run a program that has compiled is to be expected.
+    fn excuses(&self, _failure: &Failure) -> bool {
         false
     }
 }

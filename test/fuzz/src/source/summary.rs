@@ -9,6 +9,7 @@ use crate::tools::Kind;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Counter {
     Compiled,
+    Skipped,
     Compared,
     Partial,
     Changed,
@@ -37,6 +38,10 @@ impl Summary {
 
     pub fn count_compiled(&mut self) {
         self.add(Counter::Compiled, 1);
+    }
+
+    pub fn count_skipped(&mut self) {
+        self.add(Counter::Skipped, 1);
     }
 
     pub fn count_compared(&mut self) {
@@ -70,6 +75,7 @@ impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (counter, label) in [
             (Counter::Compiled, "compiled to an object"),
+            (Counter::Skipped, "skipped, as the input never ends or is undefined"),
             (Counter::Compared, "compared with the unoptimised IR"),
             (Counter::Partial, "agreed in a partial work-group too"),
             (Counter::Changed, "agreed, and hold code that the plugin made"),

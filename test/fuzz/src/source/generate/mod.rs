@@ -55,7 +55,7 @@ struct Generator<'a> {
     entry: Vec<String>,
     body: Vec<String>,
     objects: Vec<Object>,
-    /// The loop counters in scope.
+    /// The loop counters in scope, and results of wave calls that serve as such.
     counters: Vec<String>,
     targets: pointers::Targets,
     names: u32,
@@ -63,6 +63,8 @@ struct Generator<'a> {
     statements_left: u32,
     /// Some lanes may be inactive here.
     is_divergent: bool,
+    /// Rows are long and no index is divergent, which is when the back end indexes registers.
+    favours_indexed_registers: bool,
 }
 
 /// A seed's kernel, and how it is launched.
@@ -82,8 +84,10 @@ pub fn kernel(build: &Build, seed: u64) -> (String, Dispatch) {
         depth: 1,
         statements_left: 0,
         is_divergent: false,
+        favours_indexed_registers: false,
     };
     generator.shape = generator.weighted(&SHAPES);
+    generator.favours_indexed_registers = generator.chance(15);
     generator.fill_body();
     (generator.text(), generator.dispatch(seed))
 }

@@ -34,6 +34,9 @@ impl Generator<'_> {
     }
 
     fn length(&mut self) -> u32 {
+        if self.favours_indexed_registers {
+            return self.rng.u32(7..=26);
+        }
         let lengths =
             self.weighted(&[(25, 2..=2), (35, 3..=6), (30, 7..=12), (9, 13..=24), (1, 25..=80)]);
         self.rng.u32(lengths)

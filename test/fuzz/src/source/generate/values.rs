@@ -109,10 +109,11 @@ impl Generator<'_> {
             0..18 => return self.rng.u32(..length).to_string(),
             18..48 => self.uniform(),
             48..56 => self.late_constant(),
+            56..75 if self.favours_indexed_registers => self.late_constant(),
+            _ if self.favours_indexed_registers => self.uniform(),
             56..60 => self.loaded(),
             _ => self.divergent(),
         };
-        // Only a mask is cheap to compile, so the rest are rarer.
         match self.rng.u32(..10) {
             0 => format!("__builtin_elementwise_min({source} & 15, {}u)", length - 1),
             1 => format!("{} - ({source} & {})", length - 1, (1 << length.ilog2()) - 1),

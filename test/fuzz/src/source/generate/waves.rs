@@ -38,11 +38,8 @@ impl Generator<'_> {
         let result = self.local_name("u");
         self.line(format!("uint {result} = {call};"));
         // The source may rely on these results being in scalar registers.
-        if ["readlane", "readfirstlane", "reduce"]
-            .iter()
-            .any(|name| call.split('(').next().is_some_and(|callee| callee.contains(name)))
-            && self.chance(10)
-        {
+        let callee = call.split('(').next().unwrap_or_default();
+        if (callee.ends_with("lane") || callee.contains("reduce")) && self.chance(10) {
             self.line(format!("__asm__ volatile(\"\" : \"+s\"({result}));"));
         }
         // As a counter, it goes into the indices and values that follow.

@@ -1,5 +1,7 @@
 //! Wraps csmith's programs as kernels of one work-item.
 
+mod adapt;
+
 use std::ops::Range;
 use std::path::PathBuf;
 use std::process::Command;
@@ -10,12 +12,13 @@ use clap::Args;
 use super::build::{Build, Language};
 use super::origin::Origin;
 use super::program::{Dispatch, Program, Shape};
+use crate::tools::{Failure, Kind};
+use adapt::{Globals, adapt};
 
 /// Small programs with small arrays, which the passes can move. LLVM itself splits volatile
 /// aggregates, which the tester would report.
-const OPTIONS: &str = "--concise --no-argc --no-volatiles --max-funcs 3 --max-block-depth 3 \
-    --max-block-size 4 --max-expr-complexity 6 --max-array-dim 2 --max-array-len-per-dim 5 \
-    --max-struct-fields 5";
+const OPTIONS: &str = "--concise --no-argc --no-volatiles --max-funcs 4 --max-block-depth 3 \
+    --max-array-dim 2 --max-array-len-per-dim 5 --max-struct-fields 5";
 
 /// Takes the place of csmith's own header, which needs a C library.
 const RUNTIME: &str = "\
@@ -34,6 +37,8 @@ static uint64_t checksum;
 #define platform_main_begin()
 #define platform_main_end(sum, print)
 #define printf(...)
+#define UNIFORM_0 (int)__builtin_amdgcn_workgroup_id_x()
+#define DIVERGENT_0 (int)__builtin_amdgcn_workitem_id_x()
 ";
 
 const KERNEL: &str = "\
@@ -74,7 +79,8 @@ impl Origin for Csmith {
             header.display()
         );
         let runtime = RUNTIME.replace("<safe_math.h>", &format!("\"{}\"", header.display()));
-        let code: String = self.generate(seeds[0])?.lines().filter_map(adapt).collect();
+        let globals = if seeds[0].is_multiple_of(4) { Globals::Kept } else { Globals::Private };
+        let code = adapt(&self.generate(seeds[0])?, globals);
         Ok(Program {
             build: Build::numbered(seeds[0], &[Language::C], processors),
             dispatches: vec![Dispatch {
@@ -87,9 +93,9 @@ impl Origin for Csmith {
         })
     }
 
-    /// Some programs never end, and some read the padding of a union.
-    fn may_misbehave(&self) -> bool {
-        true
+    /// Some programs never end, and some point at a member of a packed struct.
+    fn excuses(&self, failure: &Failure) -> bool {
+        failure.kind == Kind::GeneratorBug
     }
 }
 
@@ -111,16 +117,4 @@ impl Csmith {
         ensure!(output.status.success(), "csmith fails on seed {seed}: {}", output.status);
         Ok(String::from_utf8(output.stdout)?)
     }
-}
-
-fn adapt(line: &str) -> Option<String> {
-    let is_global = line.starts_with("static ") && line.contains(" = ");
-    Some(match line.trim() {
-        "" | "#include \"csmith.h\"" => return None,
-        comment if comment.starts_with("//") => return None,
-        "int main (void)" => "static int program(void)\n".to_owned(),
-        // Otherwise LLVM knows every input, and folds most of the program away.
-        _ if is_global => format!("__attribute__((used)) {line}\n"),
-        _ => format!("{line}\n"),
-    })
 }
