@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/AssumptionCache.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/CycleAnalysis.h"
 #include "llvm/Analysis/DemandedBits.h"
@@ -100,6 +102,21 @@ unsigned wavelift_max_trip_count(const Host *H, Loop *L) {
   return H->get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(L);
 }
 
+BasicBlock *wavelift_dominator(const Host *H, BasicBlock *Block) {
+  const DomTreeNode *Node = H->get<DominatorTreeAnalysis>().getNode(Block);
+  return Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
+}
+
+uint64_t wavelift_block_frequency(const Host *H, BasicBlock *Block) {
+  return H->get<BlockFrequencyAnalysis>().getBlockFreq(Block).getFrequency();
+}
+
+uint64_t wavelift_edge_frequency(const Host *H, BasicBlock *From,
+                                 BasicBlock *To) {
+  return H->get<BranchProbabilityAnalysis>().getEdgeProbability(From, To).scale(
+      wavelift_block_frequency(H, From));
+}
+
 void wavelift_forget_analyses(const Host *H, Change Made) {
   H->Analyses->invalidate(*H->F, preservedAfter(Made));
 }
@@ -155,6 +172,20 @@ bool wavelift_is_inline_viable(const Host *H, Function *Callee) {
   return isInlineViable(*Callee).isSuccess() &&
          AttributeFuncs::areInlineCompatible(*H->F, *Callee) &&
          H->get<TargetIRAnalysis>().areInlineCompatible(H->F, Bodiless.get());
+}
+
+Constant *wavelift_fold_constant(Module *M, Constant *Expression) {
+  return ConstantFoldConstant(Expression, M->getDataLayout());
+}
+
+bool wavelift_cast_folds(CastInst *Cast, Constant *Source) {
+  return ConstantFoldCastOperand(Cast->getOpcode(), Source, Cast->getDestTy(),
+                                 Cast->getDataLayout()) != nullptr;
+}
+
+bool wavelift_is_function_alias(Value *V) {
+  const auto *Alias = dyn_cast<GlobalAlias>(V);
+  return Alias && !isa_and_nonnull<GlobalVariable>(Alias->getAliaseeObject());
 }
 
 Constant *wavelift_read_constant(Module *M, Constant *Source, Type *T,

@@ -16,10 +16,12 @@ static_assert(LLVM_PLUGIN_API_VERSION == 2, "see src/llvm/entry.rs");
 namespace {
 
 enum class PipelinePoint : uint8_t {
+  Start,
   EarlySimplification,
   FullLinkEarly,
   Peephole,
-  VectorizerEnd
+  VectorizerEnd,
+  Last
 };
 
 } // namespace
@@ -135,6 +137,10 @@ void wavelift_register(PassBuilder &Builder) {
   registerPass<1>(Builder);
   registerPass<2>(Builder);
   registerPass<3>(Builder);
+  registerPass<4>(Builder);
+  registerPass<5>(Builder);
+  Builder.registerPipelineStartEPCallback(
+      extend<ModulePassManager>(Builder, PipelinePoint::Start));
   Builder.registerPipelineEarlySimplificationEPCallback(
       extend<ModulePassManager>(Builder, PipelinePoint::EarlySimplification));
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
@@ -143,6 +149,10 @@ void wavelift_register(PassBuilder &Builder) {
       extend<FunctionPassManager>(Builder, PipelinePoint::Peephole));
   Builder.registerVectorizerEndEPCallback(
       extend<FunctionPassManager>(Builder, PipelinePoint::VectorizerEnd));
+  Builder.registerOptimizerLastEPCallback(
+      extend<ModulePassManager>(Builder, PipelinePoint::Last));
+  Builder.registerFullLinkTimeOptimizationLastEPCallback(
+      extend<ModulePassManager>(Builder, PipelinePoint::Last));
 }
 
 const bool *wavelift_bool_option(Text Name) { return givenOption<bool>(Name); }

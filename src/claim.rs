@@ -5,12 +5,16 @@
 //! in bitcode as the feature does.
 
 use crate::annotation;
-use crate::llvm::{Change, Function, Host};
+use crate::llvm::{Change, Function, Host, Opcode};
 use crate::options::Goal;
 use anyhow::Result;
 
 const MARK: &str = "wavelift-claimed";
 const FEATURES: &str = "target-features";
+const OFF: &str = "-promote-alloca";
+
+/// The mark's value on a function that had no features of its own.
+const NO_FEATURES: &str = "no-features";
 
 /// A function's attribute replaces the target machine's features; it does not add to them.
 fn features(host: &Host, function: Function) -> String {
@@ -18,8 +22,7 @@ fn features(host: &Host, function: Function) -> String {
 }
 
 fn stock_is_off(features: &str) -> bool {
-    features.rsplit(',').find(|feature| feature.ends_with("promote-alloca"))
-        == Some("-promote-alloca")
+    features.rsplit(',').find(|feature| feature.ends_with("promote-alloca")) == Some(OFF)
 }
 
 pub fn user_opted_out(host: &Host, function: Function) -> bool {
@@ -33,8 +36,27 @@ pub fn switch_off_stock(host: &Host, function: Function) -> Change {
         return Change::None;
     }
     let separator = if features.is_empty() { "" } else { "," };
-    function.set_attribute(FEATURES, &format!("{features}{separator}-promote-alloca"));
-    function.set_attribute(MARK, "");
+    function.set_attribute(MARK, function.attribute(FEATURES).map_or(NO_FEATURES, |_| ""));
+    function.set_attribute(FEATURES, &format!("{features}{separator}{OFF}"));
+    Change::Instructions
+}
+
+/// Hands a function back if stock LLVM would find nothing in it, so that it bears no trace of us.
+pub fn release(host: &Host) -> Change {
+    let function = host.function();
+    let Some(had_features) = function.attribute(MARK).map(|mark| mark != NO_FEATURES) else {
+        return Change::None;
+    };
+    if function.instructions().any(|instruction| instruction.opcode() == Opcode::Alloca) {
+        return Change::None;
+    }
+    let features = features(host, function);
+    let others: Vec<&str> = features.split(',').filter(|&feature| feature != OFF).collect();
+    match had_features {
+        true => function.set_attribute(FEATURES, &others.join(",")),
+        false => function.remove_attribute(FEATURES),
+    }
+    function.remove_attribute(MARK);
     Change::Instructions
 }
 

@@ -8,5 +8,6 @@ mod llvm;
 mod options;
 mod pipeline;
 mod promote;
+mod shield;
 mod target;
 mod wave;

@@ -2,7 +2,7 @@
 
 use crate::llvm::{Change, Host, PipelinePoint, options};
 use crate::options::Options;
-use crate::{claim, promote, target, wave};
+use crate::{claim, promote, shield, target, wave};
 use anyhow::{Result, ensure};
 use std::ffi::CStr;
 use std::sync::OnceLock;
@@ -13,11 +13,19 @@ pub enum Pass {
     Promote,
     PromoteToVector,
     WaveCombine,
+    Shield,
+    Release,
 }
 
 impl Pass {
-    pub const ALL: [Pass; 4] =
-        [Pass::Claim, Pass::Promote, Pass::PromoteToVector, Pass::WaveCombine];
+    pub const ALL: [Pass; 6] = [
+        Pass::Claim,
+        Pass::Promote,
+        Pass::PromoteToVector,
+        Pass::WaveCombine,
+        Pass::Shield,
+        Pass::Release,
+    ];
 
     pub const fn name(self) -> &'static CStr {
         match self {
@@ -25,12 +33,14 @@ impl Pass {
             Pass::Promote => c"wavelift-promote-alloca",
             Pass::PromoteToVector => c"wavelift-promote-alloca-to-vector",
             Pass::WaveCombine => c"wavelift-uniform-intrinsic-combine",
+            Pass::Shield => c"wavelift-shield",
+            Pass::Release => c"wavelift-release",
         }
     }
 
-    /// `-opt-bisect-limit` must not let the stock passes back in: they can crash.
+    /// `-opt-bisect-limit` must not let LLVM's faults back in.
     pub fn is_required(self) -> bool {
-        self == Pass::Claim
+        matches!(self, Pass::Claim | Pass::Shield)
     }
 
     pub fn run(self, host: &Host, parameters: &str) -> Result<Change> {
@@ -44,12 +54,16 @@ impl Pass {
         if !is_ours || host.function().has_flag("optnone") {
             return Ok(Change::None);
         }
-        if self != Pass::Claim {
+        if takes_parameters || self == Pass::WaveCombine {
             // LLVM's analyses crash on a shape that its verifier accepts.
             target::required_group_shape(host.function())?;
         }
         match self {
             Pass::Claim => claim::run(host),
+            Pass::Shield => Ok(shield::run(host)),
+            // Stock promotion crashes on a bad setting even where it has nothing to do.
+            Pass::Release if Options::read(host.function(), self, "").is_err() => Ok(Change::None),
+            Pass::Release => Ok(claim::release(host)),
             Pass::WaveCombine if user_wants_wave_folds() => Ok(wave::run(host)),
             Pass::WaveCombine => Ok(Change::None),
             Pass::Promote | Pass::PromoteToVector => {
@@ -91,12 +105,15 @@ pub fn passes_at(point: PipelinePoint, speed_level: u32, triple: &str) -> &'stat
     }
     switch_off_stock_wave_combine();
     match point {
+        PipelinePoint::Start => "function(wavelift-shield)",
+        PipelinePoint::Last => "function(wavelift-shield,wavelift-release)",
         // The full LTO pipeline ends before the other points at -O1.
         PipelinePoint::FullLinkEarly if speed_level == 1 => {
-            "function(wavelift-claim,wavelift-promote-alloca,wavelift-uniform-intrinsic-combine)"
+            "function(wavelift-shield,wavelift-claim,wavelift-promote-alloca,\
+             wavelift-uniform-intrinsic-combine)"
         }
         PipelinePoint::EarlySimplification | PipelinePoint::FullLinkEarly => {
-            "function(wavelift-claim)"
+            "function(wavelift-shield,wavelift-claim)"
         }
         PipelinePoint::Peephole => "wavelift-uniform-intrinsic-combine",
         // After unrolling and SLP, which would undo the choices, and before the attributor and

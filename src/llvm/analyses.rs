@@ -83,6 +83,14 @@ impl Host {
         (count, known.one & ((1 << count) - 1))
     }
 
+    /// Whether every bit of an integer is known, though it is not written as a constant.
+    pub fn has_known_value(&self, value: Value) -> bool {
+        let Some(bits) = value.ty().integer_bits().filter(|&bits| bits <= 64) else { return false };
+        // SAFETY: the integer has at most 64 bits.
+        let known = unsafe { shim::wavelift_known_bits(self, value.0) };
+        (known.zero | known.one).count_ones() == bits
+    }
+
     /// How many low bits of an integer instruction anything reads.
     pub fn demanded_width(&self, instruction: Value) -> u32 {
         assert!(instruction.is_instruction() && instruction.ty().integer_bits().is_some());
@@ -103,6 +111,25 @@ impl Host {
     pub fn max_trip_count(&self, of: Loop) -> Option<u32> {
         // SAFETY: the loop is live.
         Some(unsafe { shim::wavelift_max_trip_count(self, of.0) }).filter(|&trips| trips > 0)
+    }
+
+    /// The immediate dominator. The entry and unreachable blocks have none.
+    pub fn dominator(&self, block: Block) -> Option<Block> {
+        // SAFETY: the block is live.
+        let raw = unsafe { shim::wavelift_dominator(self, block.0) };
+        (!raw.is_null()).then_some(Block(raw))
+    }
+
+    /// How often one lane runs a block, on a scale of the function's own.
+    pub fn block_frequency(&self, block: Block) -> f64 {
+        // SAFETY: the block is live.
+        unsafe { shim::wavelift_block_frequency(self, block.0) as f64 }
+    }
+
+    /// The same for all the edges from one block to another.
+    pub fn edge_frequency(&self, from: Block, to: Block) -> f64 {
+        // SAFETY: the blocks are live.
+        unsafe { shim::wavelift_edge_frequency(self, from.0, to.0) as f64 }
     }
 
     /// Drops the analyses that such a change outdates.

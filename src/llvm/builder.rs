@@ -3,10 +3,10 @@
 //! An operation with a neutral operand gives back the other one, so callers need no special cases.
 //! One that was already built at the same position is reused.
 
-use super::{Block, Function, IntPredicate, Module, Opcode, Type, Value, Weak, options};
+use super::{Block, Function, IntPredicate, Module, Opcode, Type, Value, Weak, options, shim};
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::BuilderError;
-use inkwell::types::BasicTypeEnum;
+use inkwell::types::{BasicType, BasicTypeEnum};
 use inkwell::values::{AsValueRef, BasicValueEnum, IntValue, PointerValue, VectorValue};
 use llvm_sys::LLVMOpcode;
 use llvm_sys::core::*;
@@ -103,6 +103,11 @@ impl Builder {
 
     fn record(&self, raw: LLVMValueRef) -> Value {
         let value = Value(raw);
+        if value.is_constant() {
+            // The builder folds without the data layout, and so leaves expressions.
+            // SAFETY: the value is a constant.
+            return Value(unsafe { shim::wavelift_fold_constant(self.module.0, raw) });
+        }
         if value.is_instruction() {
             if let Some((kind, node)) = self.mark {
                 // SAFETY: the value is an instruction, and the node is metadata.
@@ -301,6 +306,34 @@ impl Builder {
         self.once((Operation::Cast(ty), value, value), || {
             self.built(self.inner.build_bit_cast(basic(value), basic_type(ty), ""))
         })
+    }
+
+    /// The cast that `model` is, of another value.
+    pub fn cast_like(&self, model: Value, value: Value) -> Value {
+        assert!(model.is_cast() && model.operand(0).ty() == value.ty());
+        // SAFETY: the model is an instruction.
+        let opcode = unsafe { LLVMGetInstructionOpcode(model.0) };
+        self.built(self.inner.build_cast(opcode.into(), basic(value), basic_type(model.ty()), ""))
+    }
+
+    /// The value, in a register of the class `constraint`, behind assembly that does nothing.
+    pub fn opaque(&self, value: Value, constraint: char) -> Value {
+        let signature = basic_type(value.ty()).fn_type(&[basic_type(value.ty()).into()], false);
+        let constraints = format!("={constraint},0");
+        let assembly = signature.get_context().create_inline_asm(
+            signature,
+            String::new(),
+            constraints,
+            false,
+            false,
+            None,
+            false,
+        );
+        let arguments = [basic(value).into()];
+        let call = self.built(self.inner.build_indirect_call(signature, assembly, &arguments, ""));
+        // A `memory` of 0 is `memory(none)`.
+        ["memory", "nounwind", "willreturn"].into_iter().for_each(|a| call.add_call_attribute(a));
+        call
     }
 
     pub fn pointer_to_int(&self, value: Value, ty: Type) -> Value {

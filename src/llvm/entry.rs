@@ -28,7 +28,7 @@ extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
     }
 }
 
-const _: () = assert!(Pass::ALL.len() == 4, "wavelift_register lists each pass");
+const _: () = assert!(Pass::ALL.len() == 6, "wavelift_register lists each pass");
 
 // SAFETY: this and the symbols below carry the project's prefix.
 #[unsafe(no_mangle)]

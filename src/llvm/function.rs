@@ -155,6 +155,12 @@ impl Function {
         blocks.into_iter().map(Block).collect()
     }
 
+    /// A new convergent call in such a function would need a token too.
+    pub fn has_convergence_tokens(self) -> bool {
+        let is_token = |name: &str| name.starts_with("experimental.convergence.");
+        self.instructions().filter_map(Value::intrinsic).any(is_token)
+    }
+
     pub fn has_flag(self, name: &str) -> bool {
         let kind = attribute_kind(name);
         // SAFETY: the value is a function.
@@ -229,6 +235,16 @@ impl Module {
     pub fn triple(self) -> String {
         // SAFETY: the module owns a terminated string.
         unsafe { CStr::from_ptr(LLVMGetTarget(self.0)) }.to_string_lossy().into_owned()
+    }
+
+    pub fn integer_flag(self, key: &str) -> Option<u64> {
+        // SAFETY: the pointer and the length are of one string, and only a flag that exists is read.
+        unsafe {
+            let flag = LLVMGetModuleFlag(self.0, key.as_ptr().cast(), key.len());
+            let flag = (!flag.is_null()).then(|| LLVMMetadataAsValue(self.context(), flag))?;
+            let is_wrapped = !LLVMIsAValueAsMetadata(flag).is_null();
+            is_wrapped.then(|| Value(LLVMGetOperand(flag, 0)))?.as_unsigned()
+        }
     }
 
     pub fn global_variables(self) -> impl Iterator<Item = Value> {

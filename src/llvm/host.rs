@@ -19,10 +19,12 @@ pub enum Change {
 #[derive(Clone, Copy)]
 #[allow(dead_code, reason = "the shim constructs them")]
 pub enum PipelinePoint {
+    Start,
     EarlySimplification,
     FullLinkEarly,
     Peephole,
     VectorizerEnd,
+    Last,
 }
 
 /// `wavelift::Host`. Its pointers are valid while the pass runs.

@@ -26,6 +26,7 @@ pub enum Opcode {
     Add,
     Sub,
     And,
+    Or,
     Xor,
     /// Any other computation whose result depends on its operands alone.
     Arithmetic,
@@ -59,11 +60,13 @@ impl From<LLVMOpcode> for Opcode {
             LLVMAdd => Self::Add,
             LLVMSub => Self::Sub,
             LLVMAnd => Self::And,
+            LLVMOr => Self::Or,
             LLVMXor => Self::Xor,
             LLVMMul | LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem | LLVMShl | LLVMLShr | LLVMAShr
-            | LLVMOr | LLVMFNeg | LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem
-            | LLVMFCmp | LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP | LLVMFPTrunc
-            | LLVMFPExt => Self::Arithmetic,
+            | LLVMFNeg | LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMFCmp
+            | LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP | LLVMFPTrunc | LLVMFPExt => {
+                Self::Arithmetic
+            }
             LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector | LLVMExtractValue
             | LLVMInsertValue => Self::Regroup,
             LLVMAtomicRMW | LLVMAtomicCmpXchg => Self::Atomic,
@@ -136,6 +139,19 @@ impl Value {
 
     pub fn is_extract_element(self) -> bool {
         self.is(LLVMIsAExtractElementInst)
+    }
+
+    /// The operand that is the index of an `extractelement` or an `insertelement`.
+    pub fn element_index(self) -> Option<u32> {
+        let has_index = self.is_extract_element() || self.is(LLVMIsAInsertElementInst);
+        has_index.then(|| self.operand_count() - 1)
+    }
+
+    pub fn set_element_index(self, index: Value) {
+        let operand = self.element_index().expect("an access to an element");
+        assert!(index.ty().integer_bits().is_some());
+        // SAFETY: the operand is the index, which may be any integer.
+        unsafe { LLVMSetOperand(self.0, operand, index.0) }
     }
 
     /// The operand and the lane from which a lane of a `Regroup` is copied. A scalar has lane 0.
@@ -248,6 +264,32 @@ impl Value {
         let kind = super::function::attribute_kind(name);
         // SAFETY: the value is a call.
         !unsafe { LLVMGetCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, kind) }.is_null()
+    }
+
+    pub fn add_call_attribute(self, name: &str) {
+        assert!(self.is_any_call());
+        let (kind, module) =
+            (super::function::attribute_kind(name), self.block().function().module());
+        // SAFETY: the value is a call, and the attribute is of its context.
+        unsafe {
+            let attribute = LLVMCreateEnumAttribute(module.context(), kind, 0);
+            LLVMAddCallSiteAttribute(self.0, LLVMAttributeFunctionIndex, attribute);
+        }
+    }
+
+    pub fn is_cast(self) -> bool {
+        self.is(LLVMIsACastInst)
+    }
+
+    pub fn is_binary_operator(self) -> bool {
+        self.is(LLVMIsABinaryOperator)
+    }
+
+    /// Whether this cast of a constant could be written as a constant.
+    pub fn cast_folds(self, source: Value) -> bool {
+        assert!(self.is_cast() && source.is_constant() && source.ty() == self.operand(0).ty());
+        // SAFETY: the value is a cast, and the constant has the type of its operand.
+        unsafe { shim::wavelift_cast_folds(self.0, source.0) }
     }
 
     /// Moves this instruction and those after it to a new block, and branches there.

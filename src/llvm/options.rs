@@ -17,6 +17,7 @@ pub const VECTOR_LIMIT: Number = Number("amdgpu-promote-alloca-to-vector-limit")
 pub const MAX_REGS: Number = Number("amdgpu-promote-alloca-to-vector-max-regs");
 pub const VGPR_RATIO: Number = Number("amdgpu-promote-alloca-to-vector-vgpr-ratio");
 pub const LOOP_WEIGHT: Number = Number("promote-alloca-vector-loop-user-weight");
+pub const CODE_OBJECT_VERSION: Number = Number("amdhsa-code-object-version");
 
 /// Reads a number as LLVM does in options and attributes, where `0x10` and `020` are 16.
 pub fn parse_number(text: &str) -> Option<u32> {

@@ -101,6 +101,12 @@ unsafe extern "C" {
     pub fn wavelift_loop_parent(inner: Opaque) -> Opaque;
     pub fn wavelift_trip_count(host: &Host, of: Opaque) -> u32;
     pub fn wavelift_max_trip_count(host: &Host, of: Opaque) -> u32;
+    pub fn wavelift_dominator(host: &Host, block: BlockRef) -> BlockRef;
+    pub fn wavelift_block_frequency(host: &Host, block: BlockRef) -> u64;
+    pub fn wavelift_edge_frequency(host: &Host, from: BlockRef, to: BlockRef) -> u64;
+    pub fn wavelift_fold_constant(module: ModuleRef, expression: ValueRef) -> ValueRef;
+    pub fn wavelift_cast_folds(cast: ValueRef, source: ValueRef) -> bool;
+    pub fn wavelift_is_function_alias(value: ValueRef) -> bool;
     pub fn wavelift_forget_analyses(host: &Host, change: Change);
     pub fn wavelift_gep_terms(
         gep: ValueRef,

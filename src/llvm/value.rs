@@ -54,6 +54,12 @@ impl Value {
         self.is(LLVMIsAGlobalVariable)
     }
 
+    /// An alias of a variable, or of an address in one.
+    pub fn is_variable_alias(self) -> bool {
+        // SAFETY: any value may be asked.
+        self.is(LLVMIsAGlobalAlias) && !unsafe { shim::wavelift_is_function_alias(self.0) }
+    }
+
     pub fn is_read_only(self) -> bool {
         // SAFETY: only a global variable is asked.
         self.is_global_variable() && unsafe { LLVMIsGlobalConstant(self.0) } != 0
@@ -146,6 +152,15 @@ impl Value {
         assert!(self.is_instruction() && self != replacement && self.ty() == replacement.ty());
         // SAFETY: the values differ and have one type.
         unsafe { LLVMReplaceAllUsesWith(self.0, replacement.0) }
+    }
+
+    /// Makes one instruction use `replacement` in the place of this value.
+    pub fn replace_in(self, user: Value, replacement: Value) {
+        assert!(user.is_instruction() && self.ty() == replacement.ty());
+        for operand in (0..user.operand_count()).filter(|&operand| user.operand(operand) == self) {
+            // SAFETY: the instruction has this operand, of this type.
+            unsafe { LLVMSetOperand(user.0, operand, replacement.0) }
+        }
     }
 
     /// The type of a global's contents.

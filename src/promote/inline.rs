@@ -6,9 +6,9 @@ use super::refusal::Reason;
 use super::rehearsal::{self, Hopeless};
 use super::remarks::Reporter;
 use super::{layout, limits};
-use crate::claim;
 use crate::llvm::{Change, Function, Host, Shape, Type, Value, Weak};
 use crate::options::Options;
+use crate::{claim, shield};
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ffi::CStr;
@@ -141,6 +141,7 @@ fn inline_all(
         for call in handles {
             call.inline();
         }
+        shield::run(host);
         host.run_passes(CLEAN_UP)?;
     }
     Ok(true)

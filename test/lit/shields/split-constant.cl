@@ -1,0 +1,12 @@
+// clang writes {7, 9} as one i64. Its halves must be numbers, not constant expressions.
+// RUN: %opencl %lift -O3 -c %s -o %t.o
+// RUN: %opencl %unoptimised %s -o %t.input.ll
+// RUN: %opencl %lift -O3 -emit-llvm -S %s -o %t.ll && %same_as %t.input.ll %t.ll
+// RUN: FileCheck %s < %t.ll
+// CHECK: select i1 %{{.*}}, i32 5, i32 9
+kernel void k(global long *out, global const int *in) {
+  uint x = __builtin_amdgcn_workitem_id_x();
+  int a[2] = {7, 9};
+  a[in[x] & 1] = 5;
+  out[x] = (long)a[1] * 1000003;
+}
