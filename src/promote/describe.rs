@@ -5,10 +5,10 @@ use super::model::{Access, Extent, Object, Part, Piece};
 use super::plan::{ASSUMED_TRIPS, Candidate, Demand, LdsUse, Pattern, Problem, Use, Width};
 use super::work_group::{Loader, WorkGroup};
 use super::{limits, stock};
-use crate::llvm::{Host, Module, Opcode, Value};
+use crate::llvm::{Block, Host, Module, Opcode, Value};
 use crate::options::Options;
 use crate::target::Target;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The problem, and why it has no LDS if the function is the reason.
 pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Option<LdsObstacle>) {
@@ -27,11 +27,12 @@ pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Opt
 
     let instructions = survey.order.instructions.iter().filter(|&&i| costs_an_instruction(i));
     let registers = stock::register_file(function, &target);
+    let crowded = crowded_blocks(survey);
     let mut problem = Problem {
         goal: options.goal,
         is_entry_point: function.is_entry_point(),
         objects: (survey.objects.iter())
-            .map(|object| candidate(host.module(), survey, &frequencies, options, object))
+            .map(|object| candidate(host.module(), survey, &frequencies, options, &crowded, object))
             .collect(),
         pressure: analyse::pressure(host, &survey.order),
         // Our block starts at a multiple of the widest slot.
@@ -50,6 +51,15 @@ pub fn problem(host: &Host, survey: &Survey, options: &Options) -> (Problem, Opt
     };
     stock::mark_promoted(host.function(), &survey.objects, options, &mut problem);
     (problem, lds_obstacle)
+}
+
+fn crowded_blocks(survey: &Survey) -> FxHashSet<Block> {
+    let mut parts: FxHashMap<Block, usize> = FxHashMap::default();
+    for access in survey.objects.iter().flat_map(|object| &object.accesses) {
+        *parts.entry(access.instruction.block()).or_default() += access.parts.len();
+    }
+    parts.retain(|_, &mut parts| parts > limits::LDS_ACCESSES_PER_BLOCK);
+    parts.into_keys().collect()
 }
 
 /// Markers must not count, or `-g` and annotations would change the plan.
@@ -71,6 +81,7 @@ fn candidate(
     survey: &Survey,
     frequencies: &Frequencies,
     options: &Options,
+    crowded: &FxHashSet<Block>,
     object: &Object,
 ) -> Candidate {
     let mut pieces: Vec<Demand> = (object.pieces.iter())
@@ -108,7 +119,10 @@ fn candidate(
         is_volatile: object.is_volatile,
         is_indivisible: is_indivisible(module, object),
         allows_registers: options.registers && options.registers_per_array.is_none_or(is_within),
+        is_crowded: object.bytes() <= 4 * limits::SMALL_PIECE_REGISTERS
+            && object.accesses.iter().any(|access| crowded.contains(&access.instruction.block())),
         stock_home: None,
+        is_stock_sure: stock::is_predictable(object),
     }
 }
 
@@ -136,6 +150,10 @@ pub fn pattern(object: &Object, access: &Access, part: &Part) -> Pattern {
         writes: access.writes,
         is_stored_to: access.is_stored_to,
         sharers: access.sharers,
+        parts_per_dword: match part.byte {
+            None => (4 / part.bytes).clamp(1, access.parts.len() as u32),
+            Some(_) => 1,
+        },
         is_volatile: access.instruction.is_volatile(),
     }
 }

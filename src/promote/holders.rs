@@ -3,10 +3,10 @@
 //! Once such a piece is scalars, the stored pointer is an ordinary value, and the next round of
 //! analysis can follow it.
 
-use super::analyse::Survey;
+use super::analyse::{Refused, Survey};
 use super::limits;
 use super::model::Part;
-use super::plan::{Form, Home, Plan, Problem, Segment};
+use super::plan::{self, Plan, Problem};
 use super::refusal::Reason;
 use crate::annotation::Pin;
 use crate::llvm::Value;
@@ -29,18 +29,10 @@ pub fn plan(survey: &Survey, problem: &Problem) -> Option<Plan> {
         (may_move && is_small && piece.pointer.is_some()).then_some((number, part.piece))
     };
 
-    let mut homes: Vec<Vec<Home>> =
-        survey.objects.iter().map(|object| vec![Home::Scratch; object.pieces.len()]).collect();
-    let mut frees_any = false;
-    for refused in &survey.refused {
-        let holders: Option<Vec<(usize, usize)>> = (refused.refusals.iter())
+    let holders_of = |refused: &Refused| {
+        (refused.refusals.iter())
             .map(|refusal| holder(refusal.at).filter(|_| refusal.reason == Reason::AddressStored))
-            .collect();
-        for (object, piece) in holders.into_iter().flatten() {
-            let slots = 0..survey.objects[object].pieces[piece].slots;
-            homes[object][piece] = Home::Segments(vec![Segment { slots, form: Form::Scalars }]);
-            frees_any = true;
-        }
-    }
-    frees_any.then(|| Plan::of(homes))
+            .collect::<Option<Vec<(usize, usize)>>>()
+    };
+    plan::as_scalars(problem, survey.refused.iter().filter_map(holders_of))
 }

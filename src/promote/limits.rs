@@ -43,5 +43,9 @@ pub fn growth(instructions: usize) -> usize {
 /// expands each access to them in the same way.
 pub const SMALL_PIECE_REGISTERS: u32 = 32;
 
+/// Accesses to private objects in one block, past which small objects prefer any home to LDS. The
+/// back end's schedulers take quadratic time in a block's LDS instructions.
+pub const LDS_ACCESSES_PER_BLOCK: usize = 1024;
+
 /// LDS for one lane, in bytes. Only work-groups under 64 lanes have more.
 pub const LDS_BYTES_PER_LANE: u32 = 4096;

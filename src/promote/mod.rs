@@ -61,14 +61,16 @@ struct Study {
 impl Study {
     fn of(host: &Host, options: &Options, reporter: Option<&Reporter>) -> Result<Study> {
         let mut change = Change::None;
-        let mut round = 1;
+        let (mut round, mut spent) = (1, 0);
         loop {
             let survey = analyse::survey(host)?;
-            let (problem, lds_obstacle) = describe::problem(host, &survey, options);
+            let (mut problem, lds_obstacle) = describe::problem(host, &survey, options);
+            problem.register_bytes = problem.register_bytes.saturating_sub(spent);
             let study = Study { survey, problem, lds_obstacle, change };
             match holders::plan(&study.survey, &study.problem) {
                 Some(plan) if round < limits::ROUNDS => {
                     reporter.inspect(|reporter| reporter.promoted(&study, &plan));
+                    spent += plan.register_bytes(&study.problem);
                     change = change.max(rewrite::apply(host, study.survey, &plan));
                     round += 1;
                 }

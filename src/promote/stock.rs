@@ -3,10 +3,10 @@
 //! Its passes cannot be asked: they crash on some inputs. The prediction errs towards "promoted",
 //! which obliges us to promote a small object too.
 
-use super::model::{Extent, Object, Origin};
+use super::model::{Access, Extent, Marker, Node, Object, Origin};
 use super::offsets::Progression;
 use super::plan::{Problem, StockHome};
-use crate::llvm::{Function, Module, Shape};
+use crate::llvm::{Function, Module, Shape, Type, Value};
 use crate::options::Options;
 use crate::target::Target;
 
@@ -27,14 +27,14 @@ pub fn mark_promoted(
     options: &Options,
     problem: &mut Problem,
 ) {
-    let target = &problem.target;
+    let target = &problem.target.as_declared();
     let most_bytes = options.registers_per_array.unwrap_or(DEFAULT_MAX_REGS).saturating_mul(4);
     let mut register_bytes = options.register_bytes.unwrap_or(4 * register_file(function, target))
         / options.register_ratio.unwrap_or(DEFAULT_RATIO);
     // It takes only the LDS that costs no occupancy.
-    let mut lds_bytes = problem.lds.map_or(0, |lds| {
-        let free = target.lds_at(target.waves_with(0, problem.lds_taken));
-        free.saturating_sub(problem.lds_taken) / lds.lanes
+    let mut lds_bytes = problem.lds.map_or(0, |_| {
+        let free = target.lds_at(target.waves_with(0, problem.lds_taken), 0);
+        free.saturating_sub(problem.lds_taken) / target.group_size
     });
     let mut by_use: Vec<usize> = (0..objects.len()).filter(|&n| !objects[n].is_volatile).collect();
     by_use.sort_by_key(|&number| std::cmp::Reverse(objects[number].accesses.len()));
@@ -53,17 +53,37 @@ pub fn mark_promoted(
     }
 }
 
-/// One array of scalars or vectors, indexed by whole elements, whose pointers never merge.
-fn is_plain_array(module: Module, object: &Object) -> bool {
+/// One struct or array of structs, which no vector can hold, reached by GEPs alone.
+pub fn is_predictable(object: &Object) -> bool {
     let [member] = &object.members[..] else { return false };
-    let mut ty = member.alloca.allocated_type();
+    let is_plain = |node: &Node| matches!(node.origin, Origin::Member(_) | Origin::Step(_));
+    matches!(element_type(member.alloca).shape(), Shape::Struct { .. })
+        && object.observers.is_empty()
+        && object.nodes.iter().all(is_plain)
+        && object.markers.iter().all(|marker| matches!(marker, Marker::Lifetime { .. }))
+}
+
+fn element_type(alloca: Value) -> Type {
+    let mut ty = alloca.allocated_type();
     while let Shape::Array { element, .. } = ty.shape() {
         ty = element;
     }
+    ty
+}
+
+/// One array of scalars or vectors, indexed by whole elements, whose pointers never merge.
+fn is_plain_array(module: Module, object: &Object) -> bool {
+    let [member] = &object.members[..] else { return false };
+    let ty = element_type(member.alloca);
     let steps_by_elements =
         |reach: Progression| u64::from(reach.step).is_multiple_of(module.store_size(ty.scalar()));
+    let is_moving_copy = |access: &Access| match access.extent {
+        Extent::Typed(_) => false,
+        Extent::Bytes(_) => access.reach.is_some_and(|reach| reach.count > 1),
+        Extent::Granule(_) => true,
+    };
     !matches!(ty.shape(), Shape::Struct { .. })
         && object.accesses.iter().filter_map(|access| access.reach).all(steps_by_elements)
         && !object.nodes.iter().any(|node| matches!(node.origin, Origin::Merge(_)))
-        && !object.accesses.iter().any(|access| matches!(access.extent, Extent::Granule(_)))
+        && !object.accesses.iter().any(is_moving_copy)
 }

@@ -3,7 +3,8 @@
 //! The yardstick is the plan that promotes what stock LLVM would. Stock's own passes are never
 //! run: they can crash the compiler, and their result can be wrong.
 
-use super::analyse::{self, Reach};
+use super::analyse::{self, Reach, Survey};
+use super::model::Piece;
 use super::plan::{self, Plan, Problem};
 use super::rewrite;
 use crate::claim;
@@ -53,14 +54,24 @@ fn compile(host: &Host, plan: &Plan) -> Result<Option<Kernel>> {
     let Some(definitions) = Reach::of(host.function()).definitions() else { return Ok(None) };
     let sandbox = Sandbox::new(host, &definitions);
     let copy = sandbox.host();
-    // The analysis is deterministic, so the copy has the same objects in the same order.
-    rewrite::apply(copy, analyse::survey(copy)?, plan);
+    // The analysis is deterministic, but the copy's globals may tell it less.
+    let survey = analyse::survey(copy)?;
+    if outline(&survey) != outline(&analyse::survey(host)?) {
+        return Ok(None);
+    }
+    rewrite::apply(copy, survey, plan);
     for function in Reach::of(copy.function()).callees.into_iter().chain([copy.function()]) {
         claim::switch_off_stock(host, function);
     }
     let assembly = sandbox.compile(REST_OF_PIPELINE).ok();
     let kernels = assembly.and_then(|text| wavelift_cost::analyse(&text, &Counts::new()).ok());
     Ok(kernels.and_then(|kernels| kernels.into_iter().next()))
+}
+
+/// What a plan relies on in each piece.
+fn outline(survey: &Survey) -> Vec<Vec<(u32, u32, bool)>> {
+    let outline = |piece: &Piece| (piece.slots, piece.slot_bytes, piece.constant.is_some());
+    survey.objects.iter().map(|object| object.pieces.iter().map(outline).collect()).collect()
 }
 
 fn keeps_aims(problem: &Problem, kernel: &Kernel, stock: &Kernel) -> bool {

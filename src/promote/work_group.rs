@@ -1,12 +1,16 @@
 //! The shape of a kernel's work-group, and a lane's number in it.
 
-use crate::llvm::{Builder, Function, Value};
+use crate::llvm::{Builder, Function, Value, options};
 use crate::target::{self, Target};
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 
 /// Where the dispatch packet has the 16-bit sizes of x and y.
 const PACKET_SIZES: i64 = 4;
+
+/// Where the hidden kernel arguments have them, and the first code object version that does.
+const HIDDEN_SIZES: i64 = 12;
+const HIDDEN_SIZES_SINCE: u64 = 500;
 
 /// What launches the kernel, by the triple's OS.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,13 +39,10 @@ pub struct WorkGroup {
 
 impl WorkGroup {
     pub fn of(function: Function, target: &Target) -> WorkGroup {
-        let required = (target::required_group_shape(function).ok().flatten())
-            .filter(|sizes| sizes.iter().all(|size| (1..=1024).contains(size)))
-            .map(|sizes| sizes.map(|size| size as u32));
         WorkGroup {
-            lanes: required.map_or(target.group_size, |sizes| sizes.iter().product()),
+            lanes: target.group_size,
             loader: Loader::of(&function.module().triple()),
-            required,
+            required: target::group_shape(function),
         }
     }
 
@@ -84,11 +85,25 @@ impl WorkGroup {
                 |axis: &str| builder.intrinsic(&format!("r600.read.local.size.{axis}"), &[], &[]);
             return ["x", "y"].map(size).map(bounded);
         }
-        function.remove_attribute("amdgpu-no-dispatch-ptr");
-        let packet = builder.intrinsic("amdgcn.dispatch.ptr", &[], &[]);
-        let address = builder.address(packet, builder.word(PACKET_SIZES));
+        // The packet may lie in the host's memory, which is far slower to read.
+        let (source, offset) = match self.loader == Loader::Hsa && has_hidden_sizes(function) {
+            true => ("implicitarg", HIDDEN_SIZES),
+            false => ("dispatch", PACKET_SIZES),
+        };
+        function.remove_attribute(&format!("amdgpu-no-{source}-ptr"));
+        let base = builder.intrinsic(&format!("amdgcn.{source}.ptr"), &[], &[]);
+        let address = builder.address(base, builder.word(offset));
         let both = builder.load(builder.module.int(32), address, 4, false);
         builder.mark_invariant(both);
         [both, builder.lshr(both, builder.word(16))].map(bounded)
     }
+}
+
+fn has_hidden_sizes(kernel: Function) -> bool {
+    let version = (kernel.module().integer_flag("amdhsa_code_object_version"))
+        .or_else(|| options::CODE_OBJECT_VERSION.given().map(|version| 100 * u64::from(version)));
+    let bytes = kernel.attribute("amdgpu-implicitarg-num-bytes");
+    let holds_them = |bytes: u32| i64::from(bytes) >= HIDDEN_SIZES + 4;
+    version.is_none_or(|version| version >= HIDDEN_SIZES_SINCE)
+        && bytes.is_none_or(|bytes| options::parse_number(&bytes).is_some_and(holds_them))
 }

@@ -1,4 +1,7 @@
-//! How often each block runs, judged by the loops around it.
+//! How often each block runs, judged by the loops around it and the rare branches before it.
+//!
+//! LLVM's block frequencies are those of one lane, and give every loop 32 trips. A wave runs both
+//! sides of most branches, so they serve only to find the blocks that even a whole wave seldom runs.
 
 use super::order::Order;
 use crate::llvm::{Block, Host, Loop};
@@ -8,6 +11,9 @@ use wavelift_cost::Trips;
 
 /// Keeps sums finite under any depth of nesting.
 const MOST_RUNS: f64 = 1e24;
+
+/// Of a wave of 64 lanes, less than one is expected to take a branch that is rarer than this.
+const RARE: f64 = 1.0 / 64.0;
 
 pub struct Frequencies(FxHashMap<Block, f64>);
 
@@ -25,6 +31,7 @@ impl Frequencies {
         };
         let mut loops: FxHashMap<Loop, f64> = FxHashMap::default();
         let mut blocks = FxHashMap::default();
+        let mut shares: FxHashMap<Block, f64> = FxHashMap::default();
         for &block in &order.blocks {
             // A header comes before the rest of its loop, so the loops outside are known.
             let mut nest = successors(host.loop_of(block), |inner| inner.parent());
@@ -32,7 +39,10 @@ impl Frequencies {
                 let outside = nest.next().map_or(1.0, |outer| loops[&outer]);
                 *loops.entry(inner).or_insert_with(|| runs_inside(inner, outside))
             });
-            blocks.insert(block, runs);
+            let share = guard(host, order, block)
+                .map_or(1.0, |(guard, odds)| shares[&guard] * if odds < RARE { odds } else { 1.0 });
+            shares.insert(block, share);
+            blocks.insert(block, runs * share);
         }
         Frequencies(blocks)
     }
@@ -40,4 +50,21 @@ impl Frequencies {
     pub fn runs(&self, block: Block) -> f64 {
         self.0[&block]
     }
+}
+
+/// The nearest dominator that runs on each trip that the block may, and the odds of going on from
+/// there to the block. For a header, that is the odds of entering its loop.
+fn guard(host: &Host, order: &Order, block: Block) -> Option<(Block, f64)> {
+    let is_within = |outer: Option<Loop>| {
+        let mut nest = successors(host.loop_of(block), |inner| inner.parent());
+        outer.is_none_or(|outer| nest.any(|around| around == outer))
+    };
+    let mut dominators = successors(host.dominator(block), |&above| host.dominator(above));
+    let guard = dominators.find(|&above| is_within(host.loop_of(above)))?;
+    let position = |block: Block| order.span(block).map(|span| span.first);
+    let mut earlier = order.predecessors(block).to_vec();
+    earlier.retain(|&from| position(from) < position(block));
+    earlier.dedup();
+    let entering: f64 = earlier.into_iter().map(|from| host.edge_frequency(from, block)).sum();
+    Some((guard, entering.max(1.0) / host.block_frequency(guard).max(1.0)))
 }

@@ -14,6 +14,8 @@ struct Candidate {
     ty: Type,
     pieces: Vec<usize>,
     is_valid: bool,
+    is_copied_in: bool,
+    is_copied_out: bool,
 }
 
 /// The offset and type of each pointer that an access loads or stores.
@@ -58,7 +60,14 @@ fn find(module: Module, object: &Object, pointers: &[Vec<(u32, Type)>]) -> Vec<C
                 && pieces.iter().all(|&piece| owners[piece].is_none())
             {
                 pieces.iter().for_each(|&piece| owners[piece] = Some(candidates.len()));
-                candidates.push(Candidate { ty, pieces, is_valid: true });
+                let (is_copied_in, is_copied_out) = (false, false);
+                candidates.push(Candidate {
+                    ty,
+                    pieces,
+                    is_valid: true,
+                    is_copied_in,
+                    is_copied_out,
+                });
             }
         }
     }
@@ -70,6 +79,11 @@ fn find(module: Module, object: &Object, pointers: &[Vec<(u32, Type)>]) -> Vec<C
                 let found = pointers.binary_search_by_key(&part.at, |&(at, _)| at);
                 let has_its_type = !matches!(access.extent, Extent::Typed(_))
                     || found.is_ok_and(|leaf| pointers[leaf].1 == candidate.ty);
+                if matches!(Transfer::of(access.instruction), Some(Transfer::Copy | Transfer::Move))
+                {
+                    candidate.is_copied_in |= access.writes;
+                    candidate.is_copied_out |= !access.writes;
+                }
                 let pieces = dword_pieces(&access.parts[next..], candidate.pieces.len());
                 if has_its_type && pieces.as_ref() == Some(&candidate.pieces) {
                     taken = candidate.pieces.len();
@@ -80,7 +94,8 @@ fn find(module: Module, object: &Object, pointers: &[Vec<(u32, Type)>]) -> Vec<C
             next += taken;
         }
     }
-    candidates.retain(|candidate| candidate.is_valid);
+    // Bytes that only pass through need not be a pointer, and one that is poison would spoil it.
+    candidates.retain(|c| c.is_valid && !(c.is_copied_in && c.is_copied_out));
     candidates
 }
 

@@ -1,6 +1,6 @@
 //! The functions and globals that a function can reach, and the LDS that they take.
 
-use crate::llvm::{Function, Module, Value, space};
+use crate::llvm::{Function, Module, Opcode, Value, space};
 use rustc_hash::FxHashSet;
 
 pub struct Reach {
@@ -9,6 +9,10 @@ pub struct Reach {
     pub callees: Vec<Function>,
     /// The variables that it and they name, also through constants and initialisers.
     pub variables: Vec<Value>,
+    /// The other names by which they reach those.
+    aliases: Vec<Value>,
+    /// Code that finds LDS by its address, and so may use more than its variables.
+    finds_lds: bool,
     /// A call whose callee is indirect, undefined, or replaceable by the linker.
     unknown_call: Option<Value>,
     callees_use_lds: bool,
@@ -21,6 +25,8 @@ pub enum LdsObstacle {
     NotAKernel,
     PointerArgument,
     DynamicVariable(Value),
+    /// It asks where its static LDS ends, or makes up an address in LDS.
+    Pool,
     UnknownCallee(Value),
     /// The layout of LDS is already fixed, or a sanitizer will move it to other memory.
     AlreadyLaidOut,
@@ -28,6 +34,17 @@ pub enum LdsObstacle {
 
 fn is_lds(value: &Value) -> bool {
     value.ty().pointer_space() == Some(space::LDS)
+}
+
+/// Any number but -1, which is null.
+fn is_lds_address(constant: Value) -> bool {
+    constant.opcode() == Opcode::IntToPtr
+        && is_lds(&constant)
+        && constant.operand(0).as_signed().is_some_and(|address| address != -1)
+}
+
+fn indexes_null_lds(value: Value) -> bool {
+    value.opcode() == Opcode::Gep && is_lds(&value) && value.operand(0).is_null()
 }
 
 fn size(module: Module, variable: Value) -> u64 {
@@ -41,6 +58,8 @@ impl Reach {
             function,
             callees: Vec::new(),
             variables: Vec::new(),
+            aliases: Vec::new(),
+            finds_lds: false,
             unknown_call: None,
             callees_use_lds: false,
             names_a_block: false,
@@ -88,6 +107,8 @@ impl Reach {
                 }
                 self.callees.extend(callee.filter(|&callee| called.insert(callee)));
             }
+            self.finds_lds |= instruction.intrinsic() == Some("amdgcn.groupstaticsize")
+                || indexes_null_lds(instruction);
             constants.extend(instruction.operands().filter(|operand| operand.is_constant()));
             while let Some(constant) = constants.pop() {
                 self.names_a_block |= constant.is_block_address();
@@ -95,6 +116,8 @@ impl Reach {
                 let has_parts = constant.operand_count() > 0 && constant.as_function().is_none();
                 if (is_variable || has_parts) && seen.insert(constant) {
                     self.variables.extend(is_variable.then_some(constant));
+                    self.aliases.extend(constant.is_variable_alias().then_some(constant));
+                    self.finds_lds |= is_lds_address(constant) || indexes_null_lds(constant);
                     constants.extend(constant.operands());
                 }
             }
@@ -115,7 +138,8 @@ impl Reach {
     /// `None` if one holds a `blockaddress`, which LLVM cannot copy without that block's function.
     pub fn definitions(&self) -> Option<Vec<Value>> {
         let callees = self.callees.iter().map(|callee| callee.value());
-        (!self.names_a_block).then(|| callees.chain(self.variables.iter().copied()).collect())
+        let data = self.variables.iter().chain(&self.aliases).copied();
+        (!self.names_a_block).then(|| callees.chain(data).collect())
     }
 
     pub fn lds_obstacle(&self) -> Option<LdsObstacle> {
@@ -125,6 +149,9 @@ impl Reach {
         }
         if kernel.parameters().any(|parameter| is_lds(&parameter)) {
             return Some(LdsObstacle::PointerArgument);
+        }
+        if self.finds_lds {
+            return Some(LdsObstacle::Pool);
         }
         if let Some(call) = self.unknown_call {
             return Some(LdsObstacle::UnknownCallee(call));
@@ -150,12 +177,18 @@ impl Reach {
                 .extend(module.global_variables().filter(|v| is_lds(v) && has_callable_user(*v)));
         }
         // It also aligns each variable for the widest access that fits in it.
-        let padded = counted.into_iter().map(|variable| {
-            let bytes = size(module, variable).min(u32::MAX.into());
-            let natural = bytes.clamp(1, 16).next_power_of_two();
-            bytes.next_multiple_of(natural.max(variable.alignment().into()))
-        });
-        u32::try_from(padded.sum::<u64>()).unwrap_or(u32::MAX)
+        let bytes = |variable: Value| size(module, variable).min(u32::MAX.into());
+        let alignment = |&variable: &Value| {
+            bytes(variable).clamp(1, 16).next_power_of_two().max(variable.alignment().into())
+        };
+        let padded = counted.iter().map(|v| bytes(*v).next_multiple_of(alignment(v)));
+        // The kernel's own block follows that one, at a multiple of its largest alignment.
+        let alignments = || counted.iter().map(alignment);
+        let gap = match (alignments().min(), alignments().max()) {
+            (Some(least), Some(most)) if self.callees_use_lds => most.max(16) - least,
+            _ => 0,
+        };
+        u32::try_from(padded.sum::<u64>() + gap).unwrap_or(u32::MAX)
     }
 }
 

@@ -1,9 +1,10 @@
 //! The registers and LDS that each occupancy leaves, and the occupancies that a goal allows.
 
-use super::problem::Problem;
+use super::problem::{Problem, StockHome};
 use super::weights;
 use crate::options::Goal;
 use crate::promote::limits;
+use crate::target::Target;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Budget {
@@ -29,7 +30,7 @@ pub fn spills_already(problem: &Problem) -> bool {
 pub fn floor(problem: &Problem) -> u32 {
     let target = &problem.target;
     match problem.goal {
-        Goal::NoScratch => target.min_waves,
+        Goal::NoScratch => 1,
         Goal::Speed => waves_at_best(problem).min(target.hardware_waves / 2).max(target.min_waves),
     }
 }
@@ -49,16 +50,30 @@ pub fn levels(problem: &Problem) -> Vec<Budget> {
             lds_bytes: 0,
         }];
     }
-    let budget = |waves: u32| Budget {
-        waves,
+    // What stock LLVM takes costs no wave against it.
+    let by_stock =
+        problem.objects.iter().filter(|object| object.stock_home == Some(StockHome::Lds));
+    let by_stock: u32 = by_stock.filter(|object| object.is_stock_sure).map(|o| o.bytes).sum();
+    let budget = |waves: u32, target: &Target, lds_waves: u32| Budget {
+        waves: waves.min(lds_waves),
         pressure: weights::pressure_within(target.registers_at(waves)),
         lds_bytes: problem.lds.map_or(0, |lds| {
-            let free = target.lds_at(waves).saturating_sub(problem.lds_taken);
-            (free / lds.lanes).min(limits::LDS_BYTES_PER_LANE)
+            let free =
+                target.lds_at(lds_waves, problem.lds_taken).saturating_sub(problem.lds_taken);
+            (free / lds.lanes).max(by_stock).min(limits::LDS_BYTES_PER_LANE)
         }),
     };
-    let mut levels: Vec<Budget> =
-        (target.min_waves..=waves_at_best(problem)).rev().map(budget).collect();
+    let occupancies = (target.min_waves..=waves_at_best(problem)).rev();
+    let mut levels: Vec<Budget> = occupancies.map(|waves| budget(waves, target, waves)).collect();
+    // A smaller launch than the declared one has fewer waves than LLVM's least, which are the last
+    // to be given up.
+    let (last, declared) = (target.min_waves, &target.as_declared());
+    let most = budget(last, declared, last);
+    let fewer = (1..last).rev().map(|waves| budget(last, target, waves));
+    levels.extend(fewer.filter(|level| level.lds_bytes <= most.lds_bytes));
+    if levels.last().is_some_and(|level| level.lds_bytes < most.lds_bytes) {
+        levels.push(Budget { waves: 1, ..most });
+    }
     levels.dedup_by_key(|level| (level.pressure, level.lds_bytes));
     levels
 }

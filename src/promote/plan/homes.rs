@@ -1,5 +1,6 @@
 //! What the planner answers.
 
+use super::problem::{Demand, Problem};
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -93,6 +94,16 @@ impl Plan {
         for (own, other) in self.shortfalls.iter_mut().zip(other.shortfalls) {
             *own = own.map(|own| other.unwrap_or_else(|| rest(own)));
         }
+    }
+
+    /// The bytes that it gives registers, without padding.
+    pub fn register_bytes(&self, problem: &Problem) -> u32 {
+        let pieces = problem.objects.iter().flat_map(|object| &object.pieces);
+        let bytes = |(piece, home): (&Demand, &Home)| {
+            let in_registers = home.segments().iter().filter(|segment| !segment.is_lds());
+            in_registers.map(Segment::len).sum::<u32>() * piece.slot_bytes
+        };
+        pieces.zip(self.homes.iter().flatten()).map(bytes).sum()
     }
 
     /// A plan that was not weighed against any budget.

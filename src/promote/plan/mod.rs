@@ -24,6 +24,7 @@ pub use weights::{ASSUMED_TRIPS, MOST_IMMEDIATES, WORTH_A_WAVE, likely_registers
 use crate::options::Goal;
 use budget::Budget;
 use fill::{Filler, Strategy};
+use ledger::Ledger;
 use offers::Menu;
 
 pub fn choose(problem: &Problem) -> Plan {
@@ -77,6 +78,40 @@ pub fn as_stock(problem: &Problem) -> Plan {
     Filler::plan(problem, &menus, budget::levels(problem)[0], Strategy::Roomiest)
 }
 
+/// Makes scalars of each group of pieces that fits whole in the lowest occupancy that the goal
+/// allows, and moves nothing else. `None` if no group does.
+pub fn as_scalars(
+    problem: &Problem,
+    groups: impl Iterator<Item = Vec<(usize, usize)>>,
+) -> Option<Plan> {
+    let floor = budget::floor(problem);
+    let levels = budget::levels(problem);
+    let lowest = levels.iter().rfind(|level| level.waves >= floor).unwrap_or(&levels[0]);
+    let mut ledger = Ledger::new(problem, *lowest);
+    let mut homes: Vec<Vec<Home>> =
+        problem.objects.iter().map(|object| vec![Home::Scratch; object.pieces.len()]).collect();
+    for group in groups {
+        let mut taken: Vec<(usize, usize, offers::Offer)> = Vec::new();
+        for (object, number) in group {
+            let piece = &problem.objects[object].pieces[number];
+            if homes[object][number] != Home::Scratch {
+                continue;
+            }
+            let offer = offers::scalars(problem, piece);
+            if !ledger.fits(piece, &offer) {
+                for (object, number, offer) in taken {
+                    ledger.give_back(&problem.objects[object].pieces[number], &offer);
+                    homes[object][number] = Home::Scratch;
+                }
+                break;
+            }
+            homes[object][number] = Home::Segments(offer.segments.clone());
+            taken.push((object, number, ledger.take(piece, offer)));
+        }
+    }
+    homes.iter().flatten().any(|home| *home != Home::Scratch).then(|| Plan::of(homes))
+}
+
 /// The best plan at each occupancy, with LDS and without, for a judge who knows the real figures.
 pub fn alternatives(problem: &Problem) -> Vec<Plan> {
     let planner = Planner::new(problem);
@@ -118,8 +153,12 @@ impl<'a> Planner<'a> {
             }
             let plan = self.within(budget);
             let after = self.unmet(&plan);
+            // LLVM's least occupancy is given up only to free something.
+            let is_for_sale = budget.waves >= self.problem.target.min_waves;
             let is_better = after < before
-                || after == before && plan.cost <= weights::LIKELY_WORTH_A_WAVE * best.cost;
+                || after == before
+                    && is_for_sale
+                    && plan.cost <= weights::LIKELY_WORTH_A_WAVE * best.cost;
             if after.pins < before.pins || is_allowed && is_better {
                 best = plan;
             } else if self.problem.goal == Goal::NoScratch {

@@ -1,7 +1,7 @@
 //! The homes that a piece could have, each with its price.
 
 use super::homes::{Form, Home, Segment};
-use super::problem::{Candidate, Demand, Index, Problem};
+use super::problem::{Candidate, Demand, Index, Pattern, Problem, Use, Width};
 use super::weights;
 use crate::annotation::Pin;
 use crate::options::Goal;
@@ -41,11 +41,14 @@ impl Offer {
     }
 
     fn of(problem: &Problem, piece: &Demand, segments: Vec<Segment>) -> Offer {
-        let (mut cost, mut growth) = (0.0, 0.0);
+        let (mut cost, mut growth, mut growth_by_bytes) = (0.0, 0.0, 0.0);
         for used in &piece.uses {
             let once = weights::in_segments(&problem.target, piece, &used.pattern, &segments);
             cost += once * used.runs;
-            growth += (once - 1.0).max(0.0) * f64::from(used.sites);
+            let added = (once - 1.0).max(0.0) * f64::from(used.sites);
+            growth += added;
+            // Stock LLVM never takes an unaligned access apart, however small its object is.
+            growth_by_bytes += if used.pattern.parts_per_dword > 1 { added } else { 0.0 };
         }
         let (mut lanes, mut slots) = (0, 0);
         for segment in segments.iter().filter(|segment| !segment.is_lds()) {
@@ -58,7 +61,7 @@ impl Offer {
             cost,
             registers: lanes * piece.slot_bytes / 4,
             register_bytes: slots * piece.slot_bytes,
-            growth: if is_small { 0.0 } else { growth },
+            growth: if is_small { growth_by_bytes } else { growth },
         }
     }
 }
@@ -68,6 +71,7 @@ impl Menu {
         let may_move = !object.is_volatile || problem.goal == Goal::NoScratch;
         let takes_lds = may_move
             && problem.lds.is_some_and(|lds| object.needs_lds() || !lds.is_last_resort)
+            && (!object.is_crowded || object.needs_lds() || problem.goal == Goal::NoScratch)
             && !piece.needs_scalars
             && object.pin != Some(Pin::Registers);
         let takes_registers =
@@ -98,6 +102,10 @@ fn free_home(problem: &Problem, object: &Candidate, piece: &Demand) -> Option<Ho
     problem.allows_tables.then_some(Home::Table)
 }
 
+pub fn scalars(problem: &Problem, piece: &Demand) -> Offer {
+    Offer::of(problem, piece, vec![Segment { slots: 0..piece.slots, form: Form::Scalars }])
+}
+
 fn lds_head(slots: u32) -> Segment {
     Segment { slots: 0..slots, form: Form::Lds { first_row: 0 } }
 }
@@ -106,6 +114,13 @@ fn lds_head(slots: u32) -> Segment {
 pub fn with_head(problem: &Problem, piece: &Demand, head: u32) -> Vec<Offer> {
     let start: Vec<Segment> = (head > 0).then(|| lds_head(head)).into_iter().collect();
     let mut forms = vec![vec![Segment { slots: head..piece.slots, form: Form::Scalars }]];
+    if head == 0 && is_looked_up_once(piece) {
+        // First, so that it wins the tie.
+        forms.insert(
+            0,
+            vec![Segment { slots: 0..piece.slots, form: Form::Vector { lanes: piece.slots } }],
+        );
+    }
     // Outside an entry point, a long run of registers includes some that must be saved.
     if problem.is_entry_point
         && !piece.needs_scalars
@@ -119,6 +134,22 @@ pub fn with_head(problem: &Problem, piece: &Demand, head: u32) -> Vec<Offer> {
     let mut offers: Vec<Offer> = forms.into_iter().map(offer).collect();
     offers.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     offers
+}
+
+/// A few dwords of which one is read at a run-time index. If they were just loaded, the back end
+/// loads that one alone.
+fn is_looked_up_once(piece: &Demand) -> bool {
+    let mut indexed = piece.uses.iter().filter(|used| used.pattern.index != Index::Constant);
+    let is_lookup = |used: &Use| {
+        let Pattern { slots, width, writes, .. } = used.pattern;
+        used.sites == 1 && !writes && width == Width::Slot && slots.count == piece.slots
+    };
+    let is_short =
+        (3..=weights::LONGEST_SHORT_VECTOR).contains(&piece.slots) && piece.slot_bytes == 4;
+    is_short
+        && !piece.needs_scalars
+        && indexed.next().is_some_and(is_lookup)
+        && indexed.next().is_none()
 }
 
 fn vectors(problem: &Problem, piece: &Demand, from: u32, dwords: u32) -> Vec<Segment> {

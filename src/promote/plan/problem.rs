@@ -46,8 +46,12 @@ pub struct Candidate {
     /// Its pieces leave scratch all together or not at all.
     pub is_indivisible: bool,
     pub allows_registers: bool,
+    /// It is small, and is accessed in a block that has too many accesses for LDS.
+    pub is_crowded: bool,
     /// If stock LLVM would take it out of scratch, so must we.
     pub stock_home: Option<StockHome>,
+    /// The object is of a kind for which that prediction does not err.
+    pub is_stock_sure: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +90,8 @@ pub struct Pattern {
     pub is_stored_to: bool,
     /// The accesses to other pieces that share its comparisons and its address, and itself.
     pub sharers: u32,
+    /// The parts like it that one dword of the original access holds, if that is unaligned.
+    pub parts_per_dword: u32,
     pub is_volatile: bool,
 }
 

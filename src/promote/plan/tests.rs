@@ -19,6 +19,7 @@ fn array(slots: u32, index: Index, runs: f64) -> Candidate {
             writes,
             is_stored_to: writes,
             sharers: 1,
+            parts_per_dword: 1,
             is_volatile: false,
         };
         Use { pattern, sites: 1, runs }

@@ -20,6 +20,10 @@ pub const WORTH_THE_RISK: f64 = 0.97;
 /// Up to this many constants are cheaper as selects than as an address and a load.
 pub const MOST_IMMEDIATES: u32 = 4;
 
+/// The back end indexes a vector of up to this many dwords by selects, or by a narrower load if the
+/// vector comes straight from memory.
+pub const LONGEST_SHORT_VECTOR: u32 = 4;
+
 /// Past this many selects, a tree has fewer comparisons than a chain.
 const LONGEST_CHAIN: usize = 6;
 
@@ -72,10 +76,17 @@ impl Pattern {
         rows <= if self.is_stored_to { LONGEST_SHARED_CHAIN } else { LONGEST_CHAIN }
     }
 
+    /// Bytes that move within two scalar dwords are found by one 64-bit shift.
+    pub fn shifts_pair(&self, form: Form, rows: usize, slot_bytes: u32) -> bool {
+        let is_pair = self.slots.count == 2 && rows == 2 && slot_bytes == 4;
+        self.width == Width::MovingBytes && is_pair && form == Form::Scalars
+    }
+
     /// Whether an access that may reach `rows` lanes of a vector indexes it, or picks by selects.
     /// The back end would expand a divergent index over every lane, reached or not.
-    pub fn indexes_vector(&self, rows: usize) -> bool {
-        self.index == Index::Uniform && rows > 2
+    pub fn indexes_vector(&self, rows: usize, lanes: u32) -> bool {
+        let is_short = lanes <= LONGEST_SHORT_VECTOR;
+        rows > 2 && if is_short { rows == lanes as usize } else { self.index == Index::Uniform }
     }
 }
 
@@ -92,7 +103,7 @@ pub fn in_scratch(piece: &Demand, pattern: &Pattern) -> f64 {
         Index::Divergent => SCRATCH_DWORD_PER_LANE,
         Index::Constant | Index::Uniform => SCRATCH_DWORD,
     };
-    dwords(piece, pattern) * dword + address(pattern)
+    (dwords(piece, pattern) * dword + address(pattern)) / f64::from(pattern.parts_per_dword)
 }
 
 pub fn in_segments(target: &Target, piece: &Demand, pattern: &Pattern, all: &[Segment]) -> f64 {
@@ -105,6 +116,12 @@ pub fn in_segments(target: &Target, piece: &Demand, pattern: &Pattern, all: &[Se
         return dwords(piece, pattern) * LDS_DWORD + address(pattern) + finding_bytes;
     }
 
+    if let [(form, rows)] = reached[..]
+        && pattern.shifts_pair(form, rows, piece.slot_bytes)
+    {
+        return MOVING_BYTE + if pattern.writes { 3.0 } else { 1.0 };
+    }
+
     let words = f64::from(piece.slot_bytes / 4);
     let share = 1.0 / f64::from(pattern.sharers);
     // Clamp and set the index, move, and on some targets leave the indexing mode.
@@ -112,19 +129,22 @@ pub fn in_segments(target: &Target, piece: &Demand, pattern: &Pattern, all: &[Se
     // A scalar comparison reaches a select only through a mask.
     let comparison = share * if pattern.index == Index::Uniform { 2.0 } else { 1.0 };
     let choice = if reached.len() > 1 { comparison + words } else { 0.0 };
+    let is_indirect = |rows: usize, lanes: u32| {
+        lanes > LONGEST_SHORT_VECTOR && pattern.indexes_vector(rows, lanes)
+    };
     let load = |&(form, rows): &(Form, usize)| match form {
         Form::Lds { .. } => words * LDS_DWORD + 2.0,
-        Form::Vector { .. } if pattern.indexes_vector(rows) => indexed,
+        Form::Vector { lanes } if is_indirect(rows, lanes) => indexed,
         _ if pattern.uses_chain(rows) && pattern.is_stored_to => (rows - 1) as f64 * words,
         _ if pattern.uses_chain(rows) => (rows - 1) as f64 * (words + comparison),
         _ => (rows - 1) as f64 * words + (comparison + share) * (rows as f64).log2().ceil(),
     };
     let store = |reach @ &(form, rows): &(Form, usize)| match form {
         Form::Lds { .. } => load(reach) + choice + words * LDS_DWORD,
-        Form::Vector { .. } if pattern.indexes_vector(rows) && reached.len() > 1 => {
+        Form::Vector { lanes } if is_indirect(rows, lanes) && reached.len() > 1 => {
             2.0 * indexed + choice
         }
-        Form::Vector { .. } if pattern.indexes_vector(rows) => indexed,
+        Form::Vector { lanes } if is_indirect(rows, lanes) => indexed,
         _ if pattern.slots.count == 1 => COPY * words,
         _ => rows as f64 * (comparison + words),
     };

@@ -281,12 +281,16 @@ impl Reporter<'_> {
         if study.problem.lds.is_some_and(|lds| lds.is_last_resort) && !object.needs_lds() {
             return Some("on PAL, LDS needs a 'reqd_work_group_size'".into());
         }
+        if object.is_crowded && !object.needs_lds() && self.options.goal == Goal::Speed {
+            return Some("so many LDS accesses in one block would be slow to compile".into());
+        }
         let cause = match study.lds_obstacle? {
             LdsObstacle::NotAKernel => return Some("only a kernel can have LDS".into()),
             LdsObstacle::AlreadyLaidOut => {
                 return Some("the layout of LDS is already fixed".into());
             }
             LdsObstacle::PointerArgument => "it takes a pointer to LDS".into(),
+            LdsObstacle::Pool => "it finds LDS by address, where a launch may add more".into(),
             LdsObstacle::DynamicVariable(variable) => {
                 format!("'{}' is sized at launch", variable.name())
             }

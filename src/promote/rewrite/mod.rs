@@ -22,6 +22,7 @@ use super::model::{Access, Extent, Marker, Object, Observer, Transfer};
 use super::plan::{Home, Plan};
 use super::work_group::WorkGroup;
 use crate::llvm::{Builder, Change, Graveyard, Host, Module, Opcode, Type, Value};
+use crate::shield;
 use crate::target::Target;
 use bytes::Bytes;
 use lds::Lds;
@@ -56,8 +57,7 @@ pub fn apply(host: &Host, survey: Survey, plan: &Plan) -> Change {
 
     let builder = Builder::new(function);
     let lds = Lds::allocate(&builder, function, &group, &survey.objects, plan);
-    let is_token = |name: &str| name.starts_with("experimental.convergence.");
-    let allows_wave_calls = !function.instructions().filter_map(Value::intrinsic).any(is_token);
+    let allows_wave_calls = !function.has_convergence_tokens();
     let site = Site { builder: &builder, function, lds: &lds, allows_wave_calls };
     let moves: Vec<Move> = (survey.objects.iter().zip(&plan.homes))
         .filter(|(_, homes)| !stays(homes))
@@ -81,6 +81,7 @@ pub fn apply(host: &Host, survey: Survey, plan: &Plan) -> Change {
         instruction.delete_if_dead();
     }
     host.forget_analyses(change);
+    shield::after_promotion(host);
     change
 }
 
@@ -124,6 +125,7 @@ impl<'a> Move<'a> {
         let pointers = Pointers::build(builder, object, wanted.collect());
 
         let is_wordwise = is_written_in_words(builder.module, object, &touched);
+        let is_read_in_words = is_read_in_words(builder.module, object);
         for access in accesses() {
             let offset = match self.needs_offset(access) {
                 true => pointers.offset(access.node, Purpose::Access),
@@ -132,7 +134,8 @@ impl<'a> Move<'a> {
             let has_whole_words = is_wordwise && access.parts.iter().all(|part| part.bytes == 4);
             let memory =
                 Memory { has_whole_words, ..memory_at(access.instruction, access.operand) };
-            let side = Side { object, access, pieces: &self.pieces, offset, memory };
+            let side =
+                Side { object, access, pieces: &self.pieces, offset, memory, is_read_in_words };
             sides.insert((access.instruction, access.operand), side);
         }
         for &observer in observers {
@@ -148,11 +151,21 @@ impl<'a> Move<'a> {
 /// Whether each write to the object makes all of a dword poison, or none of it. One that is
 /// `rewritten` freezes what it packs.
 fn is_written_in_words(module: Module, object: &Object, rewritten: &FxHashSet<Value>) -> bool {
-    let is_words = |ty: Type| !ty.is_aggregate() && module.bit_size(ty.scalar()).is_multiple_of(32);
     let mut kept =
         object.accesses.iter().filter(|a| a.writes && !rewritten.contains(&a.instruction));
-    kept.all(|write| matches!(write.extent, Extent::Typed(ty) if is_words(ty)))
+    kept.all(|write| is_in_words(module, write))
         && !object.pieces.iter().any(|piece| piece.has_narrow_stores)
+}
+
+/// Whether one poison byte spoils each read of its dword anyway.
+fn is_read_in_words(module: Module, object: &Object) -> bool {
+    let mut reads = object.accesses.iter().filter(|access| !access.writes);
+    reads.all(|read| is_in_words(module, read) && read.parts.iter().all(|part| part.bytes >= 4))
+}
+
+fn is_in_words(module: Module, access: &Access) -> bool {
+    let is_words = |ty: Type| !ty.is_aggregate() && module.bit_size(ty.scalar()).is_multiple_of(32);
+    matches!(access.extent, Extent::Typed(ty) if is_words(ty))
 }
 
 fn erase_web(object: &Object, graveyard: &mut Graveyard) {
@@ -196,12 +209,14 @@ fn rewrite_accesses(
             store(builder, instruction, &side);
             continue;
         }
+        let has_whole_words =
+            side.is_read_in_words && side.access.parts.iter().all(|part| part.bytes >= 4);
         let end = |side: Option<_>, operand: u32| match side {
             Some(side) => End::Promoted(side),
             None if Transfer::of(instruction) == Some(Transfer::Fill) => {
                 End::Byte(instruction.operand(operand))
             }
-            None => End::Foreign(memory_at(instruction, operand)),
+            None => End::Foreign(Memory { has_whole_words, ..memory_at(instruction, operand) }),
         };
         match side.access.extent {
             Extent::Granule(granule) => {
@@ -229,6 +244,11 @@ fn store(builder: &Builder, store: Value, side: &Side) {
     if store.is_volatile() {
         let (address, alignment) = side.whole_in_lds(builder);
         return builder.store(builder.freeze(store.operand(0)), address, alignment, true);
+    }
+    if let Some(vector) =
+        side.whole_vector().filter(|v| v.allocated_type() == store.operand(0).ty())
+    {
+        return registers::write(builder, vector, store.operand(0));
     }
     side.write(builder, &Bytes::of(builder, store.operand(0)));
 }

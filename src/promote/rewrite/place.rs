@@ -5,7 +5,7 @@ use crate::llvm::{Builder, Value};
 use crate::promote::describe;
 use crate::promote::model::{Access, Object, Part};
 use crate::promote::offsets::Progression;
-use crate::promote::plan::Pattern;
+use crate::promote::plan::{Index, Pattern};
 use num_integer::gcd;
 use std::ops::Range;
 
@@ -16,6 +16,8 @@ pub struct Place {
     pub row: Linear,
     /// Where it starts in the slot.
     pub byte: Value,
+    /// Where it starts, counted from the first of the pattern's slots, if its byte moves.
+    pub distance: Option<Value>,
     pub bytes: u32,
     pub alignment: u32,
 }
@@ -29,7 +31,7 @@ pub struct Pick {
     pub row: Linear,
     /// The place can be in no other segment.
     pub is_sure: bool,
-    pub indexes_vector: bool,
+    pub pattern: Pattern,
     pub uses_chain: bool,
 }
 
@@ -44,6 +46,7 @@ impl Place {
     ) -> Place {
         let reach = access.reach.expect("an access with parts");
         let slot_bytes = object.pieces[part.piece].slot_bytes;
+        let mut moving = None;
         let (row, byte, alignment) = match part.byte {
             Some(byte) => {
                 let alignment = 1 << (byte | slot_bytes).trailing_zeros();
@@ -53,6 +56,7 @@ impl Place {
                 let lowest = reach.first + i64::from(part.at);
                 let start = lowest - lowest % i64::from(slot_bytes);
                 let distance = offset.shifted(i64::from(part.at) - start).value(builder);
+                moving = Some(distance);
                 let row = match part.slots.count {
                     1 => Linear::constant(0),
                     _ => Linear::of(builder.divide(distance, slot_bytes)),
@@ -65,7 +69,7 @@ impl Place {
             }
         };
         let pattern = describe::pattern(object, access, part);
-        Place { pattern, row, byte, bytes: part.bytes, alignment }
+        Place { pattern, row, byte, distance: moving, bytes: part.bytes, alignment }
     }
 
     /// `None` if the place is never among these slots.
@@ -80,7 +84,7 @@ impl Place {
             ),
             row: self.row.shifted(-i64::from(rows.start)),
             is_sure: rows.len() as u32 == all.count,
-            indexes_vector: self.pattern.indexes_vector(rows.len()),
+            pattern: self.pattern,
             uses_chain: self.pattern.uses_chain(rows.len()),
         })
     }
@@ -95,6 +99,10 @@ impl Place {
         let shift = builder.scale(self.byte, 8);
         let mask = builder.shl(builder.word((1 << (8 * self.bytes)) - 1), shift);
         let bits = builder.shl(builder.resize(value, 32, false), shift);
+        // Masked again, so that the back end sees a bit-field insert. A uniform mask costs the
+        // vector unit nothing to invert.
+        let is_divergent = self.pattern.index == Index::Divergent && !mask.is_constant();
+        let bits = if is_divergent { builder.and(bits, mask) } else { bits };
         builder.or(builder.and(slot, builder.not(mask)), bits)
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Each is a variable that is loaded and stored whole, from which LLVM then builds the SSA form.
 
-use super::place::Pick;
+use super::place::{Pick, Place};
 use crate::llvm::{Builder, IntPredicate, Type, Value};
 
 pub enum Registers {
@@ -21,7 +21,7 @@ fn read(builder: &Builder, variable: Value) -> Value {
     builder.load(variable.allocated_type(), variable, variable.alignment(), false)
 }
 
-fn write(builder: &Builder, variable: Value, value: Value) {
+pub fn write(builder: &Builder, variable: Value, value: Value) {
     builder.store(value, variable, variable.alignment(), false);
 }
 
@@ -51,8 +51,12 @@ pub fn choose(builder: &Builder, pick: &Pick, mut values: Vec<Value>) -> Value {
 
 /// What a slot holds after a store that may be to it.
 fn updated(builder: &Builder, pick: &Pick, row: i64, new: Value, old: Value) -> Value {
-    let is_certain = pick.is_sure && pick.slots.count == 1;
-    if is_certain { new } else { builder.select(pick.row.equals(builder, row), new, old) }
+    match (pick.is_sure, pick.slots.count, row) {
+        (true, 1, _) => new,
+        // One comparison serves both of two rows.
+        (true, 2, 0) => builder.select(pick.row.equals(builder, 1), old, new),
+        _ => builder.select(pick.row.equals(builder, row), new, old),
+    }
 }
 
 impl Registers {
@@ -72,7 +76,7 @@ impl Registers {
             }
             Registers::Vector(ref home) => {
                 let vector = read(builder, home.variable);
-                if pick.indexes_vector {
+                if home.is_indexed_by(pick) {
                     return builder.extract_element(vector, home.lane(builder, pick));
                 }
                 let lane = |n: usize| builder.extract_element(vector, builder.word(n as i64));
@@ -101,6 +105,10 @@ impl Registers {
 }
 
 impl Vector {
+    fn is_indexed_by(&self, pick: &Pick) -> bool {
+        pick.pattern.indexes_vector(pick.slots.count as usize, self.lanes)
+    }
+
     /// Indirect register writes do not mask their index, and LLVM may hoist an insert out of the
     /// branch that guards it. So the index is clamped even where the access is sure to be here.
     fn lane(&self, builder: &Builder, pick: &Pick) -> Value {
@@ -112,7 +120,7 @@ impl Vector {
 
     fn inserted(&self, builder: &Builder, pick: &Pick, value: Value) -> Value {
         let vector = read(builder, self.variable);
-        if !pick.indexes_vector {
+        if !self.is_indexed_by(pick) {
             return (0..).zip(pick.candidates()).fold(vector, |result, (row, lane)| {
                 let lane = builder.word(lane as i64);
                 let new = updated(builder, pick, row, value, builder.extract_element(vector, lane));
@@ -127,5 +135,38 @@ impl Vector {
             }
         };
         builder.insert_element(vector, new, lane)
+    }
+}
+
+/// The variables of two neighbouring dwords, taken as one integer.
+pub struct Pair(pub [Value; 2]);
+
+impl Pair {
+    fn shift(builder: &Builder, place: &Place) -> Value {
+        let distance = builder.mask(place.distance.expect("a byte that moves"), 7);
+        builder.resize(builder.scale(distance, 8), 64, false)
+    }
+
+    pub fn load(&self, builder: &Builder, place: &Place) -> Value {
+        let halves =
+            (0..).zip(self.0).fold(builder.module.int(32).vector(2).poison(), |all, (n, half)| {
+                // The other dword may be poison.
+                builder.insert_element(all, builder.freeze(read(builder, half)), builder.word(n))
+            });
+        let both = builder.bitcast(halves, builder.module.int(64));
+        builder.resize(builder.lshr(both, Self::shift(builder, place)), 8 * place.bytes, false)
+    }
+
+    /// With the value in every position, only the mask has to move.
+    pub fn store(&self, builder: &Builder, place: &Place, value: Value) {
+        let ones = (1 << (8 * place.bytes)) - 1;
+        let repeated = builder.scale(builder.resize(value, 32, false), i64::from(u32::MAX) / ones);
+        let mask = builder.shl(builder.module.int(64).constant(ones), Self::shift(builder, place));
+        let masks = builder.bitcast(mask, builder.module.int(32).vector(2));
+        for (n, half) in (0..).zip(self.0) {
+            let mask = builder.extract_element(masks, builder.word(n));
+            let kept = builder.and(read(builder, half), builder.not(mask));
+            write(builder, half, builder.or(kept, builder.and(repeated, mask)));
+        }
     }
 }

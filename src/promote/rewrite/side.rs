@@ -4,9 +4,11 @@ use super::bytes::{Bytes, Fragment};
 use super::linear::Linear;
 use super::memory::{Memory, Stretch};
 use super::place::Place;
+use super::registers;
 use super::storage::Storage;
 use crate::llvm::{Builder, Value};
 use crate::promote::model::{Access, Object, Part};
+use crate::promote::offsets::Progression;
 
 /// An access to an object of which something is promoted.
 #[derive(Clone, Copy)]
@@ -17,6 +19,8 @@ pub struct Side<'a> {
     pub offset: Linear,
     /// For the parts that stay in scratch.
     pub memory: Memory,
+    /// Nothing can tell one poison byte of the object from a poison dword.
+    pub is_read_in_words: bool,
 }
 
 impl Side<'_> {
@@ -62,8 +66,25 @@ impl Side<'_> {
         Bytes::new(fragments)
     }
 
+    /// The variable of a vector of which the access covers every element, in order. The back end
+    /// narrows a load that is indexed only if it sees that load whole.
+    pub fn whole_vector(&self) -> Option<Value> {
+        let parts = &self.access.parts;
+        let piece = parts.first()?.piece;
+        let Storage::Slots(slots) = &self.pieces[piece] else { return None };
+        let is_in_order = |(slot, part): (u32, &Part)| {
+            (part.piece, part.at, part.bytes, part.byte) == (piece, 4 * slot, 4, Some(0))
+                && part.slots == Progression::new(slot.into(), 0, 1)
+        };
+        slots.plain_vector(parts.len() as u32).filter(|_| (0..).zip(parts).all(is_in_order))
+    }
+
     pub fn write(&self, builder: &Builder, contents: &Bytes) {
         self.memory.write(builder, &self.in_scratch(), contents);
+        if let Some(vector) = self.whole_vector() {
+            let value = contents.take(builder, 0, vector.allocated_type());
+            return registers::write(builder, vector, value);
+        }
         for part in &self.access.parts {
             if let Storage::Slots(slots) = &self.pieces[part.piece] {
                 let place = self.place(builder, part);

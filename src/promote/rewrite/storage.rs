@@ -2,7 +2,7 @@
 
 use super::lds::{Lds, Rows};
 use super::place::{Pick, Place};
-use super::registers::Registers;
+use super::registers::{Pair, Registers};
 use super::table::Constants;
 use crate::llvm::{Builder, Function, Type, Value};
 use crate::promote::model::Piece;
@@ -108,9 +108,31 @@ impl Slots {
         }
     }
 
+    /// The variable, if the piece is one vector of so many integers, which need no freezing.
+    pub fn plain_vector(&self, lanes: u32) -> Option<Value> {
+        let [(_, Holder::Registers(Registers::Vector(vector)))] = &self.segments[..] else {
+            return None;
+        };
+        let is_plain = !self.freezes && self.ty.integer_bits().is_some();
+        (is_plain && vector.variable.allocated_type() == self.ty.vector(lanes))
+            .then_some(vector.variable)
+    }
+
+    fn pair(&self, place: &Place) -> Option<Pair> {
+        let [(Holder::Registers(Registers::Scalars(all)), pick)] = &self.reached(place)[..] else {
+            return None;
+        };
+        let variables: Vec<Value> = pick.candidates().map(|slot| all[slot]).collect();
+        let is_pair = place.pattern.shifts_pair(Form::Scalars, variables.len(), self.slot_bytes);
+        is_pair.then(|| Pair([variables[0], variables[1]]))
+    }
+
     pub fn load(&self, builder: &Builder, place: &Place) -> Value {
         if let Some(address) = self.lds_address(builder, place) {
             return builder.load(self.type_at(builder, place), address, place.alignment, false);
+        }
+        if let Some(pair) = self.pair(place) {
+            return pair.load(builder, place);
         }
         let slot = self.load_slot(builder, place);
         if place.bytes == self.slot_bytes { slot } else { place.extract(builder, slot) }
@@ -120,6 +142,9 @@ impl Slots {
         let mut value = if self.freezes { builder.freeze(value) } else { value };
         if let Some(address) = self.lds_address(builder, place) {
             return builder.store(value, address, place.alignment, false);
+        }
+        if let Some(pair) = self.pair(place) {
+            return pair.store(builder, place, value);
         }
         if place.bytes < self.slot_bytes {
             value = place.merge(builder, self.load_slot(builder, place), value);

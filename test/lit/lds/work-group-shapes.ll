@@ -3,8 +3,9 @@
 ; RUN: %to_lds -mtriple=amdgcn-amd-amdhsa %s -o %t.hsa.ll
 ; RUN: %to_lds -mtriple=amdgcn-mesa-mesa3d %s -o %t.mesa.ll
 ; RUN: %to_lds -mtriple=amdgcn-amd-amdpal %s -o %t.pal.ll
-; RUN: FileCheck %s --check-prefixes=CHECK,PACKET --implicit-check-not='= alloca' < %t.hsa.ll
+; RUN: FileCheck %s --check-prefixes=CHECK,HIDDEN --implicit-check-not='= alloca' < %t.hsa.ll
 ; RUN: FileCheck %s --check-prefixes=CHECK,PACKET --implicit-check-not='= alloca' < %t.mesa.ll
+; RUN: %to_lds -mtriple=amdgcn-amd-amdhsa -amdhsa-code-object-version=4 %s | FileCheck %s --check-prefixes=CHECK,PACKET
 ; RUN: FileCheck %s --check-prefixes=CHECK,OTHER --implicit-check-not='= alloca' < %t.pal.ll
 ; RUN: opt -mtriple=amdgcn-amd-amdhsa %s -o %t.bc
 ; RUN: %same_as %t.bc %t.hsa.ll --kernel required
@@ -20,6 +21,7 @@
 ; ASM: LDSByteSize: 1680 bytes
 
 ; CHECK: define amdgpu_kernel void @launched({{.*}}) [[LAUNCHED:#[0-9]+]]
+; HIDDEN: call ptr addrspace(4) @llvm.amdgcn.implicitarg.ptr()
 ; PACKET: call ptr addrspace(4) @llvm.amdgcn.dispatch.ptr()
 ; OTHER:  call i32 @llvm.r600.read.local.size.x()
 define amdgpu_kernel void @launched(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) #0 {
@@ -48,8 +50,9 @@ define amdgpu_kernel void @required(ptr addrspace(1) noalias %out, ptr addrspace
   ret void
 }
 
-; PACKET: attributes [[LAUNCHED]] = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-queue-ptr" "target-cpu"
-; OTHER:  attributes [[LAUNCHED]] = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "target-cpu"
-attributes #0 = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr"
+; HIDDEN: attributes [[LAUNCHED]] = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "target-cpu"
+; PACKET: attributes [[LAUNCHED]] = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-implicitarg-ptr" "amdgpu-no-queue-ptr" "target-cpu"
+; OTHER:  attributes [[LAUNCHED]] = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-dispatch-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-queue-ptr" "target-cpu"
+attributes #0 = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-dispatch-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-queue-ptr"
                   "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "target-cpu"="gfx1030" }
 !0 = !{i32 5, i32 3, i32 7}

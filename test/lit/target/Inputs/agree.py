@@ -70,7 +70,8 @@ def registers(machine: list[str], opt: list[str]) -> Answers:
 
 def lds(machine: list[str], opt: list[str]) -> Answers:
     """The sizes are whole granules, which the hardware rounds up to and LLVM does not."""
-    granule, most = (1280, 160 << 10) if "-mcpu=gfx950" in machine else (1024, 64 << 10)
+    larger = {"-mcpu=gfx950": (1280, 160 << 10), "-mcpu=gfx1250": (2048, 320 << 10)}
+    granule, most = larger.get(machine[0], (1024, 64 << 10))
     sizes = [n * granule for n in (2, 3, 4, 5, 6, 7, 8, 9, 12, 13, 16, 17, 32, 33)] + [most]
     probes = [(lanes, size) for lanes in GROUP_SIZES for size in sizes]
 
