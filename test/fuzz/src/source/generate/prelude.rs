@@ -38,7 +38,7 @@ const SPACES: [(&str, u32); 4] = [("global", 1), ("local", 3), ("constant", 4), 
 
 /// Builtins that some compilers or processors lack, and what then stands in for a call.
 const OPTIONAL: [(&str, &str); 2] = [
-    ("__builtin_amdgcn_wave_reduce_", "(value, strategy) (value)"),
+    ("__builtin_amdgcn_wave_reduce_", "(value, strategy) __builtin_amdgcn_readfirstlane(value)"),
     ("__builtin_amdgcn_wavefrontsize", "() 64u"),
 ];
 
