@@ -38,7 +38,7 @@ impl Origin for Kernels {
 
     /// About a minute on two cores.
     fn default_seeds(&self) -> Range<u64> {
-        0..4000
+        0..8000
     }
 
     /// Starting clang three times costs as much as five kernels do.
