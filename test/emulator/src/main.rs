@@ -1,0 +1,116 @@
+//! Runs AMDGPU code objects on the CPU, to check their results and to model their time.
+
+use std::io::{Write, stdout};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Args, Parser, value_parser};
+use wavelift_difftest::{Launch, Module};
+use wavelift_emulator::{CodeObject, Expected, Timing, Verdict, time};
+
+/// The exit status when nothing could be compared or timed.
+const NO_ANSWER: u8 = 2;
+
+#[derive(Parser)]
+#[command(about)]
+enum Command {
+    /// Print the modelled time of one wave of a kernel `k(out, in)`
+    Time {
+        /// A linked code object for gfx942 or gfx1100
+        object: PathBuf,
+        #[command(flatten)]
+        rounds: Rounds,
+        /// Print JSON in place of a table
+        #[arg(long)]
+        json: bool,
+    },
+    /// Compare what a kernel `k(out, in)` writes with what its unoptimised IR does
+    Check {
+        /// The IR, as text or bitcode
+        reference: PathBuf,
+        /// A linked code object for gfx942 or gfx1100
+        object: PathBuf,
+        #[command(flatten)]
+        rounds: Rounds,
+    },
+}
+
+#[derive(Args)]
+struct Rounds {
+    /// The kernel's symbol
+    #[arg(long, default_value = "k")]
+    kernel: String,
+    /// The work-group's extents
+    #[arg(long, value_name = "XxYxZ", value_parser = parse_shape, default_value = "16x4x4")]
+    shape: [u32; 3],
+    /// How many inputs to try
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), default_value_t = 16)]
+    seeds: u64,
+}
+
+impl Rounds {
+    fn launches(&self) -> impl Iterator<Item = Launch> {
+        (1..=self.seeds).map(|seed| Launch::out_in(&self.kernel, self.shape, seed))
+    }
+}
+
+fn parse_shape(text: &str) -> Result<[u32; 3]> {
+    let mut extents = text.split('x').map(str::parse).collect::<Result<Vec<u32>, _>>()?;
+    let work_items = extents.iter().copied().fold(1, u32::saturating_mul);
+    ensure!((1..=1024).contains(&work_items), "a work-group has 1 to 1024 work-items");
+    extents.resize(extents.len().max(3), 1);
+    extents.try_into().ok().context("expected a shape such as 16x4x4")
+}
+
+fn main() -> ExitCode {
+    execute(Command::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        NO_ANSWER.into()
+    })
+}
+
+fn execute(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Time { object, rounds, json } => {
+            let timing = time(&CodeObject::load(&object)?, rounds.launches())?;
+            let text = if json { serde_json::to_string_pretty(&timing)? } else { table(&timing) };
+            writeln!(stdout(), "{text}")?;
+            Ok(ExitCode::SUCCESS)
+        }
+        Command::Check { reference, object, rounds } => {
+            let (reference, object) = (Module::load(&reference)?, CodeObject::load(&object)?);
+            for (launch, seed) in rounds.launches().zip(1..) {
+                let expected = Expected::of(&reference, &launch)
+                    .with_context(|| format!("the reference does not run on seed {seed}"))?;
+                let verdict = expected.check(&object, seed);
+                let status = match verdict {
+                    Verdict::Same => continue,
+                    Verdict::Mismatch(_) => ExitCode::FAILURE,
+                    Verdict::Skipped { .. } => NO_ANSWER.into(),
+                };
+                writeln!(stdout(), "seed {seed}: {verdict}")?;
+                return Ok(status);
+            }
+            writeln!(stdout(), "same on {} seeds", rounds.seeds)?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+fn table(timing: &Timing) -> String {
+    let (hits, competes) = (&timing.scratch_hits, &timing.scratch_competes);
+    let row = |name: &str, a: f64, b: f64| format!("{name:<22}{a:>14.1}{b:>18.1}");
+    let mut lines =
+        vec![format!("{:<22}{:>14}{:>18}", "for a wave", "scratch hits", "scratch competes")];
+    let loads = hits.loads.named().zip(competes.loads.named());
+    lines.extend(loads.map(|((unit, a), (_, b))| row(&format!("load on {unit}"), a, b)));
+    lines.extend([
+        row("latency", hits.latency, competes.latency),
+        format!("{:<22}{1:>14.2}{1:>18.2}", "resident waves", timing.resident_waves),
+        row("cycles", hits.cycles, competes.cycles),
+        format!("{:<22}{:>14}{:>18}\n", "bound by", hits.bound, competes.bound),
+    ]);
+    lines.extend(timing.counts.named().map(|(name, count)| format!("{name:<22}{count:>14.1}")));
+    lines.join("\n")
+}
