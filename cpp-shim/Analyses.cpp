@@ -54,71 +54,71 @@ void wavelift_reverse_post_order(Function *F, void *Sink,
     Push(Sink, Block);
 }
 
-bool wavelift_is_divergent(const Host *H, Value *V) {
-  return H->get<UniformityInfoAnalysis>().isDivergent(V);
+bool wavelift_is_divergent(const PassContext *Context, Value *V) {
+  return Context->get<UniformityInfoAnalysis>().isDivergent(V);
 }
 
-bool wavelift_is_divergent_use(const Host *H, User *U, unsigned Operand) {
-  return H->get<UniformityInfoAnalysis>().isDivergentUse(
+bool wavelift_is_divergent_use(const PassContext *Context, User *U, unsigned Operand) {
+  return Context->get<UniformityInfoAnalysis>().isDivergentUse(
       U->getOperandUse(Operand));
 }
 
-bool wavelift_leaves_cycle(const Host *H, BasicBlock *From, BasicBlock *To) {
-  const Cycle *Inner = H->get<CycleAnalysis>().getCycle(From);
+bool wavelift_leaves_cycle(const PassContext *Context, BasicBlock *From, BasicBlock *To) {
+  const Cycle *Inner = Context->get<CycleAnalysis>().getCycle(From);
   return Inner && !Inner->contains(To);
 }
 
 // These three take integers of at most 64 bits.
-Bounds wavelift_bounds_by_conditions(const Host *H, Value *V, Instruction *At) {
-  return boundsOf(H->get<LazyValueAnalysis>().getConstantRange(
+Bounds wavelift_bounds_by_conditions(const PassContext *Context, Value *V, Instruction *At) {
+  return boundsOf(Context->get<LazyValueAnalysis>().getConstantRange(
       V, At, /*UndefAllowed=*/false));
 }
 
-Bounds wavelift_bounds_by_evolution(const Host *H, Value *V) {
-  ScalarEvolution &Evolution = H->get<ScalarEvolutionAnalysis>();
+Bounds wavelift_bounds_by_evolution(const PassContext *Context, Value *V) {
+  ScalarEvolution &Evolution = Context->get<ScalarEvolutionAnalysis>();
   return boundsOf(Evolution.getSignedRange(Evolution.getSCEV(V)));
 }
 
-Bits wavelift_known_bits(const Host *H, Value *V) {
-  const KnownBits Known = computeKnownBits(V, H->F->getDataLayout());
+Bits wavelift_known_bits(const PassContext *Context, Value *V) {
+  const KnownBits Known = computeKnownBits(V, Context->F->getDataLayout());
   return {Known.Zero.getZExtValue(), Known.One.getZExtValue()};
 }
 
-unsigned wavelift_demanded_width(const Host *H, Instruction *I) {
-  return H->get<DemandedBitsAnalysis>().getDemandedBits(I).getActiveBits();
+unsigned wavelift_demanded_width(const PassContext *Context, Instruction *I) {
+  return Context->get<DemandedBitsAnalysis>().getDemandedBits(I).getActiveBits();
 }
 
-Loop *wavelift_loop_of(const Host *H, BasicBlock *Block) {
-  return H->get<LoopAnalysis>().getLoopFor(Block);
+Loop *wavelift_loop_of(const PassContext *Context, BasicBlock *Block) {
+  return Context->get<LoopAnalysis>().getLoopFor(Block);
 }
 
 Loop *wavelift_loop_parent(Loop *L) { return L->getParentLoop(); }
 
-unsigned wavelift_trip_count(const Host *H, Loop *L) {
-  return H->get<ScalarEvolutionAnalysis>().getSmallConstantTripCount(L);
+unsigned wavelift_trip_count(const PassContext *Context, Loop *L) {
+  return Context->get<ScalarEvolutionAnalysis>().getSmallConstantTripCount(L);
 }
 
-unsigned wavelift_max_trip_count(const Host *H, Loop *L) {
-  return H->get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(L);
+unsigned wavelift_max_trip_count(const PassContext *Context, Loop *L) {
+  return Context->get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(L);
 }
 
-BasicBlock *wavelift_dominator(const Host *H, BasicBlock *Block) {
-  const DomTreeNode *Node = H->get<DominatorTreeAnalysis>().getNode(Block);
+BasicBlock *wavelift_dominator(const PassContext *Context, BasicBlock *Block) {
+  const DomTreeNode *Node = Context->get<DominatorTreeAnalysis>().getNode(Block);
   return Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
 }
 
-uint64_t wavelift_block_frequency(const Host *H, BasicBlock *Block) {
-  return H->get<BlockFrequencyAnalysis>().getBlockFreq(Block).getFrequency();
+uint64_t wavelift_block_frequency(const PassContext *Context, BasicBlock *Block) {
+  return Context->get<BlockFrequencyAnalysis>().getBlockFreq(Block).getFrequency();
 }
 
-uint64_t wavelift_edge_frequency(const Host *H, BasicBlock *From,
+uint64_t wavelift_edge_frequency(const PassContext *Context, BasicBlock *From,
                                  BasicBlock *To) {
-  return H->get<BranchProbabilityAnalysis>().getEdgeProbability(From, To).scale(
-      wavelift_block_frequency(H, From));
+  return Context->get<BranchProbabilityAnalysis>().getEdgeProbability(From, To).scale(
+      wavelift_block_frequency(Context, From));
 }
 
-void wavelift_forget_analyses(const Host *H, Change Made) {
-  H->Analyses->invalidate(*H->F, preservedAfter(Made));
+void wavelift_forget_analyses(const PassContext *Context, Change Made) {
+  Context->Analyses->invalidate(*Context->F, preservedAfter(Made));
 }
 
 /// Pushes each variable index with its scale, and last a null index with the
@@ -160,7 +160,7 @@ bool wavelift_is_interposable(GlobalValue *Global) {
   return Global->isInterposable();
 }
 
-bool wavelift_is_inline_viable(const Host *H, Function *Callee) {
+bool wavelift_is_inline_viable(const PassContext *Context, Function *Callee) {
   // The target also caps the number of blocks, which is a matter of cost. So it
   // is shown a callee with the same attributes and no body.
   const std::unique_ptr<Function> Bodiless(
@@ -170,8 +170,8 @@ bool wavelift_is_inline_viable(const Host *H, Function *Callee) {
   Bodiless->setAttributes(Callee->getAttributes());
   Bodiless->addFnAttr(Attribute::InlineHint);
   return isInlineViable(*Callee).isSuccess() &&
-         AttributeFuncs::areInlineCompatible(*H->F, *Callee) &&
-         H->get<TargetIRAnalysis>().areInlineCompatible(H->F, Bodiless.get());
+         AttributeFuncs::areInlineCompatible(*Context->F, *Callee) &&
+         Context->get<TargetIRAnalysis>().areInlineCompatible(Context->F, Bodiless.get());
 }
 
 Constant *wavelift_fold_constant(Module *M, Constant *Expression) {
@@ -221,18 +221,18 @@ Text wavelift_constant_string(Value *Pointer) {
                                                 : Text{nullptr, 0};
 }
 
-bool wavelift_has_feature(const Host *H, Text Feature) {
-  return H->Machine->getSubtargetImpl(*H->F)->checkFeatures(Feature.ref());
+bool wavelift_has_feature(const PassContext *Context, Text Feature) {
+  return Context->Machine->getSubtargetImpl(*Context->F)->checkFeatures(Feature.ref());
 }
 
-Text wavelift_default_features(const Host *H) {
-  return text(H->Machine->getTargetFeatureString());
+Text wavelift_default_features(const PassContext *Context) {
+  return text(Context->Machine->getTargetFeatureString());
 }
 
-void wavelift_launch_bounds(const Host *H, void *Sink,
+void wavelift_launch_bounds(const PassContext *Context, void *Sink,
                             void (*Push)(void *, Text, int64_t)) {
   SmallVector<std::pair<StringRef, int64_t>> Named;
-  H->get<TargetIRAnalysis>().collectKernelLaunchBounds(*H->F, Named);
+  Context->get<TargetIRAnalysis>().collectKernelLaunchBounds(*Context->F, Named);
   for (const auto &[Name, Bound] : Named)
     Push(Sink, text(Name), Bound);
 }

@@ -33,47 +33,47 @@ struct Variable {
 };
 
 template <typename Remark>
-void emit(const Host &H, const char *Pass, StringRef Name,
+void emit(const PassContext &Context, const char *Pass, StringRef Name,
           const DILocation *Location, ArrayRef<RemarkField> Fields) {
   const DiagnosticLocation Where =
       Location ? DiagnosticLocation(DebugLoc(Location))
-               : DiagnosticLocation(H.F->getSubprogram());
-  Remark Message(Pass, Name, Where, &H.F->getEntryBlock());
+               : DiagnosticLocation(Context.F->getSubprogram());
+  Remark Message(Pass, Name, Where, &Context.F->getEntryBlock());
   for (const RemarkField &Field : Fields)
     Message << ore::NV(Field.Key.ref(), Field.Content.ref());
-  H.F->getContext().diagnose(Message);
+  Context.F->getContext().diagnose(Message);
 }
 
 } // namespace
 
 extern "C" {
 
-bool wavelift_remarks_enabled(const Host *H, const char *Pass) {
-  return OptimizationRemarkEmitter::allowExtraAnalysis(*H->F, Pass);
+bool wavelift_remarks_enabled(const PassContext *Context, const char *Pass) {
+  return OptimizationRemarkEmitter::allowExtraAnalysis(*Context->F, Pass);
 }
 
-void wavelift_remark(const Host *H, RemarkKind Kind, const char *Pass,
+void wavelift_remark(const PassContext *Context, RemarkKind Kind, const char *Pass,
                      Text Name, const DILocation *Location,
                      const RemarkField *Fields, size_t Count) {
   const ArrayRef<RemarkField> Message(Fields, Count);
   switch (Kind) {
   case RemarkKind::Passed:
-    return emit<OptimizationRemark>(*H, Pass, Name.ref(), Location, Message);
+    return emit<OptimizationRemark>(*Context, Pass, Name.ref(), Location, Message);
   case RemarkKind::Missed:
-    return emit<OptimizationRemarkMissed>(*H, Pass, Name.ref(), Location,
+    return emit<OptimizationRemarkMissed>(*Context, Pass, Name.ref(), Location,
                                           Message);
   case RemarkKind::Analysis:
-    return emit<OptimizationRemarkAnalysis>(*H, Pass, Name.ref(), Location,
+    return emit<OptimizationRemarkAnalysis>(*Context, Pass, Name.ref(), Location,
                                             Message);
   case RemarkKind::Warning:
-    return emit<DiagnosticInfoOptimizationFailure>(*H, Pass, Name.ref(),
+    return emit<DiagnosticInfoOptimizationFailure>(*Context, Pass, Name.ref(),
                                                    Location, Message);
   }
 }
 
-void wavelift_error_once(const Host *H, Text Message) {
-  if (H->ReportedErrors->insert(Message.ref()).second)
-    H->F->getContext().emitError(Message.ref());
+void wavelift_error_once(const PassContext *Context, Text Message) {
+  if (Context->ReportedErrors->insert(Message.ref()).second)
+    Context->F->getContext().emitError(Message.ref());
 }
 
 void wavelift_variables_of(AllocaInst *Alloca, void *Sink,

@@ -29,7 +29,7 @@ enum class PipelinePoint : uint8_t {
 extern "C" {
 Text wavelift_pass_name(unsigned Pass);
 bool wavelift_pass_is_required(unsigned Pass);
-Change wavelift_run_pass(unsigned Pass, Text Parameters, Host H);
+Change wavelift_run_pass(unsigned Pass, Text Parameters, PassContext Context);
 Text wavelift_passes_at(PipelinePoint Point, unsigned SpeedLevel, Text Triple);
 }
 
@@ -43,6 +43,8 @@ cl::opt<bool> TrialCodegen(
 cl::opt<bool> MarkRewrites(
     "wavelift-mark-rewrites", cl::Hidden,
     cl::desc("Put !wavelift.rewritten on the instructions that are created"));
+cl::opt<bool> CheckPlans("wavelift-check-plans", cl::Hidden,
+                         cl::desc("Verify each plan against its problem"));
 
 // PassBuilder has no getter for its TargetMachine, which alone knows -mcpu for
 // a function without attributes. An explicit instantiation may name a private

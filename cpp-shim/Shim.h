@@ -21,7 +21,7 @@ struct Text {
 inline Text text(llvm::StringRef Bytes) { return {Bytes.data(), Bytes.size()}; }
 
 /// One function, and what its pass manager lends while a pass runs on it.
-struct Host {
+struct PassContext {
   llvm::Function *F;
   llvm::FunctionAnalysisManager *Analyses;
   llvm::TargetMachine *Machine;

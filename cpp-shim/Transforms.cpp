@@ -69,16 +69,16 @@ Function *wavelift_copy_definitions(GlobalValue **Kept, size_t Count) {
   return cast<Function>(Copies[Kept[0]]);
 }
 
-void wavelift_delete_copy(const Host *H) {
-  Module *Copy = H->F->getParent();
+void wavelift_delete_copy(const PassContext *Context) {
+  Module *Copy = Context->F->getParent();
   for (Function &F : *Copy)
-    H->Analyses->clear(F, F.getName());
+    Context->Analyses->clear(F, F.getName());
   delete Copy;
 }
 
 /// A new machine like the host's, which writes commented assembly.
-TargetMachine *wavelift_verbose_machine(const Host *H) {
-  const TargetMachine &Like = *H->Machine;
+TargetMachine *wavelift_verbose_machine(const PassContext *Context) {
+  const TargetMachine &Like = *Context->Machine;
   TargetOptions Options = Like.Options;
   Options.MCOptions.AsmVerbose = true;
   Options.StackUsageOutput.clear();

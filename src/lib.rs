@@ -2,12 +2,9 @@
 //! intrinsics on uniform values. `docs/architecture.md` is the guided tour.
 #![deny(unsafe_code)]
 
-mod annotation;
-mod claim;
+mod config;
 mod llvm;
-mod options;
-mod pipeline;
+mod plugin;
 mod promote;
 mod shield;
-mod target;
-mod wave;
+mod uniform_combine;

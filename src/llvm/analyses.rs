@@ -1,9 +1,9 @@
 //! LLVM's analyses of the host's function. Each is computed when it is first asked.
 //!
-//! They describe the function as it was: ask before any change, or after [`Host::forget_analyses`].
+//! They describe the function as it was: ask before any change, or after [`PassContext::forget_analyses`].
 
 use super::shim::{self, Opaque};
-use super::{Block, Change, Host, Value};
+use super::{Block, Change, PassContext, Value};
 
 /// Inclusive signed bounds of an integer.
 #[repr(C)]
@@ -32,7 +32,7 @@ fn is_narrow_integer(value: Value) -> bool {
     value.ty().integer_bits().is_some_and(|bits| bits <= 64)
 }
 
-impl Host {
+impl PassContext {
     /// Whether lanes may differ where the value is defined.
     pub fn is_divergent(&self, value: Value) -> bool {
         // SAFETY: any value may be asked.

@@ -407,12 +407,12 @@ impl Builder {
         })
     }
 
-    /// A GEP with the type and the flags of `model`, for one lane of its operands.
+    /// A GEP with the type and the flags of `model`, for one element of its operands.
     pub fn gep_like(&self, model: Value, operands: &[Value]) -> Value {
         assert!(model.is(LLVMIsAGetElementPtrInst));
         assert!(model.operands().map(|o| o.ty().scalar()).eq(operands.iter().map(|o| o.ty())));
         let mut indices: Vec<LLVMValueRef> = operands[1..].iter().map(|index| index.0).collect();
-        // SAFETY: the operands have the model's types, and a lane of a field's number is constant.
+        // SAFETY: the operands have the model's types, and a element of a field's number is constant.
         self.record(unsafe {
             LLVMBuildGEPWithNoWrapFlags(
                 self.inner.as_mut_ptr(),

@@ -66,7 +66,7 @@ impl Variable {
     }
 
     /// Says that `holder` takes over `bytes` bytes, `at` bytes into the variable's alloca.
-    pub fn declare_part(&self, holder: Value, at: u32, bytes: u32) {
+    pub fn declare_fragment(&self, holder: Value, at: u32, bytes: u32) {
         assert_eq!(holder.opcode(), Opcode::Alloca);
         let first_bit = 8 * u64::from(at);
         let bits = (8 * u64::from(bytes)).min(self.0.bits.saturating_sub(first_bit));

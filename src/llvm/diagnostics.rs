@@ -1,7 +1,7 @@
 //! Remarks, warnings and errors, through the host's diagnostics.
 
 use super::shim::{self, RemarkField, Text};
-use super::{Host, Location};
+use super::{Location, PassContext};
 use std::ffi::CStr;
 use std::fmt::Display;
 
@@ -38,7 +38,7 @@ impl Remark {
     }
 }
 
-impl Host {
+impl PassContext {
     /// Whether anyone listens, so that the work of wording a remark can be skipped.
     pub fn wants_remarks(&self, pass: &'static CStr) -> bool {
         // SAFETY: the name is terminated.

@@ -1,8 +1,8 @@
 //! What the host and the shim call. No panic leaves this file.
 
 use super::shim::{self, Opaque, Text};
-use super::{Change, Host, PipelinePoint};
-use crate::pipeline::{self, Pass};
+use super::{Change, PassContext, PipelinePoint};
+use crate::plugin::{self, Pass};
 use std::ffi::c_char;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -48,18 +48,18 @@ extern "C" fn wavelift_pass_is_required(pass: u32) -> bool {
 extern "C" fn wavelift_passes_at(point: PipelinePoint, speed_level: u32, triple: Text) -> Text {
     // SAFETY: the shim owns the string for the length of this call.
     let triple = unsafe { triple.read() }.unwrap_or_default();
-    Text::of(pipeline::passes_at(point, speed_level, &triple))
+    Text::of(plugin::passes_at(point, speed_level, &triple))
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn wavelift_run_pass(pass: u32, parameters: Text, host: Host) -> Change {
+extern "C" fn wavelift_run_pass(pass: u32, parameters: Text, context: PassContext) -> Change {
     let pass = Pass::ALL[pass as usize];
     // SAFETY: the pass object owns the string for the length of this call.
     let parameters = unsafe { parameters.read() }.unwrap_or_default();
     guarded(
-        || host.function().name(),
-        || pass.run(&host, &parameters),
-        |message| host.error(message),
+        || context.function().name(),
+        || pass.run(&context, &parameters),
+        |message| context.error(message),
     )
 }
 

@@ -67,11 +67,11 @@ impl Drop for Tracked {
 /// Instructions to delete when a rewrite ends. Until then each stays in place with its uses, so
 /// what the analysis recorded, such as an index that is itself a doomed load, stays valid.
 #[derive(Default)]
-pub struct Graveyard {
+pub struct DeadInstructions {
     doomed: Vec<(Weak, Option<Tracked>)>,
 }
 
-impl Graveyard {
+impl DeadInstructions {
     pub fn replace(&mut self, instruction: Value, replacement: Value) {
         self.doomed.push((Weak::new(instruction), Some(Tracked::new(replacement))));
     }
@@ -82,7 +82,7 @@ impl Graveyard {
     }
 
     /// Deletes them all, and returns the instructions that have thereby lost a use.
-    pub fn bury(self) -> Vec<Weak> {
+    pub fn erase_all(self) -> Vec<Weak> {
         for (doomed, replacement) in &self.doomed {
             if let (Some(old), Some(new)) =
                 (doomed.get(), replacement.as_ref().and_then(Tracked::get))

@@ -154,23 +154,23 @@ impl Value {
         unsafe { LLVMSetOperand(self.0, operand, index.0) }
     }
 
-    /// The operand and the lane from which a lane of a `Regroup` is copied. A scalar has lane 0.
+    /// The operand and the element from which a element of a `Regroup` is copied. A scalar has element 0.
     ///
-    /// `None` if that is decided at run time, or the lane is poison, or this is an aggregate.
-    pub fn lane_source(self, lane: u32) -> Option<(Value, u32)> {
+    /// `None` if that is decided at run time, or the element is poison, or this is an aggregate.
+    pub fn element_source(self, element: u32) -> Option<(Value, u32)> {
         let index = |operand: u32| u32::try_from(self.operand(operand).as_unsigned()?).ok();
         if self.is_extract_element() {
             return Some((self.operand(0), index(1)?));
         }
         if self.is(LLVMIsAInsertElementInst) {
-            let is_new = index(2)? == lane;
-            return Some(if is_new { (self.operand(1), 0) } else { (self.operand(0), lane) });
+            let is_new = index(2)? == element;
+            return Some(if is_new { (self.operand(1), 0) } else { (self.operand(0), element) });
         }
-        if !self.is(LLVMIsAShuffleVectorInst) || lane >= self.ty().vector_length()? {
+        if !self.is(LLVMIsAShuffleVectorInst) || element >= self.ty().vector_length()? {
             return None;
         }
-        // SAFETY: the value is a shuffle, and its mask has this lane.
-        let from = u32::try_from(unsafe { LLVMGetMaskValue(self.0, lane) }).ok()?;
+        // SAFETY: the value is a shuffle, and its mask has this element.
+        let from = u32::try_from(unsafe { LLVMGetMaskValue(self.0, element) }).ok()?;
         let length = self.operand(0).ty().vector_length()?;
         Some((self.operand(from / length), from % length))
     }

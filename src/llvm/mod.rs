@@ -2,20 +2,21 @@
 //!
 //! [`Value`], [`Type`] and [`Block`] are plain copies of the host's pointers. Every `SAFETY`
 //! comment here leans on one rule: *a wrapper names a live object of the host's context.* The
-//! passes keep it by erasing last, through [`Graveyard`], and by holding [`Tracked`] or [`Weak`]
+//! passes keep it by erasing last, through [`DeadInstructions`], and by holding [`Tracked`] or [`Weak`]
 //! handles across a change. A wrapper checks the kind of its object before it calls a function
 //! that needs one, so a misuse is a panic, which [`entry`] reports, and not a wild read.
 #![allow(unsafe_code)]
 
 mod analyses;
 mod builder;
+mod context;
 mod debug;
 mod diagnostics;
 mod entry;
+mod features;
 mod flow;
 mod function;
 mod handles;
-mod host;
 mod instruction;
 pub mod options;
 mod sandbox;
@@ -25,12 +26,13 @@ mod value;
 
 pub use analyses::{Bounds, Loop};
 pub use builder::Builder;
+pub use context::{Change, PassContext, PipelinePoint};
 pub use debug::Location;
 pub use diagnostics::{Remark, RemarkKind};
+pub use features::Feature;
 pub use flow::{backward_slice, forward_slice};
 pub use function::{Block, Function, Module};
-pub use handles::{Graveyard, Weak};
-pub use host::{Change, Host, PipelinePoint};
+pub use handles::{DeadInstructions, Weak};
 pub use inkwell::IntPredicate;
 pub use instruction::Opcode;
 pub use sandbox::Sandbox;

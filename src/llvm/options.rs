@@ -10,6 +10,7 @@ pub struct Word(&'static str);
 pub const GOAL: Word = Word("wavelift-goal");
 pub const TRIAL_CODEGEN: Switch = Switch("wavelift-trial-codegen");
 pub const MARK_REWRITES: Switch = Switch("wavelift-mark-rewrites");
+pub const CHECK_PLANS: Switch = Switch("wavelift-check-plans");
 pub const NO_VECTOR: Switch = Switch("disable-promote-alloca-to-vector");
 pub const NO_LDS: Switch = Switch("disable-promote-alloca-to-lds");
 pub const WAVE_COMBINE: Switch = Switch("amdgpu-enable-uniform-intrinsic-combine");

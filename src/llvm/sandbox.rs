@@ -1,6 +1,6 @@
 //! A copy of a function in a module of its own, for trying a change before making it.
 
-use super::{Change, Host, Value, shim};
+use super::{Change, PassContext, Value, shim};
 use anyhow::{Result, bail, ensure};
 use llvm_sys::LLVMDiagnosticSeverity;
 use llvm_sys::bit_reader::LLVMParseBitcodeInContext2;
@@ -13,7 +13,7 @@ use llvm_sys::transforms::pass_builder::*;
 use std::ffi::{CStr, c_void};
 use std::ptr::null_mut;
 
-pub struct Sandbox(Host);
+pub struct Sandbox(PassContext);
 
 /// # Safety
 /// `error` must be null, or an error that nothing else consumes.
@@ -26,7 +26,7 @@ unsafe fn check(error: LLVMErrorRef, pipeline: &CStr) -> Result<()> {
     Ok(())
 }
 
-impl Host {
+impl PassContext {
     /// Runs LLVM's own function passes, with analyses of their own.
     pub fn run_passes(&self, pipeline: &CStr) -> Result<()> {
         self.forget_analyses(Change::ControlFlow);
@@ -52,16 +52,16 @@ extern "C" fn note_failure(diagnostic: LLVMDiagnosticInfoRef, failed: *mut c_voi
 
 impl Sandbox {
     /// Copies the host's function and the globals in `needed`. Other globals become declarations.
-    pub fn new(host: &Host, needed: &[Value]) -> Self {
+    pub fn new(pass: &PassContext, needed: &[Value]) -> Self {
         assert!(needed.iter().all(|global| global.is_global()));
-        let mut kept = vec![host.function];
+        let mut kept = vec![pass.function];
         kept.extend(needed.iter().map(|global| global.0));
         // SAFETY: the values are globals of one module, and the first is a function.
         let function = unsafe { shim::wavelift_copy_definitions(kept.as_mut_ptr(), kept.len()) };
-        Self(Host { function, ..*host })
+        Self(PassContext { function, ..*pass })
     }
 
-    pub fn host(&self) -> &Host {
+    pub fn context(&self) -> &PassContext {
         &self.0
     }
 

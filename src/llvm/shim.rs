@@ -1,6 +1,6 @@
 //! The shim's functions and structures, as `cpp-shim/` defines them.
 
-use super::{Bounds, Change, Host, RemarkKind};
+use super::{Bounds, Change, PassContext, RemarkKind};
 use llvm_sys::prelude::{
     LLVMBasicBlockRef as BlockRef, LLVMMetadataRef as MetadataRef, LLVMModuleRef as ModuleRef,
     LLVMTypeRef as TypeRef, LLVMValueRef as ValueRef,
@@ -90,24 +90,28 @@ unsafe extern "C" {
     pub fn wavelift_override_bool_option(name: Text, value: bool);
 
     pub fn wavelift_reverse_post_order(f: ValueRef, sink: &mut Vec<BlockRef>, push: Push<BlockRef>);
-    pub fn wavelift_is_divergent(host: &Host, value: ValueRef) -> bool;
-    pub fn wavelift_is_divergent_use(host: &Host, user: ValueRef, operand: u32) -> bool;
-    pub fn wavelift_leaves_cycle(host: &Host, from: BlockRef, to: BlockRef) -> bool;
-    pub fn wavelift_bounds_by_conditions(host: &Host, value: ValueRef, at: ValueRef) -> Bounds;
-    pub fn wavelift_bounds_by_evolution(host: &Host, value: ValueRef) -> Bounds;
-    pub fn wavelift_known_bits(host: &Host, value: ValueRef) -> Bits;
-    pub fn wavelift_demanded_width(host: &Host, instruction: ValueRef) -> u32;
-    pub fn wavelift_loop_of(host: &Host, block: BlockRef) -> Opaque;
+    pub fn wavelift_is_divergent(pass: &PassContext, value: ValueRef) -> bool;
+    pub fn wavelift_is_divergent_use(pass: &PassContext, user: ValueRef, operand: u32) -> bool;
+    pub fn wavelift_leaves_cycle(pass: &PassContext, from: BlockRef, to: BlockRef) -> bool;
+    pub fn wavelift_bounds_by_conditions(
+        pass: &PassContext,
+        value: ValueRef,
+        at: ValueRef,
+    ) -> Bounds;
+    pub fn wavelift_bounds_by_evolution(pass: &PassContext, value: ValueRef) -> Bounds;
+    pub fn wavelift_known_bits(pass: &PassContext, value: ValueRef) -> Bits;
+    pub fn wavelift_demanded_width(pass: &PassContext, instruction: ValueRef) -> u32;
+    pub fn wavelift_loop_of(pass: &PassContext, block: BlockRef) -> Opaque;
     pub fn wavelift_loop_parent(inner: Opaque) -> Opaque;
-    pub fn wavelift_trip_count(host: &Host, of: Opaque) -> u32;
-    pub fn wavelift_max_trip_count(host: &Host, of: Opaque) -> u32;
-    pub fn wavelift_dominator(host: &Host, block: BlockRef) -> BlockRef;
-    pub fn wavelift_block_frequency(host: &Host, block: BlockRef) -> u64;
-    pub fn wavelift_edge_frequency(host: &Host, from: BlockRef, to: BlockRef) -> u64;
+    pub fn wavelift_trip_count(pass: &PassContext, of: Opaque) -> u32;
+    pub fn wavelift_max_trip_count(pass: &PassContext, of: Opaque) -> u32;
+    pub fn wavelift_dominator(pass: &PassContext, block: BlockRef) -> BlockRef;
+    pub fn wavelift_block_frequency(pass: &PassContext, block: BlockRef) -> u64;
+    pub fn wavelift_edge_frequency(pass: &PassContext, from: BlockRef, to: BlockRef) -> u64;
     pub fn wavelift_fold_constant(module: ModuleRef, expression: ValueRef) -> ValueRef;
     pub fn wavelift_cast_folds(cast: ValueRef, source: ValueRef) -> bool;
     pub fn wavelift_is_function_alias(value: ValueRef) -> bool;
-    pub fn wavelift_forget_analyses(host: &Host, change: Change);
+    pub fn wavelift_forget_analyses(pass: &PassContext, change: Change);
     pub fn wavelift_gep_terms(
         gep: ValueRef,
         sink: &mut Vec<(ValueRef, i64)>,
@@ -117,7 +121,7 @@ unsafe extern "C" {
     pub fn wavelift_param_align(call: ValueRef, argument: u32) -> u64;
     pub fn wavelift_is_non_integral(module: ModuleRef, ty: TypeRef) -> bool;
     pub fn wavelift_is_interposable(global: ValueRef) -> bool;
-    pub fn wavelift_is_inline_viable(host: &Host, callee: ValueRef) -> bool;
+    pub fn wavelift_is_inline_viable(pass: &PassContext, callee: ValueRef) -> bool;
     pub fn wavelift_read_constant(m: ModuleRef, source: ValueRef, ty: TypeRef, at: u64)
     -> ValueRef;
     pub fn wavelift_read_through_constant(
@@ -130,10 +134,10 @@ unsafe extern "C" {
     pub fn wavelift_demangled_name(function: ValueRef, sink: &mut Vec<u8>, push: Push<u8>);
     pub fn wavelift_global_metadata(global: ValueRef, kind: *const c_char) -> MetadataRef;
     pub fn wavelift_constant_string(pointer: ValueRef) -> Text;
-    pub fn wavelift_has_feature(host: &Host, feature: Text) -> bool;
-    pub fn wavelift_default_features(host: &Host) -> Text;
+    pub fn wavelift_has_feature(pass: &PassContext, feature: Text) -> bool;
+    pub fn wavelift_default_features(pass: &PassContext) -> Text;
     pub fn wavelift_launch_bounds(
-        host: &Host,
+        pass: &PassContext,
         sink: &mut Vec<(Text, i64)>,
         push: PushPair<Text, i64>,
     );
@@ -152,12 +156,12 @@ unsafe extern "C" {
     pub fn wavelift_drop_droppable_uses(value: ValueRef);
     pub fn wavelift_inline_call(call: ValueRef) -> bool;
     pub fn wavelift_copy_definitions(kept: *mut ValueRef, count: usize) -> ValueRef;
-    pub fn wavelift_delete_copy(host: &Host);
-    pub fn wavelift_verbose_machine(host: &Host) -> LLVMTargetMachineRef;
+    pub fn wavelift_delete_copy(pass: &PassContext);
+    pub fn wavelift_verbose_machine(pass: &PassContext) -> LLVMTargetMachineRef;
 
-    pub fn wavelift_remarks_enabled(host: &Host, pass: *const c_char) -> bool;
+    pub fn wavelift_remarks_enabled(pass: &PassContext, pass: *const c_char) -> bool;
     pub fn wavelift_remark(
-        host: &Host,
+        pass: &PassContext,
         kind: RemarkKind,
         pass: *const c_char,
         name: Text,
@@ -165,7 +169,7 @@ unsafe extern "C" {
         fields: *const RemarkField,
         count: usize,
     );
-    pub fn wavelift_error_once(host: &Host, message: Text);
+    pub fn wavelift_error_once(pass: &PassContext, message: Text);
     pub fn wavelift_variables_of(alloca: ValueRef, sink: &mut Vec<Variable>, push: Push<Variable>);
     pub fn wavelift_declare_fragment(alloca: ValueRef, whole: &Variable, first_bit: u64, bits: u64);
     pub fn wavelift_erase_debug_records(instruction: ValueRef);

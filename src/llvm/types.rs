@@ -83,7 +83,7 @@ impl Type {
         matches!(self.shape(), Shape::Struct { .. } | Shape::Array { .. })
     }
 
-    /// The type of a vector's lanes, or else the type itself.
+    /// The type of a vector's elements, or else the type itself.
     pub fn scalar(self) -> Type {
         if let Shape::Vector { element, .. } = self.shape() { element } else { self }
     }

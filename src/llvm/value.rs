@@ -65,6 +65,10 @@ impl Value {
         self.is_global_variable() && unsafe { LLVMIsGlobalConstant(self.0) } != 0
     }
 
+    pub fn is_lds_pointer(self) -> bool {
+        self.ty().pointer_space() == Some(super::space::LDS)
+    }
+
     pub fn is_block_address(self) -> bool {
         self.is(LLVMIsABlockAddress)
     }

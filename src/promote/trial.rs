@@ -3,96 +3,96 @@
 //! The yardstick is the plan that promotes what stock LLVM would. Stock's own passes are never
 //! run: they can crash the compiler, and their result can be wrong.
 
-use super::analyse::{self, Reach, Survey};
-use super::model::Piece;
-use super::plan::{self, Plan, Problem};
+use super::analysis::{self, CallGraph};
+use super::estimate::{self, Estimate};
 use super::rewrite;
-use crate::claim;
-use crate::llvm::{Host, Sandbox};
-use crate::options::Goal;
+use crate::config::{Config, opt_out};
+use crate::llvm::{PassContext, Sandbox};
 use anyhow::Result;
 use std::ffi::CStr;
-use wavelift_cost::{Counts, Kernel};
+use wavelift_cost::Counts;
+use wavelift_model::{Bytes, Goal, Outcome};
+use wavelift_plan::{Plan, Problem};
 
 /// What follows promotion in the default pipelines, as far as it changes the machine code.
 const REST_OF_PIPELINE: &CStr = c"function(loop-sink,instsimplify,div-rem-pairs,tailcallelim,\
 simplifycfg<switch-range-to-icmp;speculate-unpredictables>),amdgpu-attributor";
 
 /// The best plan by trial, or `predicted` for a function that cannot be compiled alone.
-pub fn best(host: &Host, problem: &Problem, predicted: Plan) -> Result<Plan> {
-    let mut plans = vec![plan::as_stock(problem), predicted.clone()];
-    plans.extend(plan::alternatives(problem));
-    let mut distinct: Vec<Plan> = Vec::new();
-    for plan in plans {
-        let keeps_pins = (problem.objects.iter().zip(&plan.shortfalls).zip(&predicted.shortfalls))
-            .all(|((object, own), best)| object.pin.is_none() || own.is_none() || best.is_some());
-        if (distinct.is_empty() || keeps_pins) && !distinct.iter().any(|p| p.homes == plan.homes) {
-            distinct.push(plan);
-        }
-    }
-    if distinct.len() == 1 || !host.function().is_kernel() {
+pub fn best(
+    context: &PassContext,
+    config: &Config,
+    Estimate { problem, .. }: &Estimate,
+    predicted: Plan,
+) -> Result<Plan> {
+    let mut plans = contenders(problem, &predicted).into_iter();
+    if plans.len() == 1 || !context.function().is_kernel() {
         return Ok(predicted);
     }
-    let mut plans = distinct.into_iter();
     let as_stock = plans.next().expect("the yardstick");
-    let Some(stock) = compile(host, &as_stock)? else { return Ok(predicted) };
+    let Some(stock) = compile(context, config, problem, &as_stock)? else { return Ok(predicted) };
     let has_pins = problem.objects.iter().any(|object| object.pin.is_some());
-    let mut best = (!has_pins).then(|| (as_stock, stock.clone()));
+    let mut best = (!has_pins).then_some((as_stock, stock));
     for plan in plans {
-        if let Some(kernel) = compile(host, &plan)?
-            && keeps_aims(problem, &kernel, &stock)
-            && best.as_ref().is_none_or(|(_, best)| is_better(problem.goal, &kernel, best))
+        if let Some(outcome) = compile(context, config, problem, &plan)?
+            && keeps_aims(problem, &outcome, &stock)
+            && best.as_ref().is_none_or(|(_, best)| problem.goal.prefers(&outcome, best))
         {
-            best = Some((plan, kernel));
+            best = Some((plan, outcome));
         }
     }
     Ok(best.map_or(predicted, |(plan, _)| plan))
 }
 
+/// The yardstick, and then each other plan that honours the pins that `predicted` does.
+fn contenders(problem: &Problem, predicted: &Plan) -> Vec<Plan> {
+    let mut distinct = vec![wavelift_plan::as_stock(problem)];
+    for plan in [predicted.clone()].into_iter().chain(wavelift_plan::alternatives(problem)) {
+        let keeps_pins = problem.objects.iter_enumerated().all(|(id, object)| {
+            object.pin.is_none()
+                || !plan.objects[id].keeps_scratch()
+                || predicted.objects[id].keeps_scratch()
+        });
+        if keeps_pins && !distinct.iter().any(|other| other.homes().eq(plan.homes())) {
+            distinct.push(plan);
+        }
+    }
+    distinct
+}
+
 /// `None` if the kernel cannot be copied, or the code generator rejects it or writes no figures.
-fn compile(host: &Host, plan: &Plan) -> Result<Option<Kernel>> {
-    let Some(definitions) = Reach::of(host.function()).definitions() else { return Ok(None) };
-    let sandbox = Sandbox::new(host, &definitions);
-    let copy = sandbox.host();
+fn compile(
+    context: &PassContext,
+    config: &Config,
+    problem: &Problem,
+    plan: &Plan,
+) -> Result<Option<Outcome>> {
+    let Some(definitions) = CallGraph::of(context.function()).definitions() else {
+        return Ok(None);
+    };
+    let sandbox = Sandbox::new(context, &definitions);
+    let copy = sandbox.context();
+    let mut estimate = estimate::of(copy, config, analysis::survey(copy)?, Bytes::ZERO);
     // The analysis is deterministic, but the copy's globals may tell it less.
-    let survey = analyse::survey(copy)?;
-    if outline(&survey) != outline(&analyse::survey(host)?) {
+    let partitions =
+        |of: &Problem| of.objects.iter().map(|o| o.partitions.clone()).collect::<Vec<_>>();
+    if partitions(&estimate.problem) != partitions(problem) {
         return Ok(None);
     }
-    rewrite::apply(copy, survey, plan);
-    for function in Reach::of(copy.function()).callees.into_iter().chain([copy.function()]) {
-        claim::switch_off_stock(host, function);
+    estimate.problem = problem.clone();
+    rewrite::apply(copy, config, estimate, plan)?;
+    for function in CallGraph::of(copy.function()).callees.into_iter().chain([copy.function()]) {
+        opt_out::disable_upstream(context, function);
     }
     let assembly = sandbox.compile(REST_OF_PIPELINE).ok();
     let kernels = assembly.and_then(|text| wavelift_cost::analyse(&text, &Counts::new()).ok());
-    Ok(kernels.and_then(|kernels| kernels.into_iter().next()))
+    Ok(kernels.and_then(|kernels| Some(kernels.first()?.outcome())))
 }
 
-/// What a plan relies on in each piece.
-fn outline(survey: &Survey) -> Vec<Vec<(u32, u32, bool)>> {
-    let outline = |piece: &Piece| (piece.slots, piece.slot_bytes, piece.constant.is_some());
-    survey.objects.iter().map(|object| object.pieces.iter().map(outline).collect()).collect()
-}
-
-fn keeps_aims(problem: &Problem, kernel: &Kernel, stock: &Kernel) -> bool {
-    let (ours, theirs) = (&kernel.resources, &stock.resources);
-    let floor = theirs.occupancy.min(problem.target.hardware_waves as u64 / 2);
-    let share = if ours.occupancy < theirs.occupancy { plan::WORTH_A_WAVE } else { 1.0 };
-    ours.scratch <= theirs.scratch
+/// A trial can always fall back on the yardstick, so it never accepts more scratch.
+fn keeps_aims(problem: &Problem, ours: &Outcome, stock: &Outcome) -> bool {
+    let wave_slots = problem.target.processor.wave_slots;
+    ours.scratch <= stock.scratch
         && (problem.goal == Goal::NoScratch
-            || ours.vgpr_spills <= theirs.vgpr_spills
-                && ours.occupancy >= floor
-                && kernel.cost <= share * stock.cost)
-}
-
-fn is_better(goal: Goal, kernel: &Kernel, best: &Kernel) -> bool {
-    let (ours, theirs) = (&kernel.resources, &best.resources);
-    if goal == Goal::NoScratch && ours.scratch != theirs.scratch {
-        return ours.scratch < theirs.scratch;
-    }
-    match ours.occupancy.cmp(&theirs.occupancy) {
-        std::cmp::Ordering::Less => kernel.cost <= plan::WORTH_A_WAVE * best.cost,
-        std::cmp::Ordering::Equal => kernel.cost < best.cost,
-        std::cmp::Ordering::Greater => best.cost > plan::WORTH_A_WAVE * kernel.cost,
-    }
+            || problem.goal.regressions(stock, ours, wave_slots, 0.0).is_empty())
 }

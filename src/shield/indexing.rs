@@ -1,12 +1,14 @@
 //! Two faults of the back end in indirect register addressing. Empty inline assembly keeps each
 //! away: it costs no instruction, and no pass can look through it.
 
-use crate::llvm::{Builder, Change, Host, Opcode, Shape, Value, backward_slice, forward_slice};
+use crate::llvm::{
+    Builder, Change, Feature, Opcode, PassContext, Shape, Value, backward_slice, forward_slice,
+};
 
 /// The operand that is the index, if the back end may address registers with it.
-fn indirect_index(host: &Host, access: Value) -> Option<u32> {
+fn indirect_index(context: &PassContext, access: Value) -> Option<u32> {
     let operand = access.element_index()?;
-    let (module, vector) = (host.module(), access.operand(0).ty());
+    let (module, vector) = (context.module(), access.operand(0).ty());
     // Narrower elements, and shorter vectors, are picked by shifts and selects.
     let is_indirect = vector.has_fixed_size()
         && module.bit_size(vector.scalar()) >= 32
@@ -14,38 +16,38 @@ fn indirect_index(host: &Host, access: Value) -> Option<u32> {
     (is_indirect && !access.operand(operand).is_constant()).then_some(operand)
 }
 
-fn indirect_accesses(host: &Host) -> Vec<(Value, u32)> {
-    let instructions = host.function().instructions();
-    instructions.filter_map(|access| Some((access, indirect_index(host, access)?))).collect()
+fn indirect_accesses(context: &PassContext) -> Vec<(Value, u32)> {
+    let instructions = context.function().instructions();
+    instructions.filter_map(|access| Some((access, indirect_index(context, access)?))).collect()
 }
 
 /// On gfx9, an index that turns constant only in the machine code crashes the expansion of the
 /// access (LLVM PRs 125086 and 179699).
-pub fn hide_constant_indices(host: &Host) {
+pub fn hide_constant_indices(context: &PassContext) {
     let mut accesses =
-        if host.has_feature("movrel") { Vec::new() } else { indirect_accesses(host) };
+        if context.has(Feature::Movrel) { Vec::new() } else { indirect_accesses(context) };
     if accesses.is_empty() {
         return;
     }
     let is_computed = |value: Value| value.opcode() != Opcode::Load;
     let indices = accesses.iter().map(|&(access, operand)| access.operand(operand));
     let inputs = backward_slice(indices, is_computed);
-    let mut blocks = host.function().blocks();
-    let has_dead_edges = blocks.any(|block| is_decided(host, block.terminator()));
-    let seeds = inputs.iter().copied().filter(|&v| may_turn_constant(host, v, has_dead_edges));
+    let mut blocks = context.function().blocks();
+    let has_dead_edges = blocks.any(|block| is_decided(context, block.terminator()));
+    let seeds = inputs.iter().copied().filter(|&v| may_turn_constant(context, v, has_dead_edges));
     let doubtful = forward_slice(seeds, |user| inputs.contains(&user) && is_computed(user));
     // A divergent index becomes selects.
     accesses.retain(|&(access, operand)| {
         let index = access.operand(operand);
         doubtful.contains(&index)
             && !index.is_inline_assembly()
-            && !host.is_divergent_use(access, operand)
+            && !context.is_divergent_use(access, operand)
     });
     if accesses.is_empty() {
         return;
     }
-    let builder = Builder::new(host.function());
-    let allows_wave_calls = !host.function().has_convergence_tokens();
+    let builder = Builder::new(context.function());
+    let allows_wave_calls = !context.function().has_convergence_tokens();
     for (access, operand) in accesses {
         builder.before(access);
         let mut index = builder.resize(access.operand(operand), 32, false);
@@ -56,26 +58,26 @@ pub fn hide_constant_indices(host: &Host) {
         };
         access.set_element_index(index);
     }
-    host.forget_analyses(Change::Instructions);
+    context.forget_analyses(Change::Instructions);
 }
 
 /// Whether a branch goes one way only, though the IR still has its other edges.
-fn is_decided(host: &Host, terminator: Value) -> bool {
+fn is_decided(context: &PassContext, terminator: Value) -> bool {
     let is_fixed = |condition: Value| {
         condition.ty().integer_bits().is_some()
-            && (host.has_known_value(condition)
+            && (context.has_known_value(condition)
                 || condition.is_instruction() && condition.operands().all(Value::is_constant))
     };
     terminator.block().successors().nth(1).is_some() && is_fixed(terminator.operand(0))
 }
 
 /// Whether the back end may find that a value, or some of its bits, are constant.
-fn may_turn_constant(host: &Host, value: Value, has_dead_edges: bool) -> bool {
+fn may_turn_constant(context: &PassContext, value: Value, has_dead_edges: bool) -> bool {
     // It knows the range of a work-item's id, and the place of each variable in LDS.
     let is_of_target = |name: &str| name.starts_with("amdgcn.") && name != "amdgcn.readfirstlane";
     let heads_loop = || {
-        let inner = host.loop_of(value.block());
-        inner.is_some() && value.incoming_blocks().any(|from| host.loop_of(from) != inner)
+        let inner = context.loop_of(value.block());
+        inner.is_some() && value.incoming_blocks().any(|from| context.loop_of(from) != inner)
     };
     match value.opcode() {
         _ if !value.is_instruction() => {
@@ -88,30 +90,32 @@ fn may_turn_constant(host: &Host, value: Value, has_dead_edges: bool) -> bool {
         _ => {
             value.intrinsic().is_some_and(is_of_target)
                 || value.operands().all(Value::is_constant)
-                || host.has_known_value(value)
+                || context.has_known_value(value)
         }
     }
 }
 
 /// On gfx8 and gfx10, the back end merges an indirect read and a left shift by whole bytes into an
 /// SDWA instruction that has no encoding (LLVM PR 218592).
-pub fn hide_shifted_reads(host: &Host) {
-    if !host.has_feature("movrel") || !host.has_feature("sdwa") {
+pub fn hide_shifted_reads(context: &PassContext) {
+    if !context.has(Feature::Movrel) || !context.has(Feature::Sdwa) {
         return;
     }
-    let mut reads = indirect_accesses(host);
+    let mut reads = indirect_accesses(context);
     reads.retain(|&(access, _)| access.is_extract_element());
     if reads.is_empty() {
         return;
     }
-    let shifts = host.function().instructions().filter(|&user| may_become_shift(host, user));
-    let shifted = backward_slice(shifts.flat_map(Value::operands), |user| keeps_bits(host, user));
-    reads.retain(|&(read, index)| shifted.contains(&read) && !host.is_divergent_use(read, index));
+    let shifts = context.function().instructions().filter(|&user| may_become_shift(context, user));
+    let shifted =
+        backward_slice(shifts.flat_map(Value::operands), |user| keeps_bits(context, user));
+    reads
+        .retain(|&(read, index)| shifted.contains(&read) && !context.is_divergent_use(read, index));
     let reads: Vec<(Value, bool)> =
-        reads.into_iter().map(|(read, _)| (read, host.is_divergent(read))).collect();
+        reads.into_iter().map(|(read, _)| (read, context.is_divergent(read))).collect();
 
-    let builder = Builder::new(host.function());
-    let allows_wave_calls = !host.function().has_convergence_tokens();
+    let builder = Builder::new(context.function());
+    let allows_wave_calls = !context.function().has_convergence_tokens();
     for (read, is_divergent) in reads {
         let users: Vec<Value> = read.users().collect();
         builder.before(read.next_instruction().expect("a terminator"));
@@ -122,15 +126,15 @@ pub fn hide_shifted_reads(host: &Host) {
         }
         users.into_iter().for_each(|user| read.replace_in(user, hidden));
     }
-    host.forget_analyses(Change::Instructions);
+    context.forget_analyses(Change::Instructions);
 }
 
-fn has_narrow_elements(host: &Host, value: Value) -> bool {
-    value.ty().has_fixed_size() && host.module().bit_size(value.ty().scalar()) < 32
+fn has_narrow_elements(context: &PassContext, value: Value) -> bool {
+    value.ty().has_fixed_size() && context.module().bit_size(value.ty().scalar()) < 32
 }
 
 /// Whether the back end may move a later shift onto this instruction's operands.
-fn keeps_bits(host: &Host, instruction: Value) -> bool {
+fn keeps_bits(context: &PassContext, instruction: Value) -> bool {
     use Opcode::*;
     let is_plain = matches!(
         instruction.opcode(),
@@ -147,16 +151,16 @@ fn keeps_bits(host: &Host, instruction: Value) -> bool {
             | SExt
             | Regroup
     );
-    is_plain && !has_narrow_elements(host, instruction)
+    is_plain && !has_narrow_elements(context, instruction)
 }
 
 /// Narrow values are packed by shifts, and products and addresses are computed by them.
-fn may_become_shift(host: &Host, instruction: Value) -> bool {
+fn may_become_shift(context: &PassContext, instruction: Value) -> bool {
     match instruction.opcode() {
         Opcode::Load | Opcode::Store | Opcode::ICmp => false,
         Opcode::Arithmetic if instruction.ty().scalar().shape() == Shape::Float => {
-            has_narrow_elements(host, instruction)
+            has_narrow_elements(context, instruction)
         }
-        _ => !instruction.is_inline_assembly() && !keeps_bits(host, instruction),
+        _ => !instruction.is_inline_assembly() && !keeps_bits(context, instruction),
     }
 }

@@ -8,17 +8,17 @@ mod indexing;
 mod reductions;
 mod selects;
 
-use crate::llvm::{Change, Host};
+use crate::llvm::{Change, PassContext};
 
 /// The shields that any function may need.
-pub fn run(host: &Host) -> Change {
+pub fn run(context: &PassContext) -> Change {
     let shields = [reductions::keep_from_folding, ballots::widen, selects::cast_arms];
-    shields.into_iter().map(|shield| shield(host)).fold(Change::None, Change::max)
+    shields.into_iter().map(|shield| shield(context)).fold(Change::None, Change::max)
 }
 
 /// Those, and the shields for the vectors that promotion indexes.
-pub fn after_promotion(host: &Host) {
-    host.forget_analyses(run(host));
-    indexing::hide_constant_indices(host);
-    indexing::hide_shifted_reads(host);
+pub fn after_promotion(context: &PassContext) {
+    context.forget_analyses(run(context));
+    indexing::hide_constant_indices(context);
+    indexing::hide_shifted_reads(context);
 }

@@ -4,14 +4,14 @@
 //! Any operand may turn constant in a later pass, so every such call is marked. The constant folder
 //! leaves a `nobuiltin` call alone, and the back end ignores the mark.
 
-use crate::llvm::{Change, Host};
+use crate::llvm::{Change, PassContext};
 
 const COUNTING: [&str; 3] =
     ["amdgcn.wave.reduce.add", "amdgcn.wave.reduce.sub", "amdgcn.wave.reduce.xor"];
 
-pub fn keep_from_folding(host: &Host) -> Change {
+pub fn keep_from_folding(context: &PassContext) -> Change {
     let mut change = Change::None;
-    for call in host.function().instructions() {
+    for call in context.function().instructions() {
         if call.intrinsic().is_some_and(|name| COUNTING.contains(&name))
             && !call.has_call_attribute("nobuiltin")
         {

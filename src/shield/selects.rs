@@ -3,22 +3,22 @@
 //!
 //! With the cast moved into the arms, one arm is an instruction that nothing can fold.
 
-use crate::llvm::{Builder, Change, Graveyard, Host, Opcode, Value};
+use crate::llvm::{Builder, Change, DeadInstructions, Opcode, PassContext, Value};
 
-pub fn cast_arms(host: &Host) -> Change {
-    let casts: Vec<Value> = host.function().instructions().filter(|&i| crashes(i)).collect();
+pub fn cast_arms(context: &PassContext) -> Change {
+    let casts: Vec<Value> = context.function().instructions().filter(|&i| crashes(i)).collect();
     if casts.is_empty() {
         return Change::None;
     }
-    let builder = Builder::new(host.function());
-    let mut graveyard = Graveyard::default();
+    let builder = Builder::new(context.function());
+    let mut dead = DeadInstructions::default();
     for cast in casts {
         builder.before(cast);
         let select = cast.operand(0);
         let [then, otherwise] = [1, 2].map(|arm| builder.cast_like(cast, select.operand(arm)));
-        graveyard.replace(cast, builder.select(select.operand(0), then, otherwise));
+        dead.replace(cast, builder.select(select.operand(0), then, otherwise));
     }
-    graveyard.bury().iter().for_each(|select| select.delete_if_dead());
+    dead.erase_all().iter().for_each(|select| select.delete_if_dead());
     Change::Instructions
 }
 

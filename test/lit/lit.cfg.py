@@ -62,6 +62,7 @@ config.environment.update(
 )
 
 opt = ["opt", f"-load-pass-plugin={plugin}", "-verify-each", "-verify-analysis-invalidation"]
+opt.append("-wavelift-check-plans")
 seconds = SECONDS_PER_TEST
 if reports := setting("valgrind"):
     # Reports go to files because a test that expects opt to fail would hide an exit status.

@@ -15,12 +15,12 @@ use serde::{Deserialize, Serialize};
 use wavelift_cost::{Counts, Kernel, Trips};
 
 use crate::code_object::{CodeObject, Figures};
-use crate::inputs::Source;
 use crate::interrupt;
 use crate::invocation::{Invocation, RETARGETED};
 use crate::options::Options;
 use crate::process::{self, Outcome, Status};
 use crate::remarks::{self, Remark};
+use crate::source::Source;
 use crate::toolchain::{TARGET, Toolchain};
 
 const UNKNOWN_CALLEES: &str = "the estimated cost leaves out indirect and external callees, and a \

@@ -7,6 +7,7 @@ use object::read::elf::{ElfFile64, SectionHeader};
 use object::{Endianness, Object, ObjectSymbol, SymbolKind};
 use serde::{Deserialize, Serialize};
 use wavelift_cost::Kernel;
+use wavelift_model::Outcome;
 
 const NT_AMDGPU_METADATA: u32 = 32;
 
@@ -25,6 +26,8 @@ pub struct Figures {
     pub max_occupancy: u64,
     pub code_size: u64,
     pub estimated_cost: f64,
+    #[serde(skip)]
+    pub outcome: Outcome,
 }
 
 #[derive(Default, Deserialize)]
@@ -103,6 +106,7 @@ impl CodeObject {
             max_occupancy: kernel.resources.max_occupancy,
             code_size: sizes.sum::<Option<u64>>().unwrap_or(kernel.resources.code_size),
             estimated_cost: kernel.cost,
+            outcome: kernel.outcome(),
         })
     }
 }

@@ -8,7 +8,7 @@ use wavelift_cost::Counts;
 
 use crate::build::Side;
 use crate::file;
-use crate::inputs::Inputs;
+use crate::source::Inputs;
 
 /// Block counts by the name of a file, then by side: the two have different blocks.
 pub type CountsByFile = BTreeMap<String, BTreeMap<Side, Counts>>;

@@ -7,7 +7,7 @@ use std::path::{self, Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::build::holds_stock_of;
-use crate::inputs::Source;
+use crate::source::Source;
 use crate::text;
 
 /// File systems allow 255, and a number may follow.

@@ -9,9 +9,11 @@ use std::process::{Command, Output};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::flags::{self, Flag, plugin, split};
-use crate::inputs::{Language, Source, bare_processor};
+use crate::inputs::bare_processor;
+use crate::language::Language;
 use crate::options::Options;
 use crate::process;
+use crate::source::Source;
 use crate::toolchain::TARGET;
 
 /// The copy of IR that was made for another processor.

@@ -15,11 +15,13 @@ mod html;
 mod inputs;
 mod interrupt;
 mod invocation;
+mod language;
 mod options;
 mod output;
 mod process;
 mod remarks;
 mod report;
+mod source;
 mod table;
 mod text;
 mod toolchain;
@@ -53,8 +55,8 @@ fn run(options: &Options) -> Result<ExitCode> {
         let writable = !page.is_dir() && page.parent().is_some_and(|parent| parent.is_dir());
         ensure!(writable, "--html needs a file in a directory that exists: {}", page.display());
         // `--html *.cl` would take the first source for the page.
-        let is_source = inputs::Language::of_file(&page).is_some()
-            || inputs::is_plain_source(&page)
+        let is_source = language::Language::of_file(&page).is_some()
+            || language::is_plain_source(&page)
             || page.extension().is_some_and(|extension| extension == "json");
         ensure!(!is_source, "--html would write the page over {}", page.display());
     }

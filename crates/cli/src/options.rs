@@ -4,8 +4,10 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
 use serde::{Serialize, Serializer};
+use wavelift_model::Goal;
 
 /// Tools for the wavelift plugin
 #[derive(Parser)]
@@ -32,7 +34,7 @@ pub struct Options {
     #[arg(long, value_name = "CPU")]
     pub mcpu: String,
     /// What the plugin aims for
-    #[arg(long, default_value = "speed")]
+    #[arg(long, default_value = "speed", value_parser = goals())]
     pub goal: Goal,
     /// Let the plugin compile its candidates and keep the best
     #[arg(long)]
@@ -81,11 +83,9 @@ pub struct Options {
     pub clang_flags: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ValueEnum)]
-#[serde(rename_all = "kebab-case")]
-pub enum Goal {
-    Speed,
-    NoScratch,
+fn goals() -> impl TypedValueParser<Value = Goal> {
+    PossibleValuesParser::new(Goal::ALL.map(Goal::name))
+        .map(|name| Goal::from_name(&name).expect("a possible value"))
 }
 
 #[derive(Clone, Copy)]

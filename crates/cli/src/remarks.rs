@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use serde_norway::{Deserializer, Mapping, Value};
 
-use crate::options::Goal;
+use wavelift_model::Goal;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Remark {
@@ -27,7 +26,7 @@ pub struct Remark {
 impl Remark {
     /// The goal that the plugin followed, which the source may set for one kernel.
     pub fn goal(&self) -> Option<Goal> {
-        Goal::from_str(self.fields.get("Goal")?, false).ok()
+        Goal::from_name(self.fields.get("Goal")?)
     }
 
     pub fn tells_of_a_pin(&self) -> bool {

@@ -6,12 +6,13 @@ use serde::Serialize;
 
 use crate::build::Build;
 use crate::code_object::Figures;
-use crate::options::{Goal, Options, Percent};
+use crate::options::{Options, Percent};
 use crate::process::Status;
 use crate::remarks::Remark;
 use crate::text;
 use crate::toolchain::Toolchain;
-use crate::verdict::{self, Regression, Verdict};
+use crate::verdict::{self, Verdict};
+use wavelift_model::{Goal, Regression};
 
 const PIN_NOTE: &str = "a pin can keep its variable in scratch under stock LLVM, which flatters \
                         the plugin; compare without the pins too";
@@ -19,6 +20,7 @@ const PIN_NOTE: &str = "a pin can keep its variable in scratch under stock LLVM,
 #[derive(Serialize)]
 pub struct Report {
     pub mcpu: String,
+    #[serde(serialize_with = "verdict::goal_name")]
     pub goal: Goal,
     pub trial_codegen: bool,
     pub clang_version: String,
@@ -47,6 +49,7 @@ pub struct Kernel {
     /// The plugin's estimated cost over stock's.
     pub cost_ratio: Option<f64>,
     pub verdict: Verdict,
+    #[serde(serialize_with = "verdict::regression_names")]
     pub regressions: Vec<Regression>,
     /// Those of the kernel and of the functions that it calls.
     pub remarks: Vec<Remark>,
@@ -161,7 +164,7 @@ impl Kernel {
             demangled: text::demangled(name),
             stock: before,
             wavelift: after,
-            cost_ratio: both.map(|(a, b)| verdict::cost_ratio(a, b)),
+            cost_ratio: both.map(|(a, b)| b.outcome.cost_ratio(&a.outcome)),
             verdict,
             regressions,
             remarks: wavelift.remarks.iter().filter(is_reached).cloned().collect(),

@@ -1,12 +1,8 @@
 //! Decides whether the plugin helped or hurt a kernel, by the aims of the goal.
 
-use serde::Serialize;
-
 use crate::code_object::Figures;
-use crate::options::Goal;
-
-/// Under `speed`, a wave may be given up only for an estimated cost this low.
-const RATIO_WORTH_A_WAVE: f64 = 0.85;
+use serde::{Serialize, Serializer};
+use wavelift_model::{Goal, Regression, Waves};
 
 /// In the order of the report: worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -19,33 +15,12 @@ pub enum Verdict {
     NotCompared,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Regression {
-    Cost,
-    NewScratch,
-    MoreScratch,
-    VgprSpills,
-    OccupancyFloor,
-    OccupancyUnpaid,
+pub fn goal_name<S: Serializer>(goal: &Goal, out: S) -> Result<S::Ok, S::Error> {
+    out.serialize_str(goal.name())
 }
 
-impl Regression {
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Cost => "higher estimated cost",
-            Self::NewScratch => "new scratch",
-            Self::MoreScratch => "more scratch",
-            Self::VgprSpills => "more VGPR spills",
-            Self::OccupancyFloor => "occupancy under the floor",
-            Self::OccupancyUnpaid => "occupancy lost for too little gain",
-        }
-    }
-}
-
-pub fn cost_ratio(stock: &Figures, wavelift: &Figures) -> f64 {
-    // A kernel whose body is `unreachable` has no instructions.
-    wavelift.estimated_cost.max(1.0) / stock.estimated_cost.max(1.0)
+pub fn regression_names<S: Serializer>(all: &[Regression], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(all.iter().map(|regression| regression.name()))
 }
 
 /// `tolerance` is the change of estimated cost that counts as none, as a fraction.
@@ -55,25 +30,10 @@ pub fn judge(
     goal: Goal,
     tolerance: f64,
 ) -> (Verdict, Vec<Regression>) {
-    let ratio = cost_ratio(stock, wavelift);
-    let less_scratch = wavelift.scratch < stock.scratch;
-    let more_scratch = wavelift.scratch > stock.scratch;
-    let speed = goal == Goal::Speed;
-    let floor = stock.occupancy.min(stock.max_occupancy / 2);
-    let tests = [
-        // Under `no-scratch` the user has chosen to pay for scratch that goes.
-        (Regression::Cost, ratio > 1.0 + tolerance && (speed || !less_scratch)),
-        (Regression::NewScratch, more_scratch && stock.scratch == 0),
-        (Regression::MoreScratch, more_scratch && stock.scratch > 0 && !speed),
-        (Regression::VgprSpills, speed && wavelift.vgpr_spills > stock.vgpr_spills),
-        (Regression::OccupancyFloor, speed && wavelift.occupancy < floor),
-        (
-            Regression::OccupancyUnpaid,
-            speed && wavelift.occupancy < stock.occupancy && ratio > RATIO_WORTH_A_WAVE,
-        ),
-    ];
-    let regressions: Vec<_> =
-        tests.into_iter().filter_map(|(kind, found)| found.then_some(kind)).collect();
+    let wave_slots = Waves(stock.max_occupancy as u32);
+    let (stock, wavelift) = (&stock.outcome, &wavelift.outcome);
+    let regressions = goal.regressions(stock, wavelift, wave_slots, tolerance);
+    let (ratio, less_scratch) = (wavelift.cost_ratio(stock), wavelift.scratch < stock.scratch);
     let verdict = if !regressions.is_empty() {
         Verdict::Hurt
     } else if less_scratch || ratio < 1.0 - tolerance || wavelift.occupancy > stock.occupancy {
@@ -86,11 +46,14 @@ pub fn judge(
 
 #[cfg(test)]
 mod tests {
-    use super::Regression::*;
     use super::*;
+    use wavelift_model::Regression::*;
+    use wavelift_model::{Bytes, Outcome};
 
-    fn figures(scratch: u64, occupancy: u64, estimated_cost: f64) -> Figures {
-        Figures { scratch, occupancy, max_occupancy: 8, estimated_cost, ..Figures::default() }
+    fn figures(scratch: u32, occupancy: u32, cost: f64) -> Figures {
+        let outcome =
+            Outcome { scratch: Bytes(scratch), occupancy: Waves(occupancy), vgpr_spills: 0, cost };
+        Figures { outcome, max_occupancy: 8, ..Figures::default() }
     }
 
     #[test]
@@ -101,10 +64,9 @@ mod tests {
         assert_eq!(against_stock(figures(0, 8, 106.0)), (Verdict::Hurt, vec![Cost]));
         assert_eq!(against_stock(figures(0, 7, 90.0)).1, [OccupancyUnpaid]);
         assert_eq!(against_stock(figures(0, 3, 10.0)).1, [OccupancyFloor]);
-        assert_eq!(
-            against_stock(Figures { vgpr_spills: 1, ..figures(8, 8, 50.0) }).1,
-            [VgprSpills]
-        );
+        let mut spilling = figures(8, 8, 50.0);
+        spilling.outcome.vgpr_spills = 1;
+        assert_eq!(against_stock(spilling).1, [VgprSpills]);
     }
 
     #[test]

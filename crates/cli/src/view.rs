@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use crate::build::Build;
 use crate::code_object::Figures;
-use crate::options::Goal;
 use crate::process::Status;
 use crate::report::{Kernel, Report, Totals, Unit};
 use crate::text;
@@ -82,7 +81,7 @@ pub fn reasons(kernel: &Kernel) -> String {
 }
 
 pub fn settings(report: &Report) -> String {
-    let goal = if report.goal == Goal::Speed { "speed" } else { "no-scratch" };
+    let goal = report.goal.name();
     let trial = if report.trial_codegen { ", trial code generation" } else { "" };
     format!("{}, goal {goal}{trial}, clang {}", report.mcpu, report.clang_version)
 }

@@ -6,10 +6,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Trips;
 use crate::decode::{EXEC, Register, Step};
 use crate::graph::{BlockId, Graph, Loop};
 use crate::state::State;
+use crate::trips::Trips;
 
 /// A longer loop counts as this long.
 const MAX_TRIPS: u32 = 1 << 16;
@@ -86,7 +86,7 @@ impl<'a> Constants<'a> {
         let (mut trips, mut may_leave_early) = (0, false);
         let mut compared = Vec::new();
         while let Some(mut state) = next.take() {
-            if may_leave_early && trips >= Trips::LARGEST_BOUND {
+            if may_leave_early && trips >= wavelift_model::prices::LARGEST_TELLING_BOUND {
                 return Trips::Unknown;
             } else if trips == MAX_TRIPS {
                 break;

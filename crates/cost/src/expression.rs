@@ -4,8 +4,9 @@
 
 use std::collections::HashMap;
 
+use wavelift_model::{Family, IsaVersion, RegisterFile, Registers};
+
 use crate::listing::{Listing, unquote};
-use crate::target::Target;
 
 /// How long a chain of symbols may be. It follows the call graph, and a cycle would never end.
 const MAX_DEPTH: usize = 256;
@@ -134,12 +135,12 @@ fn align(value: i64, unit: i64) -> Option<i64> {
     value.checked_add(unit.checked_sub(1)?)?.checked_div(unit)?.checked_mul(unit)
 }
 
-fn call(target: Target, function: &str, arguments: &[i64]) -> Option<i64> {
+fn call(target: IsaVersion, function: &str, arguments: &[i64]) -> Option<i64> {
     match (function, arguments) {
         ("max", _) => arguments.iter().copied().max(),
         ("or", _) => arguments.iter().copied().reduce(|left, right| left | right),
         ("alignto", &[value, unit]) => align(value, unit),
-        ("totalnumvgprs", &[agprs, vgprs]) if target.has_unified_registers() && agprs != 0 => {
+        ("totalnumvgprs", &[agprs, vgprs]) if target.family() == Family::Cdna && agprs != 0 => {
             align(vgprs, 4)?.checked_add(agprs)
         }
         ("totalnumvgprs", &[agprs, vgprs]) => Some(agprs.max(vgprs)),
@@ -150,7 +151,11 @@ fn call(target: Target, function: &str, arguments: &[i64]) -> Option<i64> {
             _ => 2 * i64::from(vcc != 0),
         }),
         ("occupancy", &[max_waves, granule, file, _generation, by_lds, sgprs, vgprs]) => {
-            let by_vgprs = file.checked_div(align(vgprs.max(1), granule)?)?.max(1);
+            let [size, granule, vgprs] =
+                [file, granule, vgprs].map(|n| n.try_into().ok().map(Registers));
+            let file =
+                RegisterFile { size: size?, granule: granule.filter(|granule| granule.0 > 0)? };
+            let by_vgprs = i64::from(file.waves_with(vgprs?).0.max(1));
             let sgpr_limits: &[i64] = match target.major {
                 ..=7 => &[48, 56, 64, 72, 80],
                 8..=9 => &[80, 88, 100],

@@ -16,23 +16,26 @@
 
 mod constants;
 mod decode;
+mod error;
 mod expression;
 mod graph;
 mod listing;
 mod price;
 mod resources;
 mod state;
-mod target;
+mod trips;
 mod weights;
 
 use std::collections::{BTreeMap, HashMap};
-use std::fmt;
 
 use constants::Constants;
+pub use error::Error;
 use graph::Graph;
 use listing::{Function, Listing};
 use price::Prices;
 pub use resources::Resources;
+pub use trips::Trips;
+use wavelift_model::{Bytes, Outcome, Waves};
 
 /// How often a wave runs each block, by function name and then by the name of the IR block.
 ///
@@ -49,6 +52,18 @@ pub struct Kernel {
     pub cost: f64,
     /// Where the cost comes from: the kernel itself, then the functions that it reaches.
     pub functions: Vec<Profile>,
+}
+
+impl Kernel {
+    pub fn outcome(&self) -> Outcome {
+        let narrow = |figure: u64| u32::try_from(figure).unwrap_or(u32::MAX);
+        Outcome {
+            scratch: Bytes(narrow(self.resources.scratch)),
+            vgpr_spills: narrow(self.resources.vgpr_spills),
+            occupancy: Waves(narrow(self.resources.occupancy)),
+            cost: self.cost,
+        }
+    }
 }
 
 /// The weighted blocks of one function.
@@ -73,44 +88,6 @@ pub struct BlockProfile {
     /// One entry a call site; `None` where the callee is not known or not in the assembly.
     pub calls: Vec<Option<String>>,
 }
-
-/// What the machine code says of a loop's trip count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trips {
-    Exactly(u32),
-    /// A counter ends the loop, but something else may end it sooner.
-    AtMost(u32),
-    Unknown,
-}
-
-impl Trips {
-    /// The trips that a loop is taken to make when nothing is known.
-    pub const ASSUMED: u32 = 8;
-
-    /// A larger bound on a loop with other exits is a safety net, and says little of its trips.
-    pub const LARGEST_BOUND: u32 = 256;
-
-    /// The factor by which the loop's blocks are weighted.
-    pub fn weight(self) -> f64 {
-        match self {
-            // A bound counts in full, as the copies of the same loop would once unrolled.
-            Self::Exactly(trips) | Self::AtMost(trips) => trips.into(),
-            Self::Unknown => Self::ASSUMED.into(),
-        }
-    }
-}
-
-/// Why a text could not be measured.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error(String);
-
-impl fmt::Display for Error {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Error {}
 
 /// The target ID that `assembly` was made for, such as `gfx90a:xnack-`.
 pub fn target_id(assembly: &str) -> Option<&str> {

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::Error;
-use crate::target::Target;
+use wavelift_model::IsaVersion;
+
+use crate::error::Error;
 
 pub struct Listing<'a> {
-    pub target: Target,
+    pub target: IsaVersion,
     pub functions: Vec<Function<'a>>,
     /// The expression of each `.set`, by its unquoted symbol.
     pub symbols: HashMap<String, &'a str>,
@@ -72,7 +73,8 @@ impl<'a> Listing<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Error> {
         let id = crate::target_id(text)
             .ok_or_else(|| Error("the text is not assembly for amdgcn-amd-amdhsa".into()))?;
-        let target = Target::parse(id).ok_or_else(|| Error(format!("unknown processor `{id}`")))?;
+        let target =
+            IsaVersion::parse(id).ok_or_else(|| Error(format!("unknown processor `{id}`")))?;
         let mut functions: Vec<Function> = Vec::new();
         let mut symbols = HashMap::new();
         let mut metadata = Vec::new();

@@ -1,12 +1,10 @@
-//! The price of one instruction. The figures approximate throughput in a compute unit.
+//! The price of one instruction.
+
+use wavelift_model::prices::{DIVERGENT_SCRATCH_DWORD, LDS_DWORD, SCRATCH_DWORD};
 
 use crate::decode::Operand;
 use crate::listing::{Function, IMPLICIT_DEF, Instruction, Listing};
 
-const LDS_DWORD: u64 = 2;
-const SCRATCH_DWORD: u64 = 8;
-/// Lanes at different addresses are not coalesced.
-const PER_LANE_SCRATCH_DWORD: u64 = 32;
 const FREE: [&str; 5] = ["s_wait", "s_nop", "s_delay_alu", "s_clause", IMPLICIT_DEF];
 
 pub struct Prices {
@@ -33,12 +31,12 @@ impl Prices {
             LDS_DWORD
         } else {
             match self.scratch_address_is_per_lane(instruction) {
-                Some(true) => PER_LANE_SCRATCH_DWORD,
+                Some(true) => DIVERGENT_SCRATCH_DWORD,
                 Some(false) => SCRATCH_DWORD,
                 None => return 1,
             }
         };
-        each_dword * dwords(instruction.mnemonic)
+        u64::from(each_dword) * dwords(instruction.mnemonic)
     }
 
     /// `None` if the instruction does not access scratch.

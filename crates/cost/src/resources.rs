@@ -1,6 +1,8 @@
 //! The exact figures of a kernel, from the comments and the metadata that LLVM prints.
 
-use crate::Error;
+use wavelift_model::Processor;
+
+use crate::error::Error;
 use crate::expression::Evaluator;
 use crate::listing::{Function, Listing};
 
@@ -60,7 +62,7 @@ impl Resources {
             sgpr_spills: number(".sgpr_spill_count")?,
             lds: number(".group_segment_fixed_size")?,
             occupancy: figure(kernel, "Occupancy")?,
-            max_occupancy: listing.target.max_waves(),
+            max_occupancy: Processor::new(listing.target.traits()).wave_slots.0.into(),
             code_size: reached.iter().map(|f| figure(f, "codeLenInByte")).sum::<Result<_, _>>()?,
         })
     }

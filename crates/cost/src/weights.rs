@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::Trips;
 use crate::graph::{BlockId, Graph, Loop};
+use crate::trips::Trips;
 
 /// Each block runs once a trip of each loop around it. Both sides of a branch count in full, as
 /// they do in a wave whose lanes disagree.

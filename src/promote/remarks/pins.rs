@@ -1,12 +1,13 @@
 //! The warnings for pins that are not honoured.
 
-use super::missed::{Explanation, explanation, with_reason};
-use super::{Destination, Reporter, Shares, shares};
-use crate::annotation::{self, Pin};
+use super::explanation::{Explanation, explanation, with_reason};
+use super::reporter::Reporter;
+use super::shares::{Destination, Shares, shares};
+use crate::config::annotation;
 use crate::llvm::{RemarkKind, Value};
-use crate::options::Goal;
-use crate::promote::Study;
-use crate::promote::plan::{Candidate, Plan};
+use crate::promote::estimate::Estimate;
+use wavelift_model::Goal;
+use wavelift_plan::{self as plan, Pin, Plan};
 
 /// Why a variable is where its object's pin says.
 pub fn reason(alloca: Value, pin: Pin) -> &'static str {
@@ -27,8 +28,8 @@ pub fn honours(shares: &Shares, pin: Pin) -> bool {
 }
 
 impl Reporter<'_> {
-    pub(super) fn pins_not_honoured(&self, study: &Study, plan: &Plan) {
-        for object in &study.survey.refused {
+    pub(super) fn pins_not_honoured(&self, estimate: &Estimate, plan: &Plan) {
+        for object in &estimate.survey.refused {
             let Some(pin) = object.pin else { continue };
             let refusal = object.refusals[0];
             let failure = (pin != Pin::Scratch).then(|| self.explain_refusal(refusal));
@@ -36,11 +37,11 @@ impl Reporter<'_> {
                 self.warn(alloca, pin, failure.as_ref(), Some(refusal.at));
             }
         }
-        for (number, object) in study.survey.objects.iter().enumerate() {
+        for (number, object) in estimate.survey.objects.iter_enumerated() {
             let Some(pin) = object.pin else { continue };
-            let candidate = &study.problem.objects[number];
-            let failure = explanation("", self.explain_pin(study, pin, candidate), "");
-            let shares = shares(object, candidate, &plan.homes[number]);
+            let stated = &estimate.problem.objects[number];
+            let failure = explanation("", self.explain_pin(estimate, pin, stated), "");
+            let shares = shares(object, stated, &plan.objects[number]);
             for (member, shares) in object.members.iter().zip(shares) {
                 self.warn(member.alloca, pin, (!honours(&shares, pin)).then_some(&failure), None);
             }
@@ -66,24 +67,24 @@ impl Reporter<'_> {
         }
     }
 
-    fn explain_pin(&self, study: &Study, pin: Pin, object: &Candidate) -> String {
+    fn explain_pin(&self, estimate: &Estimate, pin: Pin, object: &plan::Object) -> String {
         let is_volatile = object.is_volatile;
         match pin {
-            Pin::Lds if is_volatile && self.options.goal == Goal::Speed => {
+            Pin::Lds if is_volatile && self.config.goal == Goal::Speed => {
                 "a volatile variable moves only under the goal 'no-scratch'".into()
             }
-            Pin::Lds => self.lds_obstacle(study, object).unwrap_or_else(|| {
-                let lanes = study.problem.lds.map_or(0, |lds| lds.lanes);
+            Pin::Lds => self.lds_obstacle(estimate, object).unwrap_or_else(|| {
+                let lanes = estimate.problem.target.group_size;
                 format!("it does not fit in LDS once for each of a work-group's {lanes} lanes")
             }),
             _ if is_volatile => "it is volatile".into(),
-            Pin::Constant if !study.problem.allows_tables => {
+            Pin::Constant if !estimate.problem.allows_tables => {
                 "tables need the pass wavelift-promote-alloca and an HSA triple".into()
             }
             Pin::Constant => {
                 "a write to it has a variable value or offset, or two writes differ".into()
             }
-            _ if !object.allows_registers || object.bytes > study.problem.register_bytes => {
+            _ if !object.allows_registers || object.bytes > estimate.problem.register_limit => {
                 "a promote-alloca option or attribute keeps it out of registers".into()
             }
             _ => "it does not fit in the registers, or indexing it would add too much code".into(),

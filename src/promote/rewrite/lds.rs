@@ -1,12 +1,12 @@
 //! Slots in LDS, as `[slot][lane]`: whatever their indices, two lanes never meet in a bank.
 
+use super::lane;
 use super::linear::Linear;
-use super::place::{Pick, Place};
+use super::place::Pick;
+use crate::config::Launch;
 use crate::llvm::{Builder, Function, Type, Value, space};
-use crate::promote::model::Object;
-use crate::promote::plan::{Form, Plan};
-use crate::promote::work_group::WorkGroup;
 use std::collections::BTreeMap;
+use wavelift_plan::{Form, Plan, Problem};
 
 const ALIGNMENT: u32 = 16;
 
@@ -29,38 +29,39 @@ impl Lds {
     pub fn allocate(
         builder: &Builder,
         function: Function,
-        group: &WorkGroup,
-        objects: &[Object],
+        launch: &Launch,
+        problem: &Problem,
         plan: &Plan,
     ) -> Lds {
         let mut row_counts: BTreeMap<u32, u32> = BTreeMap::new();
-        let pieces = objects.iter().flat_map(|object| &object.pieces);
-        for (piece, home) in pieces.zip(plan.homes.iter().flatten()) {
+        let partitions = problem.objects.iter().flat_map(|object| &object.partitions);
+        for (partition, home) in partitions.zip(plan.homes()) {
             for segment in home.segments() {
                 if let Form::Lds { first_row } = segment.form {
-                    let count = row_counts.entry(piece.slot_bytes).or_default();
-                    *count = (first_row + segment.len()).max(*count);
+                    let count = row_counts.entry(partition.slot_bytes.0).or_default();
+                    *count = (first_row + segment.slot_count()).max(*count);
                 }
             }
         }
         if row_counts.is_empty() {
             return Lds::default();
         }
-        let bytes: u32 = row_counts.iter().map(|(width, rows)| width * rows * group.lanes).sum();
+        let lanes = launch.target.group_size.0;
+        let bytes: u32 = row_counts.iter().map(|(width, rows)| width * rows * lanes).sum();
         let contents = builder.module.int(32).array((bytes / 4).into()).undef();
         let name = format!("{}.wavelift.lds", function.name());
         let block = builder.module.add_global(&name, contents, space::LDS, ALIGNMENT, false);
         // What was inferred of the kernel's effects no longer holds.
         function.remove_flag("memory");
 
-        let lane = group.lane_number(function, builder);
-        let mut lds = Lds { first_rows: BTreeMap::new(), lanes: group.lanes };
+        let lane = lane::number(builder, function, launch.sizes);
+        let mut lds = Lds { first_rows: BTreeMap::new(), lanes };
         let mut start = 0;
         // The widest first, so that every row is aligned.
         for (&width, rows) in row_counts.iter().rev() {
             let address = builder.address(block, builder.scale(lane, width.into()));
             lds.first_rows.insert(width, builder.address(address, builder.word(start.into())));
-            start += width * rows * group.lanes;
+            start += width * rows * lanes;
         }
         lds
     }
@@ -73,7 +74,7 @@ impl Lds {
 
 impl Rows {
     /// The constant comes last, so that it folds into the instruction.
-    fn address(&self, builder: &Builder, slot: Linear, byte: Value) -> Value {
+    pub fn address(&self, builder: &Builder, slot: Linear, byte: Value) -> Value {
         let distance =
             slot.shifted(self.first_row.into()).times(self.row_bytes.into()).simplified();
         let row = distance.index_from(builder, self.lane_address);
@@ -83,15 +84,10 @@ impl Rows {
         }
     }
 
-    /// The address of a place that is sure to be here.
-    pub fn address_of(&self, builder: &Builder, place: &Place, pick: &Pick) -> Value {
-        self.address(builder, pick.slot(), place.byte)
-    }
-
     /// The address of the picked slot, or of another of ours if the place is elsewhere.
     fn some_address(&self, builder: &Builder, pick: &Pick) -> Value {
-        let row = Linear::of(pick.row.clamped(builder, pick.slots.count));
-        self.address(builder, Pick { row, ..*pick }.slot(), builder.word(0))
+        let ordinal = Linear::of(pick.ordinal.clamped(builder, pick.slots.count));
+        self.address(builder, Pick { ordinal, ..*pick }.slot(), builder.word(0))
     }
 
     pub fn load(&self, builder: &Builder, pick: &Pick, slot: Type) -> Value {

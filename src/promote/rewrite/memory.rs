@@ -1,7 +1,7 @@
-//! Reads and writes memory that stays memory: the other side of a copy, or a piece in scratch.
+//! Reads and writes memory that stays memory: the other side of a copy, or a partition in scratch.
 
-use super::bytes::{self, Bytes, Fragment};
-use crate::llvm::{Builder, Type, Value};
+use super::contents::{self, Contents, Fragment};
+use crate::llvm::{Builder, Opcode, Type, Value};
 
 /// The widest access of the hardware.
 const CHUNK_BYTES: u32 = 16;
@@ -16,28 +16,27 @@ pub struct Memory {
 
 /// Bytes to move. A pointer is moved as one, so that it keeps its provenance.
 #[derive(Clone, Copy)]
-pub struct Stretch {
+pub struct Chunk {
     pub at: u32,
     pub bytes: u32,
     pub pointer: Option<Type>,
 }
 
 /// Joins neighbours, and cuts the result into sizes that one instruction moves.
-fn chunks(stretches: &[Stretch]) -> Vec<Stretch> {
-    let continues = |a: &Stretch, b: &Stretch| {
-        a.at + a.bytes == b.at && a.pointer.is_none() && b.pointer.is_none()
-    };
+fn chunks(wanted: &[Chunk]) -> Vec<Chunk> {
+    let continues =
+        |a: &Chunk, b: &Chunk| a.at + a.bytes == b.at && a.pointer.is_none() && b.pointer.is_none();
     let mut chunks = Vec::new();
-    for run in stretches.chunk_by(continues) {
-        let Stretch { mut at, pointer, .. } = run[0];
-        let end = at + run.iter().map(|stretch| stretch.bytes).sum::<u32>();
+    for run in wanted.chunk_by(continues) {
+        let Chunk { mut at, pointer, .. } = run[0];
+        let end = at + run.iter().map(|chunk| chunk.bytes).sum::<u32>();
         while at < end {
             let bytes = match end - at {
                 left if pointer.is_some() => left,
                 left @ 4.. => left.min(CHUNK_BYTES) & !3,
                 left => 1 << left.ilog2(),
             };
-            chunks.push(Stretch { at, bytes, pointer });
+            chunks.push(Chunk { at, bytes, pointer });
             at += bytes;
         }
     }
@@ -45,6 +44,15 @@ fn chunks(stretches: &[Stretch]) -> Vec<Stretch> {
 }
 
 impl Memory {
+    /// What an operand of a load, a store or a memory intrinsic points to.
+    pub fn of(instruction: Value, operand: u32) -> Memory {
+        let alignment = match instruction.opcode() {
+            Opcode::Call => instruction.argument_alignment(operand),
+            _ => instruction.alignment().into(),
+        };
+        Memory { address: instruction.operand(operand), alignment, has_whole_words: false }
+    }
+
     /// For a distance that is a multiple of `granule`.
     pub fn moved(self, builder: &Builder, distance: Value, granule: u32) -> Memory {
         let alignment = self.alignment.min(granule.into());
@@ -56,8 +64,8 @@ impl Memory {
         (builder.address(self.address, builder.word(at.into())), alignment)
     }
 
-    pub fn read(self, builder: &Builder, stretches: &[Stretch]) -> Vec<Fragment> {
-        let read = |Stretch { at, bytes, pointer }: Stretch| {
+    pub fn read(self, builder: &Builder, wanted: &[Chunk]) -> Vec<Fragment> {
+        let read = |Chunk { at, bytes, pointer }: Chunk| {
             let (address, alignment) = self.at(builder, at);
             let (byte, word) = (builder.module.int(8), builder.module.int(32));
             let ty = pointer.unwrap_or_else(|| match bytes {
@@ -69,12 +77,12 @@ impl Memory {
             });
             Fragment { at, bytes, value: builder.load(ty, address, alignment, false) }
         };
-        chunks(stretches).into_iter().map(read).collect()
+        chunks(wanted).into_iter().map(read).collect()
     }
 
-    pub fn write(self, builder: &Builder, stretches: &[Stretch], contents: &Bytes) {
-        for Stretch { at, bytes, pointer } in chunks(stretches) {
-            let ty = pointer.unwrap_or_else(|| match bytes::is_several_words(bytes) {
+    pub fn write(self, builder: &Builder, wanted: &[Chunk], contents: &Contents) {
+        for Chunk { at, bytes, pointer } in chunks(wanted) {
+            let ty = pointer.unwrap_or_else(|| match contents::is_several_words(bytes) {
                 true => builder.module.int(32).vector(bytes / 4),
                 false => builder.module.int(8 * bytes),
             });

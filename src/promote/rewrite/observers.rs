@@ -3,8 +3,8 @@
 use super::linear::Linear;
 use super::pointers::{Pointers, Purpose};
 use crate::llvm::{Builder, IntPredicate, Value, space};
-use crate::promote::model::{Object, Observer, Source};
-use crate::promote::offsets::{APERTURE_SHIFT, BASE_ADDRESS};
+use crate::promote::object::offsets::{APERTURE_SHIFT, BASE_ADDRESS};
+use crate::promote::object::{Object, Observer, Source};
 use num_integer::gcd;
 
 /// The instruction, and the value that takes its place.

@@ -1,92 +1,105 @@
-//! Where in its piece a part of an access lies, at run time.
+//! Where in its partition a slice of an access lies, at run time.
 
 use super::linear::Linear;
 use crate::llvm::{Builder, Value};
-use crate::promote::describe;
-use crate::promote::model::{Access, Object, Part};
-use crate::promote::offsets::Progression;
-use crate::promote::plan::{Index, Pattern};
+use crate::promote::object::{Access, Slice};
 use num_integer::gcd;
 use std::ops::Range;
+use wavelift_plan::{Index, Lowering, StridedInterval};
 
 #[derive(Clone, Copy)]
-pub struct Place {
-    pub pattern: Pattern,
-    /// Which of the pattern's slots it is.
-    pub row: Linear,
+pub struct Place<'a> {
+    pub lowering: &'a Lowering,
+    /// Those that it may lie in.
+    pub slots: StridedInterval,
+    is_divergent: bool,
+    /// Which of those it is.
+    pub ordinal: Linear,
     /// Where it starts in the slot.
     pub byte: Value,
-    /// Where it starts, counted from the first of the pattern's slots, if its byte moves.
+    /// Where it starts, counted from the first of those slots, if its byte moves.
     pub distance: Option<Value>,
     pub bytes: u32,
     pub alignment: u32,
 }
 
-/// A place, as one segment of the piece sees it.
+/// A place, as one segment of the partition sees it.
 #[derive(Clone, Copy)]
 pub struct Pick {
     /// Counted from the segment's start.
-    pub slots: Progression,
+    pub slots: StridedInterval,
     /// Outside `slots` when the place is in another segment.
-    pub row: Linear,
+    pub ordinal: Linear,
     /// The place can be in no other segment.
     pub is_sure: bool,
-    pub pattern: Pattern,
-    pub uses_chain: bool,
 }
 
-impl Place {
+impl<'a> Place<'a> {
     /// `offset` is the access's offset in the object. It is not read if there can be only one.
     pub fn of(
         builder: &Builder,
-        object: &Object,
         access: &Access,
-        part: &Part,
+        slice: &Slice,
+        slot_bytes: u32,
         offset: Linear,
-    ) -> Place {
-        let reach = access.reach.expect("an access with parts");
-        let slot_bytes = object.pieces[part.piece].slot_bytes;
+        lowering: &'a Lowering,
+    ) -> Self {
+        let starts = access.starts.expect("an access with slices");
         let mut moving = None;
-        let (row, byte, alignment) = match part.byte {
+        let (ordinal, byte, alignment) = match slice.byte {
             Some(byte) => {
                 let alignment = 1 << (byte | slot_bytes).trailing_zeros();
-                (row(builder, reach, offset, access.wraps), builder.word(byte.into()), alignment)
+                (
+                    ordinal(builder, starts, offset, access.wraps),
+                    builder.word(byte.into()),
+                    alignment,
+                )
             }
             None => {
-                let lowest = reach.first + i64::from(part.at);
+                let lowest = starts.first + i64::from(slice.at);
                 let start = lowest - lowest % i64::from(slot_bytes);
-                let distance = offset.shifted(i64::from(part.at) - start).value(builder);
+                let distance = offset.shifted(i64::from(slice.at) - start).value(builder);
                 moving = Some(distance);
-                let row = match part.slots.count {
+                let ordinal = match slice.slots.count {
                     1 => Linear::constant(0),
                     _ => Linear::of(builder.divide(distance, slot_bytes)),
                 };
                 (
-                    row,
+                    ordinal,
                     builder.mask(distance, (slot_bytes - 1).into()),
-                    part.bytes.next_power_of_two(),
+                    slice.bytes.next_power_of_two(),
                 )
             }
         };
-        let pattern = describe::pattern(object, access, part);
-        Place { pattern, row, byte, distance: moving, bytes: part.bytes, alignment }
+        Place {
+            lowering,
+            slots: slice.slots,
+            is_divergent: access.index == Index::Divergent,
+            ordinal,
+            byte,
+            distance: moving,
+            bytes: slice.bytes,
+            alignment,
+        }
     }
 
-    /// `None` if the place is never among these slots.
-    pub fn within(&self, slots: &Range<u32>) -> Option<Pick> {
-        let all = self.pattern.slots;
-        let rows = all.rows_in(slots);
-        (!rows.is_empty()).then(|| Pick {
-            slots: Progression::new(
-                all.nth(rows.start) - i64::from(slots.start),
+    /// As seen by a segment that starts at slot `start`, and holds these of the place's slots.
+    pub fn among(&self, ordinals: &Range<u32>, start: u32) -> Pick {
+        let (all, count) = (self.slots, ordinals.end - ordinals.start);
+        Pick {
+            slots: StridedInterval::new(
+                all.nth(ordinals.start) - i64::from(start),
                 all.step,
-                rows.len() as u32,
+                count,
             ),
-            row: self.row.shifted(-i64::from(rows.start)),
-            is_sure: rows.len() as u32 == all.count,
-            pattern: self.pattern,
-            uses_chain: self.pattern.uses_chain(rows.len()),
-        })
+            ordinal: self.ordinal.shifted(-i64::from(ordinals.start)),
+            is_sure: count == all.count,
+        }
+    }
+
+    /// The same for a segment that holds all of them.
+    pub fn whole(&self, start: u32) -> Pick {
+        self.among(&(0..self.slots.count), start)
     }
 
     /// Takes the place's bytes out of its slot.
@@ -101,24 +114,24 @@ impl Place {
         let bits = builder.shl(builder.resize(value, 32, false), shift);
         // Masked again, so that the back end sees a bit-field insert. A uniform mask costs the
         // vector unit nothing to invert.
-        let is_divergent = self.pattern.index == Index::Divergent && !mask.is_constant();
+        let is_divergent = self.is_divergent && !mask.is_constant();
         let bits = if is_divergent { builder.and(bits, mask) } else { bits };
         builder.or(builder.and(slot, builder.not(mask)), bits)
     }
 }
 
-/// Which member of `reach` an offset is.
-fn row(builder: &Builder, reach: Progression, offset: Linear, wraps: bool) -> Linear {
-    if reach.count == 1 {
+/// Which member of `starts` an offset is.
+fn ordinal(builder: &Builder, starts: StridedInterval, offset: Linear, wraps: bool) -> Linear {
+    if starts.count == 1 {
         return Linear::constant(0);
     }
-    let common = gcd(offset.stride, reach.step.into());
-    let mut steps = offset.shifted(-reach.first).over(common);
+    let common = gcd(offset.stride, starts.step.into());
+    let mut steps = offset.shifted(-starts.first).over(common);
     if wraps && common > 1 {
         // The bits that the multiplication by `common` would have lost.
         steps = Linear::of(builder.mask(steps.value(builder), i64::from(u32::MAX) / common));
     }
-    match reach.step / common as u32 {
+    match starts.step / common as u32 {
         1 => steps,
         rest => Linear::of(builder.divide(steps.value(builder), rest)),
     }
@@ -127,14 +140,14 @@ fn row(builder: &Builder, reach: Progression, offset: Linear, wraps: bool) -> Li
 impl Pick {
     /// The slot's number in the segment.
     pub fn slot(&self) -> Linear {
-        self.row.times(self.slots.step.into()).shifted(self.slots.first)
+        self.ordinal.times(self.slots.step.into()).shifted(self.slots.first)
     }
 
     pub fn is_here(&self, builder: &Builder) -> Value {
-        self.row.is_below(builder, self.slots.count)
+        self.ordinal.is_below(builder, self.slots.count)
     }
 
-    pub fn candidates(&self) -> impl Iterator<Item = usize> {
-        (0..self.slots.count).map(|row| self.slots.nth(row) as usize)
+    pub fn choices(&self) -> impl Iterator<Item = usize> {
+        (0..self.slots.count).map(|ordinal| self.slots.nth(ordinal) as usize)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::linear::{Linear, Whole};
 use crate::llvm::{Builder, Opcode, Value};
-use crate::promote::model::{NodeId, Object, Origin, Source, Step, Term};
-use crate::promote::offsets::BASE_ADDRESS;
+use crate::promote::object::offsets::BASE_ADDRESS;
+use crate::promote::object::{NodeId, Object, Origin, Source, Step, Term};
 use num_integer::gcd;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;

@@ -1,31 +1,44 @@
 //! One address of an instruction: a load's, a store's, or either of a copy's.
 
-use super::bytes::{Bytes, Fragment};
+use super::contents::{Contents, Fragment};
 use super::linear::Linear;
-use super::memory::{Memory, Stretch};
+use super::memory::{Chunk, Memory};
 use super::place::Place;
 use super::registers;
 use super::storage::Storage;
 use crate::llvm::{Builder, Value};
-use crate::promote::model::{Access, Object, Part};
-use crate::promote::offsets::Progression;
+use crate::promote::estimate;
+use crate::promote::object::{Access, Object, Slice};
+use index_vec::IndexSlice;
+use rustc_hash::FxHashMap;
+use wavelift_plan::{Lowering, PartitionId, Pattern, StridedInterval};
+
+/// By instruction and operand.
+pub type Sides<'a> = FxHashMap<(Value, u32), Side<'a>>;
+
+/// What the plan says of each use of an object.
+pub type Lowerings<'a> = FxHashMap<(PartitionId, Pattern), &'a Lowering>;
 
 /// An access to an object of which something is promoted.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
     pub object: &'a Object,
     pub access: &'a Access,
-    pub pieces: &'a [Storage],
+    pub partitions: &'a IndexSlice<PartitionId, [Storage]>,
+    pub lowerings: &'a Lowerings<'a>,
     pub offset: Linear,
-    /// For the parts that stay in scratch.
+    /// For the slices that stay in scratch.
     pub memory: Memory,
     /// Nothing can tell one poison byte of the object from a poison dword.
     pub is_read_in_words: bool,
 }
 
-impl Side<'_> {
-    fn place(&self, builder: &Builder, part: &Part) -> Place {
-        Place::of(builder, self.object, self.access, part, self.offset)
+impl<'a> Side<'a> {
+    fn place(&self, builder: &Builder, slice: &Slice) -> Place<'a> {
+        let pattern = estimate::pattern(self.object, self.access, slice);
+        let lowering = self.lowerings[&(slice.partition, pattern)];
+        let slot_bytes = self.object.partitions[slice.partition].slot_bytes;
+        Place::of(builder, self.access, slice, slot_bytes, self.offset, lowering)
     }
 
     /// The same access, `trip` granules further on.
@@ -38,57 +51,59 @@ impl Side<'_> {
         }
     }
 
-    /// The parts whose homes pass a test.
-    pub fn stretches(&self, test: impl Fn(&Storage) -> bool) -> Vec<Stretch> {
-        let parts = self.access.parts.iter().filter(|part| test(&self.pieces[part.piece]));
-        let pointer = |part: &Part| self.object.pieces[part.piece].pointer;
-        parts
-            .map(|part| Stretch { at: part.at, bytes: part.bytes, pointer: pointer(part) })
+    /// The slices whose homes pass a test.
+    pub fn chunks(&self, test: impl Fn(&Storage) -> bool) -> Vec<Chunk> {
+        let slices =
+            self.access.slices.iter().filter(|slice| test(&self.partitions[slice.partition]));
+        let pointer = |slice: &Slice| self.object.partitions[slice.partition].pointer;
+        slices
+            .map(|slice| Chunk { at: slice.at, bytes: slice.bytes, pointer: pointer(slice) })
             .collect()
     }
 
-    fn in_scratch(&self) -> Vec<Stretch> {
-        self.stretches(|home| matches!(home, Storage::Scratch))
+    fn in_scratch(&self) -> Vec<Chunk> {
+        self.chunks(|home| matches!(home, Storage::Scratch))
     }
 
-    pub fn read(&self, builder: &Builder) -> Bytes {
+    pub fn read(&self, builder: &Builder) -> Contents {
         let mut fragments = self.memory.read(builder, &self.in_scratch());
-        for part in &self.access.parts {
-            let value = match &self.pieces[part.piece] {
+        for slice in &self.access.slices {
+            let value = match &self.partitions[slice.partition] {
                 Storage::Scratch | Storage::Unused => continue,
                 Storage::Constants(constants) => {
-                    constants.load(builder, &self.place(builder, part))
+                    constants.load(builder, &self.place(builder, slice))
                 }
-                Storage::Slots(slots) => slots.load(builder, &self.place(builder, part)),
+                Storage::Slots(slots) => slots.load(builder, &self.place(builder, slice)),
             };
-            fragments.push(Fragment { at: part.at, bytes: part.bytes, value });
+            fragments.push(Fragment { at: slice.at, bytes: slice.bytes, value });
         }
-        Bytes::new(fragments)
+        Contents::new(fragments)
     }
 
     /// The variable of a vector of which the access covers every element, in order. The back end
     /// narrows a load that is indexed only if it sees that load whole.
     pub fn whole_vector(&self) -> Option<Value> {
-        let parts = &self.access.parts;
-        let piece = parts.first()?.piece;
-        let Storage::Slots(slots) = &self.pieces[piece] else { return None };
-        let is_in_order = |(slot, part): (u32, &Part)| {
-            (part.piece, part.at, part.bytes, part.byte) == (piece, 4 * slot, 4, Some(0))
-                && part.slots == Progression::new(slot.into(), 0, 1)
+        let slices = &self.access.slices;
+        let partition = slices.first()?.partition;
+        let Storage::Slots(slots) = &self.partitions[partition] else { return None };
+        let is_in_order = |(slot, slice): (u32, &Slice)| {
+            (slice.partition, slice.at, slice.bytes, slice.byte)
+                == (partition, 4 * slot, 4, Some(0))
+                && slice.slots == StridedInterval::new(slot.into(), 0, 1)
         };
-        slots.plain_vector(parts.len() as u32).filter(|_| (0..).zip(parts).all(is_in_order))
+        slots.plain_vector(slices.len() as u32).filter(|_| (0..).zip(slices).all(is_in_order))
     }
 
-    pub fn write(&self, builder: &Builder, contents: &Bytes) {
+    pub fn write(&self, builder: &Builder, contents: &Contents) {
         self.memory.write(builder, &self.in_scratch(), contents);
         if let Some(vector) = self.whole_vector() {
             let value = contents.take(builder, 0, vector.allocated_type());
             return registers::write(builder, vector, value);
         }
-        for part in &self.access.parts {
-            if let Storage::Slots(slots) = &self.pieces[part.piece] {
-                let place = self.place(builder, part);
-                let value = contents.take(builder, part.at, slots.type_at(builder, &place));
+        for slice in &self.access.slices {
+            if let Storage::Slots(slots) = &self.partitions[slice.partition] {
+                let place = self.place(builder, slice);
+                let value = contents.take(builder, slice.at, slots.type_at(builder, &place));
                 slots.store(builder, &place, value);
             }
         }
@@ -96,11 +111,11 @@ impl Side<'_> {
 
     /// The address and the alignment of a volatile access, which stays one access.
     pub fn whole_in_lds(&self, builder: &Builder) -> (Value, u32) {
-        let part = &self.access.parts[0];
-        let Storage::Slots(slots) = &self.pieces[part.piece] else {
+        let slice = &self.access.slices[0];
+        let Storage::Slots(slots) = &self.partitions[slice.partition] else {
             unreachable!("a volatile object moves whole, and only to LDS")
         };
-        let place = self.place(builder, part);
-        (slots.lds_address(builder, &place).expect("one segment"), place.alignment)
+        let place = self.place(builder, slice);
+        (slots.lds_address(builder, &place), place.alignment)
     }
 }

@@ -1,13 +1,14 @@
-//! A piece in its new home, with the two operations that every home offers: load and store.
+//! A partition in its new home, and the code of each lowering.
 
 use super::lds::{Lds, Rows};
+use super::pair::Pair;
 use super::place::{Pick, Place};
-use super::registers::{Pair, Registers};
+use super::registers::Registers;
 use super::table::Constants;
 use crate::llvm::{Builder, Function, Type, Value};
-use crate::promote::model::Piece;
-use crate::promote::plan::{Form, Home, Segment};
+use crate::promote::object::Partition;
 use std::ops::Range;
+use wavelift_plan::{Form, Home, Lowering, Segment, Visit};
 
 pub enum Storage {
     Scratch,
@@ -20,12 +21,13 @@ pub struct Slots {
     ty: Type,
     slot_bytes: u32,
     /// Poison must stay out of a slot that is merged with other bytes, and out of LDS, where it
-    /// would reach the piece that has the row next.
+    /// would reach the partition that has the row next.
     freezes: bool,
-    pub segments: Vec<(Range<u32>, Holder)>,
+    segments: Vec<(Range<u32>, Backing)>,
 }
 
-pub enum Holder {
+/// What holds a segment.
+enum Backing {
     Registers(Registers),
     Lds(Rows),
 }
@@ -40,21 +42,22 @@ pub struct Site<'a> {
 }
 
 impl Storage {
-    pub fn new(site: &Site, piece: &Piece, home: &Home, name: &str) -> Storage {
+    pub fn new(site: &Site, partition: &Partition, home: &Home, name: &str) -> Storage {
         let builder = site.builder;
-        let words = || piece.constant.as_deref().expect("a constant piece");
-        let ty = piece.pointer.unwrap_or_else(|| builder.module.int(8 * piece.slot_bytes));
+        let words = || partition.constant.as_deref().expect("a constant partition");
+        let ty = partition.pointer.unwrap_or_else(|| builder.module.int(8 * partition.slot_bytes));
         let is_vector = |segment: &&Segment| matches!(segment.form, Form::Vector { .. });
-        let pins_indices = site.allows_wave_calls
-            && matches!(home, Home::Segments(all) if all.iter().filter(is_vector).count() > 1);
-        let holder = |segment: &Segment| match segment.form {
+        let pins_indices =
+            site.allows_wave_calls && home.segments().iter().filter(is_vector).count() > 1;
+        let backing = |segment: &Segment| match segment.form {
             Form::Scalars => {
-                Holder::Registers(Registers::scalars(builder, ty, segment.len(), name))
+                Backing::Registers(Registers::scalars(builder, ty, segment.slot_count(), name))
             }
-            Form::Vector { lanes } => {
-                Holder::Registers(Registers::vector(builder, ty.vector(lanes), pins_indices, name))
+            Form::Vector { elements } => {
+                let ty = ty.vector(elements);
+                Backing::Registers(Registers::vector(builder, ty, pins_indices, name))
             }
-            Form::Lds { first_row } => Holder::Lds(site.lds.rows(piece.slot_bytes, first_row)),
+            Form::Lds { first_row } => Backing::Lds(site.lds.rows(partition.slot_bytes, first_row)),
         };
         match home {
             Home::Scratch => Storage::Scratch,
@@ -63,9 +66,9 @@ impl Storage {
             Home::Table => Storage::Constants(Constants::table(builder, site.function, words())),
             Home::Segments(segments) => Storage::Slots(Slots {
                 ty,
-                slot_bytes: piece.slot_bytes,
-                freezes: piece.has_narrow_stores || segments.iter().any(Segment::is_lds),
-                segments: segments.iter().map(|s| (s.slots.clone(), holder(s))).collect(),
+                slot_bytes: partition.slot_bytes,
+                freezes: partition.has_narrow_stores || segments.iter().any(Segment::is_lds),
+                segments: segments.iter().map(|s| (s.slots.clone(), backing(s))).collect(),
             }),
         }
     }
@@ -74,15 +77,15 @@ impl Storage {
     pub fn variables(&self) -> Vec<(Value, Range<u32>)> {
         let Storage::Slots(slots) = self else { return Vec::new() };
         let mut variables = Vec::new();
-        for (slots, holder) in &slots.segments {
-            match holder {
-                Holder::Registers(Registers::Scalars(all)) => {
+        for (slots, backing) in &slots.segments {
+            match backing {
+                Backing::Registers(Registers::Scalars(all)) => {
                     variables.extend(all.iter().zip(slots.clone()).map(|(&v, n)| (v, n..n + 1)));
                 }
-                Holder::Registers(Registers::Vector(vector)) => {
+                Backing::Registers(Registers::Vector(vector)) => {
                     variables.push((vector.variable, slots.clone()));
                 }
-                Holder::Lds(_) => {}
+                Backing::Lds(_) => {}
             }
         }
         variables
@@ -90,83 +93,102 @@ impl Storage {
 }
 
 impl Slots {
-    fn reached(&self, place: &Place) -> Vec<(&Holder, Pick)> {
-        let segments = self.segments.iter();
-        segments.filter_map(|(slots, holder)| Some((holder, place.within(slots)?))).collect()
-    }
-
     /// The type in which a place is loaded and stored.
     pub fn type_at(&self, builder: &Builder, place: &Place) -> Type {
         if place.bytes == self.slot_bytes { self.ty } else { builder.module.int(8 * place.bytes) }
     }
 
-    /// The address of a place that can only be in LDS.
-    pub fn lds_address(&self, builder: &Builder, place: &Place) -> Option<Value> {
-        match &self.reached(place)[..] {
-            [(Holder::Lds(rows), pick)] => Some(rows.address_of(builder, place, pick)),
-            _ => None,
-        }
-    }
-
-    /// The variable, if the piece is one vector of so many integers, which need no freezing.
-    pub fn plain_vector(&self, lanes: u32) -> Option<Value> {
-        let [(_, Holder::Registers(Registers::Vector(vector)))] = &self.segments[..] else {
+    /// The variable, if the partition is one vector of so many integers, which need no freezing.
+    pub fn plain_vector(&self, elements: u32) -> Option<Value> {
+        let [(_, Backing::Registers(Registers::Vector(vector)))] = &self.segments[..] else {
             return None;
         };
         let is_plain = !self.freezes && self.ty.integer_bits().is_some();
-        (is_plain && vector.variable.allocated_type() == self.ty.vector(lanes))
-            .then_some(vector.variable)
-    }
-
-    fn pair(&self, place: &Place) -> Option<Pair> {
-        let [(Holder::Registers(Registers::Scalars(all)), pick)] = &self.reached(place)[..] else {
-            return None;
-        };
-        let variables: Vec<Value> = pick.candidates().map(|slot| all[slot]).collect();
-        let is_pair = place.pattern.shifts_pair(Form::Scalars, variables.len(), self.slot_bytes);
-        is_pair.then(|| Pair([variables[0], variables[1]]))
+        let is_whole = vector.variable.allocated_type() == self.ty.vector(elements);
+        (is_plain && is_whole).then_some(vector.variable)
     }
 
     pub fn load(&self, builder: &Builder, place: &Place) -> Value {
-        if let Some(address) = self.lds_address(builder, place) {
-            return builder.load(self.type_at(builder, place), address, place.alignment, false);
+        match *place.lowering {
+            Lowering::Lds { .. } => {
+                let address = self.lds_address(builder, place);
+                builder.load(self.type_at(builder, place), address, place.alignment, false)
+            }
+            Lowering::PairShift { segment } => self.pair(segment, place).load(builder, place),
+            Lowering::Slots(ref visits) if place.bytes == self.slot_bytes => {
+                self.load_slot(builder, place, visits)
+            }
+            Lowering::Slots(ref visits) => {
+                place.extract(builder, self.load_slot(builder, place, visits))
+            }
+            _ => unreachable!("a lowering for slots"),
         }
-        if let Some(pair) = self.pair(place) {
-            return pair.load(builder, place);
-        }
-        let slot = self.load_slot(builder, place);
-        if place.bytes == self.slot_bytes { slot } else { place.extract(builder, slot) }
     }
 
     pub fn store(&self, builder: &Builder, place: &Place, value: Value) {
-        let mut value = if self.freezes { builder.freeze(value) } else { value };
-        if let Some(address) = self.lds_address(builder, place) {
-            return builder.store(value, address, place.alignment, false);
-        }
-        if let Some(pair) = self.pair(place) {
-            return pair.store(builder, place, value);
-        }
-        if place.bytes < self.slot_bytes {
-            value = place.merge(builder, self.load_slot(builder, place), value);
-        }
-        for (holder, pick) in self.reached(place) {
-            match holder {
-                Holder::Registers(registers) => registers.store(builder, &pick, value),
-                Holder::Lds(rows) => rows.store(builder, &pick, value),
+        let value = if self.freezes { builder.freeze(value) } else { value };
+        match *place.lowering {
+            Lowering::Lds { .. } => {
+                builder.store(value, self.lds_address(builder, place), place.alignment, false);
             }
+            Lowering::PairShift { segment } => {
+                self.pair(segment, place).store(builder, place, value)
+            }
+            Lowering::Slots(ref visits) if place.bytes == self.slot_bytes => {
+                self.store_slot(builder, place, visits, value);
+            }
+            Lowering::Slots(ref visits) => {
+                let merged = place.merge(builder, self.load_slot(builder, place, visits), value);
+                self.store_slot(builder, place, visits, merged);
+            }
+            _ => unreachable!("a lowering for slots"),
         }
     }
 
-    fn load_slot(&self, builder: &Builder, place: &Place) -> Value {
+    /// For a place that is lowered to one LDS instruction.
+    pub fn lds_address(&self, builder: &Builder, place: &Place) -> Value {
+        let Lowering::Lds { segment } = *place.lowering else { unreachable!("a lowering for LDS") };
+        let (slots, Backing::Lds(rows)) = &self.segments[segment] else {
+            unreachable!("a segment in LDS")
+        };
+        rows.address(builder, place.whole(slots.start).slot(), place.byte)
+    }
+
+    fn pair(&self, segment: usize, place: &Place) -> Pair {
+        let (slots, Backing::Registers(Registers::Scalars(all))) = &self.segments[segment] else {
+            unreachable!("a segment of scalars")
+        };
+        let first = place.whole(slots.start).slots.first as usize;
+        Pair([all[first], all[first + 1]])
+    }
+
+    fn visited(&self, place: &Place, visit: &Visit) -> (&Backing, Pick) {
+        let (slots, backing) = &self.segments[visit.segment];
+        (backing, place.among(&visit.ordinals, slots.start))
+    }
+
+    fn load_slot(&self, builder: &Builder, place: &Place, visits: &[Visit]) -> Value {
         let mut slot = None;
-        for (holder, pick) in self.reached(place).into_iter().rev() {
-            let here = match holder {
-                Holder::Registers(registers) => registers.load(builder, &pick),
-                Holder::Lds(rows) => rows.load(builder, &pick, self.ty),
+        for visit in visits.iter().rev() {
+            let (backing, pick) = self.visited(place, visit);
+            let here = match backing {
+                Backing::Registers(registers) => registers.load(builder, &pick, visit.method),
+                Backing::Lds(rows) => rows.load(builder, &pick, self.ty),
             };
             slot =
                 Some(slot.map_or(here, |later| builder.select(pick.is_here(builder), here, later)));
         }
-        slot.expect("a place in its piece")
+        slot.expect("a place in its partition")
+    }
+
+    fn store_slot(&self, builder: &Builder, place: &Place, visits: &[Visit], value: Value) {
+        for visit in visits {
+            match self.visited(place, visit) {
+                (Backing::Registers(registers), pick) => {
+                    registers.store(builder, &pick, visit.method, value);
+                }
+                (Backing::Lds(rows), pick) => rows.store(builder, &pick, value),
+            }
+        }
     }
 }

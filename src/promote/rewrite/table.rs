@@ -3,7 +3,7 @@
 use super::place::Place;
 use super::registers;
 use crate::llvm::{Builder, Function, Value, space};
-use crate::promote::plan::MOST_IMMEDIATES;
+use wavelift_plan::Lowering;
 
 pub struct Constants {
     words: Vec<Value>,
@@ -27,11 +27,12 @@ impl Constants {
     }
 
     pub fn load(&self, builder: &Builder, place: &Place) -> Value {
-        let pick = place.within(&(0..self.words.len() as u32)).expect("a place in its piece");
-        let Some(table) = self.table.filter(|_| pick.slots.count > MOST_IMMEDIATES) else {
-            let candidates = pick.candidates().map(|slot| self.words[slot]).collect();
-            return place.extract(builder, registers::choose(builder, &pick, candidates));
-        };
+        let pick = place.whole(0);
+        if let Lowering::Immediates(selection) = *place.lowering {
+            let choices = pick.choices().map(|slot| self.words[slot]).collect();
+            return place.extract(builder, registers::choose(builder, &pick, selection, choices));
+        }
+        let table = self.table.expect("a table to load from");
         let distance = builder.add(pick.slot().times(4).value(builder), place.byte);
         // Unsigned, so that the back end can add it to a scalar base in the load.
         let address = builder.address(table, builder.resize(distance, 64, false));

@@ -3,8 +3,10 @@
 use super::registers;
 use super::storage::Storage;
 use crate::llvm::{Builder, Value};
-use crate::promote::model::{Marker, Object};
+use crate::promote::object::{Marker, Object};
+use index_vec::IndexSlice;
 use rustc_hash::FxHashMap;
+use wavelift_plan::PartitionId;
 
 /// A variable that holds bytes of one alloca only.
 struct Heir {
@@ -15,14 +17,19 @@ struct Heir {
     bytes: u32,
 }
 
-pub fn inherit(builder: &Builder, object: &Object, pieces: &[Storage]) {
+pub fn inherit(
+    builder: &Builder,
+    object: &Object,
+    partitions: &IndexSlice<PartitionId, [Storage]>,
+) {
     let mut heirs: FxHashMap<Value, Vec<Heir>> = FxHashMap::default();
-    for (piece, storage) in object.pieces.iter().zip(pieces) {
+    for (partition, storage) in object.partitions.iter().zip(partitions) {
         for (variable, slots) in storage.variables() {
-            let [first, last] = [slots.start, slots.end - 1].map(|n| object.slot_offset(piece, n));
+            let [first, last] =
+                [slots.start, slots.end - 1].map(|n| object.slot_offset(partition, n));
             let member = &object.members[object.member_at(first)];
-            let is_dense = piece.period * object.cell_bytes == piece.slot_bytes;
-            let bytes = piece.slot_bytes * if is_dense { slots.len() as u32 } else { 1 };
+            let is_dense = partition.period * object.cell_bytes == partition.slot_bytes;
+            let bytes = partition.slot_bytes * if is_dense { slots.len() as u32 } else { 1 };
             if member.bytes.contains(&first) && member.bytes.contains(&last) {
                 let heir = Heir { variable, at: first - member.bytes.start, bytes };
                 heirs.entry(member.alloca).or_default().push(heir);
@@ -40,7 +47,8 @@ pub fn inherit(builder: &Builder, object: &Object, pieces: &[Storage]) {
     }
     for member in &object.members {
         for source in member.alloca.variables() {
-            heirs_of(member.alloca).for_each(|h| source.declare_part(h.variable, h.at, h.bytes));
+            heirs_of(member.alloca)
+                .for_each(|h| source.declare_fragment(h.variable, h.at, h.bytes));
         }
         member.alloca.forget_variables();
     }

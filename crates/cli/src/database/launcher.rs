@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use crate::inputs::is_compiler_input;
+use crate::language::is_compiler_input;
 
 /// The launchers that have options, each with those whose value is the next word. Any other, such
 /// as `ccache`, is just a word before the compiler.

@@ -14,7 +14,8 @@ use serde::Deserialize;
 use serde_json_lenient::{Deserializer, Value};
 
 use crate::flags::{self, Expander, Flag, plugin, split};
-use crate::inputs::{Inputs, Language, Source, Unreadable, is_compiler_input, is_plain_source};
+use crate::language::{Language, is_compiler_input, is_plain_source};
+use crate::source::{Inputs, Source, Unreadable};
 use crate::{file, output};
 
 #[derive(Deserialize)]

@@ -1,7 +1,7 @@
 //! The flags of an entry that choose what is made, where it goes, and for which processor.
 
 use crate::flags::Flag;
-use crate::inputs::Language;
+use crate::language::Language;
 
 /// Each matches with a value too.
 const OPTIONS: &str = "\

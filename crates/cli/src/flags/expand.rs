@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Flag, parse, split};
+use super::flag::{Flag, parse};
+use super::split;
 use crate::file;
 
 pub struct Expander<'a> {

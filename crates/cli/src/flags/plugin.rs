@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::Flag;
+use super::flag::Flag;
 
 const LOADERS: [&str; 4] = ["fpass-plugin=", "fplugin=", "load=", "load-pass-plugin="];
 /// Every build of the plugin holds the name of this option.

@@ -1,0 +1,17 @@
+//! The hardware and the goals, stated once for the planner, the trial and the command.
+
+#![forbid(unsafe_code)]
+
+mod goal;
+mod isa;
+pub mod pressure;
+pub mod prices;
+mod processor;
+mod target;
+mod units;
+
+pub use goal::{Goal, Outcome, Regression, WORTH_A_WAVE};
+pub use isa::IsaVersion;
+pub use processor::{Family, Processor, RegisterFile, Traits};
+pub use target::{Attributes, Target};
+pub use units::{Bytes, Lanes, Registers, Waves};

@@ -1,0 +1,25 @@
+//! From the values that are live in the IR to the registers that the back end takes.
+
+use crate::units::Registers;
+
+/// The back end needs registers for addresses and copies that the IR does not show.
+const HIDDEN: Registers = Registers(8);
+
+/// Its real count, in percent of the estimate. It needs fewer where it sinks or recomputes values,
+/// and takes more for its schedule. `docs/results.md` has the measured spread.
+const FEWEST_PERCENT: u32 = 80;
+const LIKELY_PERCENT: u32 = 105;
+const PRUDENT_PERCENT: u32 = 118;
+
+/// The pressure that is likely to fit in this many registers.
+pub fn within(registers: Registers) -> Registers {
+    (registers * 100 / PRUDENT_PERCENT).saturating_sub(HIDDEN)
+}
+
+pub fn likely_registers(pressure: Registers) -> Registers {
+    (pressure + HIDDEN) * LIKELY_PERCENT / 100
+}
+
+pub fn fewest_registers(pressure: Registers) -> Registers {
+    (pressure + HIDDEN) * FEWEST_PERCENT / 100
+}

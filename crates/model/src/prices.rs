@@ -1,0 +1,14 @@
+//! The price of an instruction, in plain vector instructions. The figures approximate throughput
+//! in a compute unit.
+
+pub const LDS_DWORD: u32 = 2;
+pub const SCRATCH_DWORD: u32 = 8;
+
+/// Lanes at different addresses are not coalesced.
+pub const DIVERGENT_SCRATCH_DWORD: u32 = 32;
+
+/// The trips that a loop is taken to make when nothing is known.
+pub const ASSUMED_TRIPS: u32 = 8;
+
+/// A larger bound on a loop with other exits is a safety net, and says little of its trips.
+pub const LARGEST_TELLING_BOUND: u32 = 256;

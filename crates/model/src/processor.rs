@@ -1,0 +1,125 @@
+//! What a processor has, and how registers and LDS trade against occupancy on it.
+//!
+//! LLVM does not install its subtarget's headers, so the figures are stated here.
+//! `test/lit/target` checks them against the code generator.
+
+use crate::units::{Bytes, Lanes, Registers, Waves};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Family {
+    /// Up to gfx908.
+    Gcn,
+    /// From gfx90a on, where VGPRs and AGPRs share one file.
+    Cdna,
+    Rdna1,
+    /// From gfx1030 on.
+    Rdna2,
+    Gfx1250,
+}
+
+/// All that tells processors, and their modes, apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Traits {
+    pub family: Family,
+    pub wave_size: Lanes,
+    /// The most LDS that one work-group can have.
+    pub addressable_lds: Bytes,
+    /// A work-group stays on one half of a WGP.
+    pub is_cu_mode: bool,
+    /// Half as many vector registers again.
+    pub has_large_file: bool,
+    /// A fault gives every wave 96 of a SIMD's 800 scalar registers.
+    pub has_fixed_sgprs: bool,
+    /// An indirect access is one `v_movrel`, with no mode to switch on and off.
+    pub has_movrel: bool,
+}
+
+/// The vector registers of one SIMD.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterFile {
+    pub size: Registers,
+    pub granule: Registers,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Processor {
+    pub traits: Traits,
+    /// The slots for waves on a SIMD.
+    pub wave_slots: Waves,
+    pub registers: RegisterFile,
+    /// The LDS, and the SIMDs, that the work-groups on one compute unit or WGP share.
+    pub shared_lds: Bytes,
+    pub shared_simds: u32,
+    pub lds_granule: Bytes,
+}
+
+impl RegisterFile {
+    /// The most that each wave can have if so many share the file.
+    pub fn share(self, waves: Waves) -> Registers {
+        (self.size / waves.0).round_down(self.granule)
+    }
+
+    /// The waves that fit if each has so many.
+    pub fn waves_with(self, registers: Registers) -> Waves {
+        Waves(self.size / registers.round_up(self.granule).max(self.granule))
+    }
+}
+
+impl Processor {
+    pub fn new(traits: Traits) -> Processor {
+        let halves = if traits.wave_size == Lanes(32) { 2 } else { 1 };
+        let (size, granule, wave_slots) = match traits.family {
+            Family::Gcn => (256, 4, 10),
+            Family::Cdna => (512, 8, 8),
+            Family::Rdna1 => (512 * halves, 4 * halves, 20),
+            _ if traits.has_large_file => (768 * halves, 12 * halves, 16),
+            Family::Rdna2 | Family::Gfx1250 => (512 * halves, 8 * halves, 16),
+        };
+        let lds_granule = match traits.addressable_lds.0 {
+            327_680 => 2048,
+            163_840 => 1280,
+            _ if traits.family >= Family::Rdna2 => 1024,
+            65_536 => 512,
+            _ => 256,
+        };
+        let has_wgps = traits.family >= Family::Rdna1;
+        let is_half = has_wgps && traits.is_cu_mode && traits.family != Family::Gfx1250;
+        Processor {
+            traits,
+            wave_slots: Waves(wave_slots),
+            registers: RegisterFile { size: Registers(size), granule: Registers(granule) },
+            shared_lds: traits.addressable_lds * if has_wgps && !traits.is_cu_mode { 2 } else { 1 },
+            shared_simds: if is_half { 2 } else { 4 },
+            lds_granule: Bytes(lds_granule),
+        }
+    }
+
+    /// The most waves that any kernel reaches.
+    pub fn most_waves(&self) -> Waves {
+        if self.traits.has_fixed_sgprs { Waves(8) } else { self.wave_slots }
+    }
+
+    pub fn addressable_registers(&self) -> Registers {
+        Registers(if self.traits.family == Family::Cdna { 512 } else { 256 })
+    }
+
+    /// The shortest vector of dwords that the back end indexes indirectly, and not by selects.
+    pub fn shortest_indirect_vector(&self) -> u32 {
+        if self.traits.has_movrel { 8 } else { 9 }
+    }
+
+    pub fn waves_in_group(&self, size: Lanes) -> u32 {
+        size.0.div_ceil(self.traits.wave_size.0)
+    }
+
+    /// The work-groups that fit in the shared LDS if each has so much.
+    pub fn groups_with(&self, lds: Bytes) -> u32 {
+        self.shared_lds / lds.round_up(self.lds_granule).max(Bytes(1))
+    }
+
+    /// The waves a SIMD for which LDS leaves room, at one size of work-group.
+    pub fn waves_by_lds(&self, lds: Bytes, size: Lanes) -> f64 {
+        f64::from(self.groups_with(lds)) * f64::from(self.waves_in_group(size))
+            / f64::from(self.shared_simds)
+    }
+}

@@ -1,0 +1,109 @@
+//! A processor as one function may use it: within its attributes, and at its launch sizes.
+
+use crate::processor::{Family, Processor};
+use crate::units::{Bytes, Lanes, Registers, Waves};
+
+/// The bound that clang gives a HIP kernel that has none. It says nothing of the real launches.
+const UNBOUNDED_GROUP: Lanes = Lanes(1024);
+const SMALLEST_LIKELY_GROUP: Lanes = Lanes(64);
+
+/// A wave that takes its vector registers in blocks can have this many.
+const DYNAMIC_BLOCKS: u32 = 8;
+
+/// What a function says of its launches and its registers.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Attributes {
+    pub least_group_size: Option<Lanes>,
+    pub most_group_size: Option<Lanes>,
+    pub required_group_size: Option<Lanes>,
+    pub min_waves: Option<Waves>,
+    pub max_waves: Option<Waves>,
+    pub requested_registers: Option<Registers>,
+    /// The registers in each block, if the wave takes them as it runs.
+    pub dynamic_block: Option<Registers>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub processor: Processor,
+    /// The most work-items in a work-group.
+    pub group_size: Lanes,
+    /// The fewest for which to plan. LDS is reserved for the most, however few are launched.
+    pub least_group_size: Lanes,
+    /// The most that LLVM reckons with, which does not read a required size.
+    declared_group_size: Lanes,
+    /// The occupancies that the attributes allow.
+    pub min_waves: Waves,
+    pub max_waves: Waves,
+    most_registers: Registers,
+}
+
+impl Target {
+    pub fn new(mut processor: Processor, attributes: Attributes) -> Target {
+        let declared_group_size = attributes.most_group_size.unwrap_or(UNBOUNDED_GROUP);
+        let (least_group_size, group_size) = match attributes.required_group_size {
+            Some(size) => (size, size),
+            None if declared_group_size == UNBOUNDED_GROUP => {
+                let least = attributes.least_group_size.unwrap_or_default();
+                (least.max(SMALLEST_LIKELY_GROUP), declared_group_size)
+            }
+            None => (declared_group_size, declared_group_size),
+        };
+        let most_waves = processor.most_waves();
+        let min_waves = attributes.min_waves.unwrap_or(Waves(1)).min(most_waves);
+
+        let mut addressable = processor.addressable_registers();
+        if let Some(block) = attributes.dynamic_block {
+            (processor.registers.granule, addressable) = (block, block * DYNAMIC_BLOCKS);
+        }
+        // The back end doubles the request where the file holds the AGPRs too.
+        let files = if processor.traits.family == Family::Cdna { 2 } else { 1 };
+        let requested = attributes.requested_registers.map(|count| count.min(addressable) * files);
+        Target {
+            processor,
+            group_size,
+            least_group_size,
+            declared_group_size,
+            min_waves,
+            max_waves: attributes.max_waves.unwrap_or(most_waves).clamp(min_waves, most_waves),
+            most_registers: requested.unwrap_or(addressable).min(addressable),
+        }
+    }
+
+    /// The same function as stock LLVM sees it, launched only at its declared bound.
+    pub fn as_declared(&self) -> Target {
+        let size = self.declared_group_size;
+        Target { group_size: size, least_group_size: size, ..self.clone() }
+    }
+
+    /// The most vector registers with which `waves` waves fit on a SIMD.
+    pub fn registers_at(&self, waves: Waves) -> Registers {
+        self.processor.registers.share(waves).min(self.most_registers)
+    }
+
+    /// The most LDS of a work-group with which, at every size, each SIMD gets `waves` waves or else
+    /// as many as it does with `taken`.
+    pub fn lds_at(&self, waves: Waves, taken: Bytes) -> Bytes {
+        let processor = &self.processor;
+        // The smallest groups need the most copies.
+        let waves_in_group = processor.waves_in_group(self.least_group_size);
+        let wanted = (waves.0 * processor.shared_simds).div_ceil(waves_in_group);
+        let groups = wanted.min(processor.groups_with(taken).max(1));
+        let each = (processor.shared_lds / groups).round_down(processor.lds_granule);
+        each.min(processor.traits.addressable_lds)
+    }
+
+    /// The occupancy that the code generator reports for a kernel that uses this much.
+    ///
+    /// It ignores the granule of LDS, and counts the fullest SIMD, so it can be above what
+    /// [`Self::lds_at`] would allow.
+    pub fn reported_waves(&self, registers: Registers, lds: Bytes) -> Waves {
+        let processor = &self.processor;
+        let groups = processor.shared_lds / lds.max(Bytes(1));
+        let by_lds =
+            (groups * processor.waves_in_group(self.group_size)).div_ceil(processor.shared_simds);
+        let fits = |&waves: &Waves| registers <= self.registers_at(waves) && waves.0 <= by_lds;
+        let mut allowed = (self.min_waves.0..=self.max_waves.0).rev().map(Waves);
+        allowed.find(fits).unwrap_or(self.min_waves)
+    }
+}

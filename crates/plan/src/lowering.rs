@@ -1,0 +1,68 @@
+//! Chooses the code for a use, given its partition's home. The search prices this choice, and the
+//! plan records it.
+
+use crate::limits;
+use crate::plan::{Form, Home, Lowering, Method, Segment, Selection, Visit};
+use crate::problem::{Index, Partition, Pattern, Width};
+use wavelift_model::Bytes;
+
+/// Up to this many constants are cheaper as selects than as an address and a load.
+pub const MOST_IMMEDIATES: u32 = 4;
+
+/// Past this many selects, a tree has fewer comparisons than a chain.
+const LONGEST_CHAIN: u32 = 6;
+
+/// A chain that shares a store's comparisons holds scalar registers for each until then.
+const LONGEST_SHARED_CHAIN: u32 = 32;
+
+pub fn in_home(partition: &Partition, pattern: &Pattern, home: &Home) -> Lowering {
+    match home {
+        Home::Scratch => Lowering::Scratch,
+        Home::Unused => Lowering::Dropped,
+        Home::Immediates | Home::Table if pattern.writes => Lowering::Dropped,
+        Home::Table if pattern.slots.count > MOST_IMMEDIATES => Lowering::TableLoad,
+        Home::Immediates | Home::Table => {
+            Lowering::Immediates(selection(pattern, pattern.slots.count))
+        }
+        Home::Segments(segments) => in_segments(partition, pattern, segments),
+    }
+}
+
+pub fn in_segments(partition: &Partition, pattern: &Pattern, segments: &[Segment]) -> Lowering {
+    let visit = |(number, segment): (usize, &Segment)| {
+        let ordinals = pattern.slots.ordinals_in(&segment.slots);
+        let method = method(pattern, segment.form, ordinals.end - ordinals.start);
+        (!ordinals.is_empty()).then_some(Visit { segment: number, ordinals, method })
+    };
+    let visits: Vec<Visit> = segments.iter().enumerate().filter_map(visit).collect();
+    let moves_in_pair = pattern.width == Width::MovingBytes
+        && pattern.slots.count == 2
+        && partition.slot_bytes == Bytes::DWORD;
+    match visits[..] {
+        [Visit { segment, method: Method::Lds, .. }] => Lowering::Lds { segment },
+        [Visit { segment, .. }] if moves_in_pair && segments[segment].form == Form::Scalars => {
+            Lowering::PairShift { segment }
+        }
+        _ => Lowering::Slots(visits),
+    }
+}
+
+/// For a use that may touch `choices` slots of a segment.
+fn method(pattern: &Pattern, form: Form, choices: u32) -> Method {
+    match form {
+        Form::Lds { .. } => Method::Lds,
+        Form::Vector { elements } if choices > 2 && elements <= limits::LONGEST_SHORT_VECTOR => {
+            let method = if choices == elements { Method::ShortVector } else { Method::Selects };
+            method(selection(pattern, choices))
+        }
+        // The back end would expand a divergent index over every element, touched or not.
+        Form::Vector { .. } if choices > 2 && pattern.index == Index::Uniform => Method::Indirect,
+        Form::Vector { .. } | Form::Scalars => Method::Selects(selection(pattern, choices)),
+    }
+}
+
+/// A store to the same place needs a chain's comparisons anyway.
+fn selection(pattern: &Pattern, choices: u32) -> Selection {
+    let longest = if pattern.is_stored_to { LONGEST_SHARED_CHAIN } else { LONGEST_CHAIN };
+    if choices <= longest { Selection::Chain } else { Selection::Tree }
+}

@@ -1,0 +1,187 @@
+//! What the planner answers.
+
+use crate::problem::{ObjectId, PartitionId, Problem, UseId};
+use index_vec::IndexVec;
+use std::ops::Range;
+use wavelift_model::{Bytes, Registers, Waves};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Plan {
+    pub objects: IndexVec<ObjectId, ObjectPlan>,
+    /// The occupancy whose budgets it keeps.
+    pub waves: Waves,
+    /// The estimated peak of live vector registers.
+    pub pressure: Registers,
+    pub cost: f64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ObjectPlan {
+    pub partitions: IndexVec<PartitionId, Placement>,
+    /// Why some of it stays in scratch.
+    pub shortfall: Option<Shortfall>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placement {
+    pub home: Home,
+    pub lowerings: IndexVec<UseId, Lowering>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Home {
+    Scratch,
+    /// Never read, or never written: no access to it has any effect.
+    Unused,
+    /// Constant, and read by so few slots at a time that the code can hold the values.
+    Immediates,
+    /// Constant, in a global.
+    Table,
+    /// Rising, and together all its slots.
+    Segments(Vec<Segment>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Segment {
+    pub slots: Range<u32>,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Scalars,
+    Vector {
+        elements: u32,
+    },
+    /// A row holds one slot of every lane. Rows are numbered apart for each width of slot.
+    Lds {
+        first_row: u32,
+    },
+}
+
+/// The code that a use becomes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Lowering {
+    /// It stays an access to scratch.
+    Scratch,
+    /// A read gives undefined bytes, and a write does nothing.
+    Dropped,
+    /// Selects between the constants that it may read.
+    Immediates(Selection),
+    TableLoad,
+    /// One LDS instruction, as wide as the slice, in the segment with this number.
+    Lds {
+        segment: usize,
+    },
+    /// A 64-bit shift finds its bytes in two scalars of the segment with this number.
+    PairShift {
+        segment: usize,
+    },
+    /// It visits each segment that may hold its slot, in rising order. A narrower slice is cut out
+    /// of the slot, or merged into it.
+    Slots(Vec<Visit>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Visit {
+    pub segment: usize,
+    /// Which of the pattern's slots lie there.
+    pub ordinals: Range<u32>,
+    pub method: Method,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// At an address that is clamped into the segment.
+    Lds,
+    /// An element of a vector, by indirect register addressing.
+    Indirect,
+    /// An element of a short vector, which the back end turns into such selects or into a load.
+    ShortVector(Selection),
+    Selects(Selection),
+}
+
+/// How a read picks one of several values. A write always has one select for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Selection {
+    /// A comparison for each value.
+    Chain,
+    /// A mask and a comparison for each bit of the ordinal.
+    Tree,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shortfall {
+    pub obstacle: Obstacle,
+    /// The LDS that each lane would need beyond what is left.
+    pub lds: Bytes,
+}
+
+/// Why registers are no answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Obstacle {
+    Volatile,
+    UserLimit,
+    /// Registers would be slower than scratch.
+    Slower,
+    Growth,
+    /// The gain is within the error of the estimates.
+    SmallGain,
+    /// The function spills, and any change may make it spill more.
+    Spills,
+    Registers {
+        lacking: Registers,
+        waves: Waves,
+    },
+}
+
+impl Segment {
+    pub fn slot_count(&self) -> u32 {
+        self.slots.end - self.slots.start
+    }
+
+    pub fn is_lds(&self) -> bool {
+        matches!(self.form, Form::Lds { .. })
+    }
+}
+
+impl Home {
+    pub fn segments(&self) -> &[Segment] {
+        if let Home::Segments(segments) = self { segments } else { &[] }
+    }
+}
+
+impl ObjectPlan {
+    pub fn homes(&self) -> impl Iterator<Item = &Home> + Clone {
+        self.partitions.iter().map(|placement| &placement.home)
+    }
+
+    pub fn keeps_scratch(&self) -> bool {
+        self.homes().any(|home| *home == Home::Scratch)
+    }
+
+    /// Whether nothing of it moves. An object that nothing touches is dropped.
+    pub fn stays(&self) -> bool {
+        !self.partitions.is_empty() && self.homes().all(|home| *home == Home::Scratch)
+    }
+}
+
+impl Plan {
+    pub fn homes(&self) -> impl Iterator<Item = &Home> + Clone {
+        self.objects.iter().flat_map(ObjectPlan::homes)
+    }
+
+    pub fn frees_all(&self) -> bool {
+        !self.objects.iter().any(ObjectPlan::keeps_scratch)
+    }
+
+    /// What it gives registers, without padding.
+    pub fn register_bytes(&self, problem: &Problem) -> Bytes {
+        let partitions = problem.objects.iter().flat_map(|object| &object.partitions);
+        let bytes = partitions.zip(self.homes()).flat_map(|(partition, home)| {
+            let in_registers = home.segments().iter().filter(|segment| !segment.is_lds());
+            in_registers.map(|segment| partition.slot_bytes * segment.slot_count())
+        });
+        bytes.sum()
+    }
+}

@@ -1,0 +1,73 @@
+//! The registers and LDS that each occupancy leaves, and the occupancies that a goal allows.
+
+use crate::limits;
+use crate::problem::{Object, Problem, StockHome};
+use wavelift_model::{Bytes, Goal, Registers, Target, Waves, pressure};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget {
+    pub waves: Waves,
+    /// The most live values, counted as [`Problem::pressure`] counts them.
+    pub pressure: Registers,
+    /// For each lane.
+    pub lds: Bytes,
+}
+
+/// The function's occupancy without us is not known, so this is the highest that it could be.
+fn waves_at_best(problem: &Problem) -> Waves {
+    let registers = pressure::fewest_registers(problem.peak_pressure());
+    problem.target.reported_waves(registers, problem.lds_taken)
+}
+
+pub fn spills_already(problem: &Problem) -> bool {
+    let target = &problem.target;
+    pressure::likely_registers(problem.peak_pressure()) > target.registers_at(target.min_waves)
+}
+
+/// The lowest occupancy that the goal allows.
+pub fn floor(problem: &Problem) -> Waves {
+    let target = &problem.target;
+    let floor = problem.goal.floor(waves_at_best(problem), target.processor.wave_slots);
+    if problem.goal == Goal::Speed { floor.max(target.min_waves) } else { floor }
+}
+
+/// The distinct budgets, from the function's own occupancy downwards.
+pub fn levels(problem: &Problem) -> Vec<Budget> {
+    let target = &problem.target;
+    if !problem.is_entry_point {
+        return vec![for_callable(problem)];
+    }
+    // What stock LLVM takes costs no wave against it.
+    let is_stocks = |o: &&Object| o.is_stock_sure && o.stock_home == Some(StockHome::Lds);
+    let by_stock: Bytes = problem.objects.iter().filter(is_stocks).map(|o| o.bytes).sum();
+    let budget = |launched: &Target, waves: Waves| {
+        let free = launched.lds_at(waves, problem.lds_taken).saturating_sub(problem.lds_taken);
+        let lds = free.among(target.group_size).max(by_stock).min(limits::LDS_PER_LANE);
+        Budget {
+            waves,
+            pressure: pressure::within(target.registers_at(waves.max(target.min_waves))),
+            lds: problem.lds.map_or(Bytes::ZERO, |_| lds),
+        }
+    };
+    // Only a launch that is smaller than the declared one can have fewer waves than LLVM's least.
+    let most = budget(&target.as_declared(), target.min_waves);
+    let mut levels: Vec<Budget> = ((1..=waves_at_best(problem).0).rev())
+        .map(|waves| budget(target, Waves(waves)))
+        .filter(|level| level.waves >= target.min_waves || level.lds <= most.lds)
+        .collect();
+    if levels.last().is_some_and(|level| level.lds < most.lds) {
+        levels.push(Budget { waves: Waves(1), ..most });
+    }
+    levels.dedup_by_key(|level| (level.pressure, level.lds));
+    levels
+}
+
+fn for_callable(problem: &Problem) -> Budget {
+    let target = &problem.target;
+    let allowed = match problem.goal {
+        Goal::Speed => limits::CALLABLE_PRESSURE_FOR_SPEED,
+        Goal::NoScratch => limits::CALLABLE_PRESSURE_AT_MOST,
+    };
+    let pressure = allowed.min(pressure::within(target.registers_at(target.min_waves)));
+    Budget { waves: target.max_waves, pressure, lds: Bytes::ZERO }
+}

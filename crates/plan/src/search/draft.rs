@@ -1,0 +1,49 @@
+//! A plan while the search weighs it: homes, but no lowerings yet.
+
+use crate::lowering;
+use crate::plan::{Home, ObjectPlan, Placement, Plan, Shortfall};
+use crate::problem::{Object, ObjectId, Partition, PartitionId, Problem};
+use index_vec::IndexVec;
+use wavelift_model::{Registers, Waves};
+
+/// Something for each partition of each object.
+pub type PerPartition<T> = IndexVec<ObjectId, IndexVec<PartitionId, T>>;
+
+pub fn per_partition<T>(
+    problem: &Problem,
+    make: impl Fn(&Object, &Partition) -> T,
+) -> PerPartition<T> {
+    let each = |object: &Object| object.partitions.iter().map(|p| make(object, p)).collect();
+    problem.objects.iter().map(each).collect()
+}
+
+pub struct Draft {
+    pub homes: PerPartition<Home>,
+    pub shortfalls: IndexVec<ObjectId, Option<Shortfall>>,
+    pub waves: Waves,
+    pub pressure: Registers,
+    pub cost: f64,
+}
+
+impl Draft {
+    /// Takes over another's reasons for what both leave in scratch, and `rest` for the rest.
+    pub fn explain_as(&mut self, other: Draft, rest: impl Fn(Shortfall) -> Shortfall) {
+        for (own, other) in self.shortfalls.iter_mut().zip(other.shortfalls) {
+            *own = own.map(|own| other.unwrap_or_else(|| rest(own)));
+        }
+    }
+
+    pub fn lower(self, problem: &Problem) -> Plan {
+        let place = |(partition, home): (&Partition, Home)| {
+            let lowerings = partition.patterns().map(|p| lowering::in_home(partition, p, &home));
+            Placement { lowerings: lowerings.collect(), home }
+        };
+        let objects = (problem.objects.iter().zip(self.homes).zip(self.shortfalls))
+            .map(|((object, homes), shortfall)| ObjectPlan {
+                partitions: object.partitions.iter().zip(homes).map(place).collect(),
+                shortfall,
+            })
+            .collect();
+        Plan { objects, waves: self.waves, pressure: self.pressure, cost: self.cost }
+    }
+}

@@ -1,0 +1,112 @@
+//! How a function is launched: by what, in which work-groups, and with how many registers.
+
+use super::hardware;
+use crate::llvm::options::{self, parse_number};
+use crate::llvm::{Function, PassContext};
+use anyhow::{Result, bail};
+use wavelift_model::{Attributes, Lanes, Registers, Target, Waves};
+
+/// The attribute that caps a function's vector registers.
+pub const NUM_VGPR: &str = "amdgpu-num-vgpr";
+
+/// The first code object version whose hidden arguments have the work-group's size, and the bytes
+/// of them up to the end of its first two.
+const HIDDEN_SIZES_SINCE: u64 = 500;
+const HIDDEN_SIZES_END: u32 = 16;
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub target: Target,
+    pub loader: Loader,
+    pub sizes: SizeSource,
+}
+
+/// By the triple's OS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Loader {
+    Hsa,
+    Mesa,
+    Pal,
+    /// It puts the sizes in front of the kernel's arguments.
+    Legacy,
+}
+
+/// Where a kernel learns the sizes of its work-group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SizeSource {
+    Required([u32; 3]),
+    HiddenArguments,
+    /// It may lie in the host's memory, which is far slower to read.
+    DispatchPacket,
+    LegacyIntrinsics,
+}
+
+impl Launch {
+    pub fn of(context: &PassContext) -> Result<Launch> {
+        let function = context.function();
+        let loader = loader(&function.module().triple());
+        let is_possible = |sizes: &[u64; 3]| sizes.iter().all(|size| (1..=1024).contains(size));
+        let required = required_group_shape(function)?.filter(is_possible);
+        let required = required.map(|sizes| sizes.map(|size| size as u32));
+        let sizes = match (required, loader) {
+            (Some(sizes), _) => SizeSource::Required(sizes),
+            (None, Loader::Hsa) if has_hidden_sizes(function) => SizeSource::HiddenArguments,
+            (None, Loader::Hsa | Loader::Mesa) => SizeSource::DispatchPacket,
+            (None, Loader::Pal | Loader::Legacy) => SizeSource::LegacyIntrinsics,
+        };
+        let required_group_size = required.map(|sizes| Lanes(sizes.iter().product()));
+        let attributes = Attributes { required_group_size, ..attributes(context) };
+        Ok(Launch { target: Target::new(hardware::processor(context), attributes), loader, sizes })
+    }
+
+    /// PAL has no dispatch packet. Stock LLVM reads the legacy sizes there, and so must we, though
+    /// the back end finds them at offsets that belong to the kernel's arguments.
+    pub fn has_sure_sizes(&self) -> bool {
+        self.loader != Loader::Pal || self.sizes != SizeSource::LegacyIntrinsics
+    }
+}
+
+/// The sizes in `!reqd_work_group_size`. LLVM ignores a list that has not three entries.
+pub fn required_group_shape(function: Function) -> Result<Option<[u64; 3]>> {
+    match function.integer_metadata(c"reqd_work_group_size").as_deref() {
+        Some(&[Some(x), Some(y), Some(z)]) => Ok(Some([x, y, z])),
+        Some([_, _, _]) => bail!(
+            "invalid !reqd_work_group_size on function '{}': expected three integers",
+            function.name()
+        ),
+        _ => Ok(None),
+    }
+}
+
+fn loader(triple: &str) -> Loader {
+    let named = [("amdhsa", Loader::Hsa), ("mesa3d", Loader::Mesa), ("amdpal", Loader::Pal)];
+    let is_os = |name: &str| triple.split('-').any(|part| part.starts_with(name));
+    named.into_iter().find(|(name, _)| is_os(name)).map_or(Loader::Legacy, |found| found.1)
+}
+
+fn has_hidden_sizes(kernel: Function) -> bool {
+    let version = (kernel.module().integer_flag("amdhsa_code_object_version"))
+        .or_else(|| options::CODE_OBJECT_VERSION.given().map(|version| 100 * u64::from(version)));
+    let bytes = kernel.attribute("amdgpu-implicitarg-num-bytes");
+    version.is_none_or(|version| version >= HIDDEN_SIZES_SINCE)
+        && bytes.is_none_or(|bytes| parse_number(&bytes) >= Some(HIDDEN_SIZES_END))
+}
+
+fn attributes(context: &PassContext) -> Attributes {
+    let bounds = context.launch_bounds();
+    let bound = |name: &str| {
+        let found = bounds.iter().find(|(key, _)| key == name);
+        found.and_then(|&(_, bound)| u32::try_from(bound).ok()).filter(|&bound| bound > 0)
+    };
+    let registers = |key: &str| parse_number(&context.function().attribute(key)?).map(Registers);
+    Attributes {
+        least_group_size: bound("amdgpu-flat-work-group-size[0]").map(Lanes),
+        most_group_size: bound("amdgpu-flat-work-group-size[1]").map(Lanes),
+        required_group_size: None,
+        min_waves: bound("amdgpu-waves-per-eu[0]").map(Waves),
+        max_waves: bound("amdgpu-waves-per-eu[1]").map(Waves),
+        requested_registers: registers(NUM_VGPR).filter(|&count| count > Registers::ZERO),
+        dynamic_block: registers("amdgpu-dynamic-vgpr-block-size")
+            .filter(|size| [16, 32].contains(&size.0)),
+    }
+}

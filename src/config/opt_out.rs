@@ -1,0 +1,55 @@
+//! The switch that turns the stock promotion passes off for one function.
+//!
+//! The target feature `-promote-alloca` does that, but users set it too, to mean "leave this
+//! function alone". So a function that we switch off also gets a mark, which outlives the compile
+//! in bitcode as the feature does.
+
+use crate::llvm::{Function, PassContext};
+
+const MARK: &str = "wavelift-claimed";
+const FEATURES: &str = "target-features";
+const OFF: &str = "-promote-alloca";
+
+/// The mark's value on a function that had no features of its own.
+const NO_FEATURES: &str = "no-features";
+
+/// A function's attribute replaces the target machine's features; it does not add to them.
+fn features(context: &PassContext, function: Function) -> String {
+    function.attribute(FEATURES).unwrap_or_else(|| context.default_features())
+}
+
+fn stock_is_off(features: &str) -> bool {
+    features.rsplit(',').find(|feature| feature.ends_with("promote-alloca")) == Some(OFF)
+}
+
+pub fn is_users(context: &PassContext, function: Function) -> bool {
+    function.attribute(MARK).is_none() && stock_is_off(&features(context, function))
+}
+
+/// False, with nothing changed, if they are off already.
+pub fn disable_upstream(context: &PassContext, function: Function) -> bool {
+    let features = features(context, function);
+    if stock_is_off(&features) {
+        return false;
+    }
+    let separator = if features.is_empty() { "" } else { "," };
+    function.set_attribute(MARK, function.attribute(FEATURES).map_or(NO_FEATURES, |_| ""));
+    function.set_attribute(FEATURES, &format!("{features}{separator}{OFF}"));
+    true
+}
+
+/// False, with nothing changed, unless it was we who switched them off.
+pub fn restore_upstream(context: &PassContext) -> bool {
+    let function = context.function();
+    let Some(had_features) = function.attribute(MARK).map(|mark| mark != NO_FEATURES) else {
+        return false;
+    };
+    let features = features(context, function);
+    let others: Vec<&str> = features.split(',').filter(|&feature| feature != OFF).collect();
+    match had_features {
+        true => function.set_attribute(FEATURES, &others.join(",")),
+        false => function.remove_attribute(FEATURES),
+    }
+    function.remove_attribute(MARK);
+    true
+}

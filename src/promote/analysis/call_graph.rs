@@ -1,0 +1,122 @@
+//! The functions and globals that a function can reach.
+
+use crate::llvm::{Function, Opcode, Value};
+use rustc_hash::FxHashSet;
+
+pub struct CallGraph {
+    pub function: Function,
+    /// The defined functions that it calls, directly or not.
+    pub callees: Vec<Function>,
+    /// The variables that it and they name, also through constants and initialisers.
+    pub variables: Vec<Value>,
+    /// The other names by which they reach those.
+    aliases: Vec<Value>,
+    /// Code that finds LDS by its address, and so may use more than its variables.
+    pub finds_lds: bool,
+    /// A call whose callee is indirect, undefined, or replaceable by the linker.
+    pub unknown_call: Option<Value>,
+    pub callees_use_lds: bool,
+    names_a_block: bool,
+}
+
+/// Any number but -1, which is null.
+fn is_lds_address(constant: Value) -> bool {
+    constant.opcode() == Opcode::IntToPtr
+        && constant.is_lds_pointer()
+        && constant.operand(0).as_signed().is_some_and(|address| address != -1)
+}
+
+fn indexes_null_lds(value: Value) -> bool {
+    value.opcode() == Opcode::Gep && value.is_lds_pointer() && value.operand(0).is_null()
+}
+
+impl CallGraph {
+    fn empty(function: Function) -> CallGraph {
+        CallGraph {
+            function,
+            callees: Vec::new(),
+            variables: Vec::new(),
+            aliases: Vec::new(),
+            finds_lds: false,
+            unknown_call: None,
+            callees_use_lds: false,
+            names_a_block: false,
+        }
+    }
+
+    /// As if the function called nothing.
+    pub fn own(function: Function) -> CallGraph {
+        let mut graph = CallGraph::empty(function);
+        graph.scan(function, &mut FxHashSet::default(), &mut FxHashSet::default());
+        graph.callees.clear();
+        graph
+    }
+
+    pub fn of(function: Function) -> CallGraph {
+        let mut graph = CallGraph::empty(function);
+        let mut called = FxHashSet::default();
+        graph.scan(function, &mut called, &mut FxHashSet::default());
+        // Scanned afresh, to learn whether a callee uses a variable that the function uses too.
+        let own_variables = graph.variables.len();
+        let mut callees_constants = FxHashSet::default();
+        let mut next = 0;
+        while let Some(&callee) = graph.callees.get(next) {
+            graph.scan(callee, &mut called, &mut callees_constants);
+            next += 1;
+        }
+        graph.callees_use_lds = graph.variables[own_variables..].iter().any(|v| v.is_lds_pointer());
+        let mut seen = FxHashSet::default();
+        graph.variables.retain(|&variable| seen.insert(variable));
+        graph
+    }
+
+    fn scan(
+        &mut self,
+        function: Function,
+        called: &mut FxHashSet<Function>,
+        seen: &mut FxHashSet<Value>,
+    ) {
+        let mut constants = Vec::new();
+        for instruction in function.instructions() {
+            if instruction.may_run_a_function() && !instruction.is_inline_assembly() {
+                let callee = instruction.callee().filter(|callee| !callee.is_declaration());
+                if callee.is_none_or(|callee| callee.value().is_interposable()) {
+                    self.unknown_call.get_or_insert(instruction);
+                }
+                self.callees.extend(callee.filter(|&callee| called.insert(callee)));
+            }
+            self.finds_lds |= instruction.intrinsic() == Some("amdgcn.groupstaticsize")
+                || indexes_null_lds(instruction);
+            constants.extend(instruction.operands().filter(|operand| operand.is_constant()));
+            while let Some(constant) = constants.pop() {
+                self.names_a_block |= constant.is_block_address();
+                let is_variable = constant.is_global_variable();
+                let has_operands = constant.operand_count() > 0 && constant.as_function().is_none();
+                if (is_variable || has_operands) && seen.insert(constant) {
+                    self.variables.extend(is_variable.then_some(constant));
+                    self.aliases.extend(constant.is_variable_alias().then_some(constant));
+                    self.finds_lds |= is_lds_address(constant) || indexes_null_lds(constant);
+                    constants.extend(constant.operands());
+                }
+            }
+        }
+    }
+
+    pub fn is_recursive(&self) -> bool {
+        self.callees.contains(&self.function)
+    }
+
+    /// The instructions of the function and its callees.
+    pub fn instruction_count(&self) -> usize {
+        let others = self.callees.iter().filter(|&&callee| callee != self.function);
+        others.chain([&self.function]).map(|function| function.instructions().count()).sum()
+    }
+
+    /// The globals that a copy of the function needs, to compile as the original does.
+    /// `None` if one holds a `blockaddress`, which LLVM cannot copy without that block's function.
+    pub fn definitions(&self) -> Option<Vec<Value>> {
+        let callees = self.callees.iter().map(|callee| callee.value());
+        let data = self.variables.iter().chain(&self.aliases).copied();
+        (!self.names_a_block).then(|| callees.chain(data).collect())
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads a function into [`Object`]s, without changing it.
+
+mod accesses;
+mod call_graph;
+mod groups;
+mod integers;
+mod nodes;
+mod order;
+mod partition;
+mod pointer_slots;
+mod tables;
+mod web;
+
+pub use call_graph::CallGraph;
+pub use order::Order;
+
+use super::object::{Object, Reason, Refusal, limits};
+use crate::llvm::{Opcode, PassContext, Value, space};
+use anyhow::{Context, Result};
+use index_vec::IndexVec;
+use nodes::Nodes;
+use wavelift_plan::{ObjectId, Pin};
+use web::Web;
+
+pub struct Survey {
+    pub order: Order,
+    pub objects: IndexVec<ObjectId, Object>,
+    pub refused: Vec<Refused>,
+}
+
+/// Allocas that stay exactly as they are.
+pub struct Refused {
+    pub allocas: Vec<Value>,
+    pub pin: Option<Pin>,
+    /// Not empty. The uses that block the object, in program order.
+    pub refusals: Vec<Refusal>,
+}
+
+pub fn is_private_alloca(instruction: Value) -> bool {
+    instruction.opcode() == Opcode::Alloca
+        && instruction.ty().pointer_space() == Some(space::PRIVATE)
+}
+
+pub fn survey(context: &PassContext) -> Result<Survey> {
+    let order = Order::of(context.function());
+    let mut allocas = order.instructions.clone();
+    allocas.retain(|&instruction| is_private_alloca(instruction));
+    let webs = web::find(context, &order, &allocas)
+        .with_context(|| format!("in function '{}'", context.function().source_name()))?;
+
+    let analyse = |web: &Web| match web.refusals.first() {
+        Some(&refusal) => Err(refusal),
+        None => object(context, &order, web),
+    };
+    let mut outcomes: Vec<Result<Object, Refusal>> = webs.iter().map(analyse).collect();
+    refuse_long_copies(&mut outcomes, limits::growth(order.instructions.len()));
+
+    let (mut objects, mut refused) = (IndexVec::new(), Vec::new());
+    for (mut web, outcome) in webs.into_iter().zip(outcomes) {
+        match outcome {
+            Ok(object) => _ = objects.push(object),
+            Err(refusal) => {
+                web.pointers.retain(|&pointer| is_private_alloca(pointer));
+                let refusals = if web.refusals.is_empty() { vec![refusal] } else { web.refusals };
+                refused.push(Refused { allocas: web.pointers, pin: web.pin, refusals });
+            }
+        }
+    }
+    Ok(Survey { order, objects, refused })
+}
+
+/// A long copy out of an object becomes a store for every few words, in any home. Refuses the
+/// objects that take the most of them, until the rest fit in `most`.
+fn refuse_long_copies(outcomes: &mut [Result<Object, Refusal>], most: usize) {
+    let demand = |(number, outcome): (usize, &Result<Object, Refusal>)| {
+        let accesses = outcome.as_ref().ok()?.accesses.iter();
+        let mut copies = accesses.filter(|access| !access.writes && access.is_long_copy());
+        let stores: usize = copies.clone().map(|copy| copy.slices.len() / 4).sum();
+        Some((stores, number, copies.next()?.instruction))
+    };
+    let mut demands: Vec<_> = outcomes.iter().enumerate().filter_map(demand).collect();
+    demands.sort_by_key(|&(stores, ..)| stores);
+    let mut total = 0;
+    for (stores, number, copy) in demands {
+        total += stores;
+        if total > most {
+            outcomes[number] = Err(Reason::LongCopies.at(copy));
+        }
+    }
+}
+
+fn object(context: &PassContext, order: &Order, web: &Web) -> Result<Object, Refusal> {
+    let solved = Nodes::solve(context, order, &web.pointers)?;
+    let observers = web.observers.iter().map(|&instruction| solved.observer(instruction));
+    let observers = observers.collect::<Result<_, _>>()?;
+    let accesses = (web.accesses.iter())
+        .map(|&(instruction, operand)| accesses::describe(context, &solved, instruction, operand))
+        .collect::<Result<_, _>>()?;
+    let mut object = Object {
+        members: solved.members,
+        nodes: solved.nodes,
+        accesses,
+        observers,
+        markers: web.markers.clone(),
+        partitions: IndexVec::new(),
+        pin: web.pin,
+        is_volatile: false,
+        cell_bytes: 4,
+    };
+    partition::split(context.module(), &mut object)?;
+    pointer_slots::retype(context.module(), &mut object)?;
+    accesses::find_sharing(&mut object.accesses);
+    tables::find(context.module(), &mut object);
+    Ok(object)
+}

@@ -1,0 +1,91 @@
+//! States a function's objects as a problem for the planner: how often each access runs, where each
+//! partition lives, and what the function needs besides.
+
+mod banks;
+mod frequency;
+mod last_uses;
+mod lds;
+mod lifetime;
+mod objects;
+mod pressure;
+mod stock;
+
+pub use lds::LdsObstacle;
+pub use objects::pattern;
+
+use super::analysis::{CallGraph, Survey};
+use super::object::limits;
+use crate::config::{Config, Loader, Scope, SizeSource};
+use crate::llvm::{Opcode, PassContext, Value};
+use frequency::Frequencies;
+use wavelift_model::Bytes;
+use wavelift_plan::{LdsUse, Problem};
+
+/// A function, analysed to the point where only the choice of homes is left.
+pub struct Estimate {
+    pub survey: Survey,
+    /// It has the survey's objects and partitions, under the same ids.
+    pub problem: Problem,
+    /// Why the problem has no LDS, if the function is the reason.
+    pub lds_obstacle: Option<LdsObstacle>,
+}
+
+/// `spent` went to registers in earlier rounds.
+pub fn of(context: &PassContext, config: &Config, survey: Survey, spent: Bytes) -> Estimate {
+    let (function, launch) = (context.function(), &config.launch);
+    let frequencies = Frequencies::of(context, &survey.order, config.loop_weight);
+    // Only a kernel answers for its callees. Otherwise a chain of calls would be scanned at each link.
+    let graph =
+        if function.is_entry_point() { CallGraph::of(function) } else { CallGraph::own(function) };
+    let lds_obstacle = lds::obstacle(&graph);
+    let lds =
+        LdsUse { setup_cost: setup_cost(launch.sizes), is_last_resort: !launch.has_sure_sizes() };
+    let register_limit = match (config.register_limit, config.register_ratio) {
+        (None, None) => Bytes::MAX,
+        (limit, ratio) => {
+            limit.unwrap_or(stock::register_file(function, &launch.target).bytes())
+                / ratio.unwrap_or(1)
+        }
+    };
+    let instructions = survey.order.instructions.iter().filter(|&&i| costs_an_instruction(i));
+    let mut problem = Problem {
+        goal: config.goal,
+        target: launch.target.clone(),
+        is_entry_point: function.is_entry_point(),
+        objects: objects::describe_all(context.module(), config, &survey, &frequencies),
+        pressure: pressure::pressure(context, &survey.order),
+        // Our block starts at a multiple of the widest slot.
+        lds_taken: lds::taken(&graph).round_up(Bytes(16)),
+        lds: (config.allows_lds && lds_obstacle.is_none()).then_some(lds),
+        // Other loaders want tables in sections and relocations of their own.
+        allows_tables: config.scope == Scope::AnyHome && launch.loader == Loader::Hsa,
+        has_refused_objects: !survey.refused.is_empty(),
+        other_cost: instructions.map(|instruction| frequencies.runs(instruction.block())).sum(),
+        growth: limits::growth(graph.instruction_count()) as f64,
+        register_limit: register_limit.saturating_sub(spent),
+    };
+    stock::mark_promoted(function, &survey.objects, config, &mut problem);
+    Estimate { survey, problem, lds_obstacle }
+}
+
+/// Roughly the instructions that find a lane's number in its work-group.
+fn setup_cost(source: SizeSource) -> f64 {
+    match source {
+        SizeSource::Required(sizes) => 2.0 * sizes.iter().filter(|&&size| size > 1).count() as f64,
+        _ => 9.0,
+    }
+}
+
+/// Markers must not count, or `-g` and annotations would change the plan.
+fn costs_an_instruction(instruction: Value) -> bool {
+    use Opcode::*;
+    match instruction.opcode() {
+        Alloca | Phi | BitCast | Freeze | Trunc | Regroup => false,
+        Gep => !instruction.operands().skip(1).all(Value::is_constant),
+        Call => !matches!(
+            instruction.intrinsic(),
+            Some("lifetime.start" | "lifetime.end" | "assume" | "var.annotation" | "fake.use")
+        ),
+        _ => true,
+    }
+}

@@ -1,0 +1,55 @@
+//! The reads and writes of an object, cut into slices.
+
+use super::limits;
+use super::pointer::NodeId;
+use crate::llvm::{Type, Value};
+use wavelift_plan::{Index, PartitionId, StridedInterval};
+
+/// A load, a store, or one side of a copy or a fill.
+pub struct Access {
+    pub instruction: Value,
+    pub operand: u32,
+    pub node: NodeId,
+    pub writes: bool,
+    /// It, or another access in its block, writes through the same pointer.
+    pub is_stored_to: bool,
+    /// Its slices, if one comparison or address serves them all. Otherwise 1.
+    pub sharers: u32,
+    pub extent: Extent,
+    /// The offsets at which it can start. `None` if every one is out of bounds.
+    pub starts: Option<StridedInterval>,
+    /// As [`Offsets::wraps`], at this instruction.
+    pub wraps: bool,
+    pub index: Index,
+    pub slices: Vec<Slice>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    Typed(Type),
+    /// A copy or a fill of constant length.
+    Bytes(u32),
+    /// A copy or a fill of variable length. The access is the body of a loop that moves this
+    /// many bytes at a time.
+    Granule(u32),
+}
+
+/// Bytes of an access that lie in one slot, whatever the offset.
+#[derive(Clone, Copy)]
+pub struct Slice {
+    /// From the start of the access.
+    pub at: u32,
+    pub bytes: u32,
+    pub partition: PartitionId,
+    /// The slots of the partition that it may lie in. Unless `byte` is `None`, one for each offset
+    /// at which the access can start.
+    pub slots: StridedInterval,
+    /// Where in the slot it starts, if that is the same for every offset.
+    pub byte: Option<u32>,
+}
+
+impl Access {
+    pub fn is_long_copy(&self) -> bool {
+        matches!(self.extent, Extent::Bytes(bytes) if bytes > limits::SPLIT_TRANSFER_BYTES)
+    }
+}

@@ -1,0 +1,80 @@
+//! What the analysis knows of a private object, and the rewrite needs.
+
+mod access;
+mod intrinsic;
+pub mod layout;
+pub mod limits;
+pub mod offsets;
+mod pointer;
+mod refusal;
+
+pub use access::{Access, Extent, Slice};
+pub use intrinsic::MemoryIntrinsic;
+pub use pointer::{Facts, Node, NodeId, Observer, Origin, Source, Step, Term};
+pub use refusal::{Reason, Refusal};
+
+use crate::llvm::{Type, Value};
+use index_vec::IndexVec;
+use std::ops::Range;
+use wavelift_plan::{PartitionId, Pin};
+
+/// Allocas whose pointers meet, laid end to end in one space of byte offsets.
+pub struct Object {
+    pub members: Vec<Member>,
+    /// In program order, so a node's sources come first, but for those of a phi.
+    pub nodes: IndexVec<NodeId, Node>,
+    pub accesses: Vec<Access>,
+    pub observers: Vec<Observer>,
+    pub markers: Vec<Marker>,
+    pub partitions: IndexVec<PartitionId, Partition>,
+    pub pin: Option<Pin>,
+    pub is_volatile: bool,
+    /// The width of the cells that partitions are made of: a dword, or the widest volatile access.
+    pub cell_bytes: u32,
+}
+
+pub struct Member {
+    pub alloca: Value,
+    pub bytes: Range<u32>,
+}
+
+/// Cells that some access cannot tell apart. Slot `n` is cell `first_cell + n × period`.
+pub struct Partition {
+    pub first_cell: u32,
+    pub period: u32,
+    pub slots: u32,
+    pub slot_bytes: u32,
+    /// The type of its slots, if it holds only pointers. Otherwise they are integers.
+    pub pointer: Option<Type>,
+    /// Its contents, if each byte only ever receives one constant.
+    pub constant: Option<Vec<u32>>,
+    pub has_narrow_stores: bool,
+}
+
+/// An intrinsic that only says something about the object.
+#[derive(Clone, Copy)]
+pub enum Marker {
+    /// A lifetime starts or ends: the contents of this alloca become undefined.
+    Lifetime {
+        call: Value,
+        alloca: Value,
+    },
+    ObjectSize(Value),
+    Hint(Value),
+}
+
+impl Object {
+    pub fn bytes(&self) -> u32 {
+        self.members.iter().map(|member| member.bytes.len() as u32).sum()
+    }
+
+    /// The number of the member at an offset, or before it if the offset is in a gap.
+    pub fn member_at(&self, offset: u32) -> usize {
+        self.members.partition_point(|member| member.bytes.start <= offset) - 1
+    }
+
+    /// The offset of a slot in the object.
+    pub fn slot_offset(&self, partition: &Partition, slot: u32) -> u32 {
+        (partition.first_cell + slot * partition.period) * self.cell_bytes
+    }
+}

@@ -1,0 +1,75 @@
+//! Promotes the partitions that hold the addresses of other objects.
+//!
+//! Once such a partition is scalars, the stored pointer is an ordinary value, and the next round of
+//! analysis can follow it.
+
+use super::listener::Listener;
+use crate::config::Config;
+use crate::llvm::{Change, Opcode, PassContext, Value, forward_slice};
+use crate::promote::analysis::{self, Refused};
+use crate::promote::estimate::{self, Estimate};
+use crate::promote::object::{Reason, Slice, limits};
+use crate::promote::rewrite;
+use anyhow::Result;
+use rustc_hash::FxHashMap;
+use wavelift_model::Bytes;
+use wavelift_plan::limits::SMALL_PARTITION;
+use wavelift_plan::{ObjectId, Pin, Plan};
+
+pub struct Prepared {
+    pub change: Change,
+    /// What went to registers, which counts against the user's limit.
+    pub register_bytes: Bytes,
+}
+
+pub fn promote(
+    context: &PassContext,
+    config: &Config,
+    listener: &dyn Listener,
+) -> Result<Prepared> {
+    let mut prepared = Prepared { change: Change::None, register_bytes: Bytes::ZERO };
+    for _ in (1..limits::ROUNDS).take_while(|_| stores_an_address(context)) {
+        let survey = analysis::survey(context)?;
+        let estimate = estimate::of(context, config, survey, prepared.register_bytes);
+        let Some(plan) = plan(&estimate) else { break };
+        listener.promoted(&estimate, &plan);
+        prepared.register_bytes += plan.register_bytes(&estimate.problem);
+        prepared.change = prepared.change.max(rewrite::apply(context, config, estimate, &plan)?);
+    }
+    Ok(prepared)
+}
+
+/// Most functions do not, and a survey is costly.
+fn stores_an_address(context: &PassContext) -> bool {
+    let allocas = context.function().instructions().filter(|&i| analysis::is_private_alloca(i));
+    let is_derived =
+        |user: Value| user.opcode() != Opcode::Load && user.ty().pointer_space().is_some();
+    let stores =
+        |pointer: Value, user: Value| user.opcode() == Opcode::Store && user.operand(0) == pointer;
+    let mut pointers = forward_slice(allocas, is_derived).into_iter();
+    pointers.any(|pointer| pointer.users().any(|user| stores(pointer, user)))
+}
+
+/// A plan that promotes only such partitions. `None` if that would free no object.
+fn plan(Estimate { survey, problem, .. }: &Estimate) -> Option<Plan> {
+    let mut stores: FxHashMap<Value, (ObjectId, &[Slice])> = FxHashMap::default();
+    for (id, object) in survey.objects.iter_enumerated() {
+        let writes = object.accesses.iter().filter(|access| access.writes);
+        stores.extend(writes.map(|access| (access.instruction, (id, &access.slices[..]))));
+    }
+    let holder = |store: Value| {
+        let &(id, [slice]) = stores.get(&store)? else { return None };
+        let object = &problem.objects[id];
+        let is_small = object.partitions[slice.partition].bytes().registers() <= SMALL_PARTITION;
+        let holds_pointers = survey.objects[id].partitions[slice.partition].pointer.is_some();
+        let may_move =
+            object.allows_registers && !object.is_indivisible && object.pin != Some(Pin::Lds);
+        (may_move && is_small && holds_pointers).then_some((id, slice.partition))
+    };
+    let holders_of = |refused: &Refused| {
+        (refused.refusals.iter())
+            .map(|refusal| holder(refusal.at).filter(|_| refusal.reason == Reason::AddressStored))
+            .collect()
+    };
+    wavelift_plan::as_scalars(problem, survey.refused.iter().filter_map(holders_of))
+}

@@ -1,0 +1,24 @@
+//! Changes that remove a refusal, so that more objects can be promoted.
+
+mod dry_run;
+mod holders;
+pub mod inline;
+mod listener;
+mod pointer_vectors;
+
+pub use holders::Prepared;
+pub use listener::Listener;
+
+use crate::config::{Config, Scope};
+use crate::llvm::PassContext;
+use anyhow::Result;
+use wavelift_model::Goal;
+
+pub fn run(context: &PassContext, config: &Config, listener: &dyn Listener) -> Result<Prepared> {
+    let mut change = pointer_vectors::take_apart(context, config)?;
+    if config.goal == Goal::NoScratch && config.scope == Scope::AnyHome {
+        change = change.max(inline::free_escaping_objects(context, config, listener)?);
+    }
+    let prepared = holders::promote(context, config, listener)?;
+    Ok(Prepared { change: change.max(prepared.change), ..prepared })
+}

@@ -1,0 +1,80 @@
+//! The remarks on what leaves scratch.
+
+use super::pins;
+use super::reporter::Reporter;
+use super::shares::{Destination, shares};
+use crate::llvm::{RemarkKind, Value};
+use crate::promote::estimate::Estimate;
+use crate::promote::object::Object;
+use crate::promote::prepare::Listener;
+use wavelift_plan::{Index, Plan};
+
+impl Listener for Reporter<'_> {
+    fn inlined(&self, call: Value, alloca: Value) {
+        if let Some(callee) = call.callee().filter(|_| self.has_listener) {
+            let remark = self.about(RemarkKind::Passed, "Inlined", alloca).text(" is passed to '");
+            self.emit(
+                remark.field("Callee", callee.source_name()).text("', which is inlined to free it"),
+            );
+        }
+    }
+
+    fn promoted(&self, estimate: &Estimate, plan: &Plan) {
+        if !self.has_listener {
+            return;
+        }
+        let objects = estimate.survey.objects.iter().zip(&estimate.problem.objects);
+        for ((object, stated), homes) in objects.zip(&plan.objects) {
+            let obstacle = self.lds_obstacle(estimate, stated);
+            for (member, shares) in object.members.iter().zip(shares(object, stated, homes)) {
+                let pin = object.pin.filter(|&pin| pins::honours(&shares, pin));
+                for (destination, share) in shares {
+                    if let Some((name, verb, why)) = wording(object, destination, share.index) {
+                        let why = match (destination, share.index, pin, &obstacle) {
+                            (Destination::Registers | Destination::Lds, _, Some(pin), _) => {
+                                pins::reason(member.alloca, pin).into()
+                            }
+                            (Destination::Registers, Index::Divergent, _, Some(obstacle)) => {
+                                format!("{why}; {obstacle}")
+                            }
+                            _ => why.into(),
+                        };
+                        let remark = self.about(RemarkKind::Passed, name, member.alloca);
+                        let remark = self.about_share(remark, member, share, verb);
+                        self.emit(remark.text(": ").field("Reason", why));
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A remark's name, what happened, and why.
+fn wording(
+    object: &Object,
+    destination: Destination,
+    index: Index,
+) -> Option<(&'static str, &'static str, &'static str)> {
+    use Destination::*;
+    let why = match (destination, index) {
+        (Scratch, _) => return None,
+        (Unused, _) => "once optimised, no value is both written and read there",
+        (Constant, _) => "each byte only ever receives one constant",
+        (Lds, _) if object.is_volatile => "it is volatile, so it must stay in memory",
+        (Registers, Index::Constant) => "every index is constant",
+        (Registers, Index::Uniform) => "every index is the same in all lanes",
+        (Registers, Index::Divergent) => {
+            "lanes index it apart, and selects are the cheapest way that fits"
+        }
+        (Lds, Index::Constant) => "the registers are needed for other values",
+        (Lds, Index::Uniform) => "an LDS access is the cheapest way to index it that fits",
+        (Lds, Index::Divergent) => "lanes index it apart, which costs nothing extra in LDS",
+    };
+    let (name, verb) = match destination {
+        Registers => ("Registers", "moves to registers"),
+        Lds => ("Lds", "moves to LDS"),
+        Constant => ("Constant", "becomes a constant table"),
+        Unused | Scratch => ("Unused", "is dropped"),
+    };
+    Some((name, verb, why))
+}

@@ -1,0 +1,139 @@
+//! The remarks on objects that the analysis refuses.
+
+use super::explanation::{Explanation, callee_name, explanation, with_reason};
+use super::pins;
+use super::reporter::Reporter;
+use crate::llvm::{Opcode, RemarkKind, Value};
+use crate::promote::analysis::Refused;
+use crate::promote::object::{Reason, Refusal, limits};
+use crate::promote::prepare::inline::{self, Hindrance};
+use wavelift_model::Goal;
+use wavelift_plan::Pin;
+
+const FRAGILE: &str =
+    ", which is not inlined near a volatile copy or a vector of odd-width integers";
+
+impl Reporter<'_> {
+    pub(super) fn refused(&self, refused: &[Refused]) {
+        for object in refused.iter().filter(|_| self.has_listener) {
+            let refusal = object.refusals[0];
+            for &alloca in &object.allocas {
+                let (explanation, at) = match object.pin {
+                    // A pin is on the declaration, where the remark is already.
+                    Some(pin @ Pin::Scratch) => {
+                        (explanation("Pinned", pins::reason(alloca, pin), ""), None)
+                    }
+                    _ => (self.explain_refusal(refusal), Some(refusal.at)),
+                };
+                let remark = self.about(RemarkKind::Missed, explanation.name, alloca);
+                self.emit(with_reason(remark.text(" stays in scratch"), &explanation, at));
+            }
+        }
+    }
+
+    pub(super) fn explain_refusal(&self, Refusal { reason, at }: Refusal) -> Explanation {
+        match reason {
+            Reason::PassedToCall => self.explain_call(at),
+            Reason::Dynamic => explanation(
+                "Dynamic",
+                "it is allocated at run time",
+                "give it a constant size, and declare it outside any loop",
+            ),
+            Reason::TooLarge if matches!(at.opcode(), Opcode::Load | Opcode::Store) => explanation(
+                "TooLarge",
+                format!("one load or store is over the limit of {} bytes", limits::VALUE_BYTES),
+                "access only the elements that are needed",
+            ),
+            Reason::TooLarge => explanation(
+                "TooLarge",
+                format!("it, or a copy of it, is over the limit of {} bytes", limits::OBJECT_BYTES),
+                "make it smaller, or keep it in global memory",
+            ),
+            Reason::TooManyAccesses => explanation(
+                "TooComplex",
+                "its accesses or its pointers are past the limits of the analysis",
+                "split it into smaller variables",
+            ),
+            Reason::LongCopies => explanation(
+                "CodeGrowth",
+                "unrolling the long copies from it would add too much code",
+                "copy it in fewer places, or in a loop",
+            ),
+            Reason::AddressStored => explanation(
+                "AddressStored",
+                "its address is stored in memory that is not promoted",
+                "store an index in place of the pointer",
+            ),
+            Reason::AddressAsInteger => explanation(
+                "AddressAsInteger",
+                "its address is used as a number",
+                "use an index, or the difference of two pointers into it",
+            ),
+            Reason::MeetsUnknownPointer => explanation(
+                "UnknownPointer",
+                "a pointer to it is merged or compared with one of unknown origin",
+                "choose between the loaded values, not between the pointers",
+            ),
+            Reason::Atomic => explanation(
+                "Atomic",
+                "it is accessed atomically",
+                "use plain accesses: no other lane can see it",
+            ),
+            Reason::VolatileShape => explanation(
+                "Volatile",
+                "a volatile access to it is a copy, is unaligned, or is over 16 bytes",
+                "remove 'volatile'",
+            ),
+            Reason::OpaqueType => explanation(
+                "OpaqueType",
+                "it is accessed as a type with no fixed layout on AMDGPU",
+                "",
+            ),
+            Reason::NonIntegralPointer => explanation(
+                "NonIntegralPointer",
+                "it holds buffer pointers that are copied as bytes or overlap other data",
+                "load and store them only as pointers",
+            ),
+            Reason::UnsupportedUse => explanation(
+                "UnsupportedUse",
+                "its address has a use that is not a load, a store or address arithmetic",
+                "",
+            ),
+            Reason::PinnedToScratch => explanation("Pinned", "it is pinned there", ""),
+        }
+    }
+
+    fn explain_call(&self, call: Value) -> Explanation {
+        let (state, help) = match inline::hindrance(self.context, call) {
+            _ if call.intrinsic().is_some() || call.callee().is_none() => {
+                ("", "pass the values it needs")
+            }
+            Some(Hindrance::Undefined) => {
+                (", which is not defined here", "define it in this file, or use LTO")
+            }
+            Some(Hindrance::Replaceable) => (", which the linker may replace", "remove its 'weak'"),
+            Some(Hindrance::NoInline) => (", which is not inlined", "remove its 'noinline'"),
+            Some(Hindrance::Recursive) => {
+                (", which is recursive", "turn the recursion into a loop")
+            }
+            Some(Hindrance::Incompatible) => {
+                (", which cannot be inlined here", "pass the values it needs")
+            }
+            Some(Hindrance::Fragile) => (FRAGILE, "mark it 'always_inline'"),
+            None if self.config.goal == Goal::Speed => {
+                (", which is not inlined", "mark it 'always_inline', or set the goal 'no-scratch'")
+            }
+            None if *self
+                .is_fragile
+                .get_or_init(|| inline::is_fragile(self.context.function())) =>
+            {
+                (FRAGILE, "mark it 'always_inline'")
+            }
+            None => (
+                ", which is not inlined, as that would free nothing or add too much code",
+                "mark it 'always_inline' to see what else holds it back",
+            ),
+        };
+        explanation("PassedToCall", format!("it is passed to {}{state}", callee_name(call)), help)
+    }
+}

@@ -1,0 +1,144 @@
+//! Sets up an object's new homes, and deals with all that uses it but its accesses.
+
+use super::linear::Linear;
+use super::memory::Memory;
+use super::observers;
+use super::pointers::{Pointers, Purpose};
+use super::side::{Lowerings, Side, Sides};
+use super::storage::{Site, Storage};
+use crate::llvm::{Builder, DeadInstructions, Module, Type, Value};
+use crate::promote::object::{Access, Extent, Marker, Object, Observer};
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
+use wavelift_plan::{self as plan, ObjectPlan, PartitionId};
+
+/// An object of which something leaves scratch.
+pub struct Move<'a> {
+    pub object: &'a Object,
+    pub partitions: IndexVec<PartitionId, Storage>,
+    lowerings: Lowerings<'a>,
+    /// Otherwise its allocas stay, with all that does not touch the partitions that leave.
+    is_whole: bool,
+}
+
+impl<'a> Move<'a> {
+    pub fn new(
+        site: &Site,
+        object: &'a Object,
+        stated: &plan::Object,
+        plan: &'a ObjectPlan,
+    ) -> Self {
+        let name = object.members[0].alloca.name();
+        let homes = object.partitions.iter().zip(plan.homes());
+        let lowerings = stated.partitions.iter_enumerated().flat_map(|(id, partition)| {
+            partition
+                .patterns()
+                .map(move |&pattern| (id, pattern))
+                .zip(&plan.partitions[id].lowerings)
+        });
+        Move {
+            object,
+            partitions: homes
+                .map(|(partition, home)| Storage::new(site, partition, home, &name))
+                .collect(),
+            lowerings: lowerings.collect(),
+            is_whole: !plan.keeps_scratch(),
+        }
+    }
+
+    fn homes(&self, access: &Access) -> impl Iterator<Item = &Storage> {
+        access.slices.iter().map(|slice| &self.partitions[slice.partition])
+    }
+
+    fn needs_offset(&self, access: &Access) -> bool {
+        let has_slots = |home: &Storage| matches!(home, Storage::Slots(_) | Storage::Constants(_));
+        matches!(access.extent, Extent::Granule(_))
+            || access.starts.is_some_and(|starts| starts.count > 1)
+                && self.homes(access).any(has_slots)
+    }
+
+    /// Computes the offsets, and deals with all that uses the object but its accesses.
+    pub fn prepare(
+        &'a self,
+        builder: &Builder,
+        sides: &mut Sides<'a>,
+        dead: &mut DeadInstructions,
+    ) {
+        let object = self.object;
+        let leaves_scratch = |access: &&Access| {
+            self.is_whole || self.homes(access).any(|home| !matches!(home, Storage::Scratch))
+        };
+        let touched: FxHashSet<Value> =
+            object.accesses.iter().filter(leaves_scratch).map(|a| a.instruction).collect();
+        let accesses = || object.accesses.iter().filter(|a| touched.contains(&a.instruction));
+        let observers = if self.is_whole { &object.observers[..] } else { &[] };
+
+        let indexed = accesses().filter(|access| self.needs_offset(access));
+        let observed = observers.iter().flat_map(Observer::nodes);
+        let wanted = (indexed.map(|access| (access.node, Purpose::Access)))
+            .chain(observed.map(|node| (node, Purpose::Observation)));
+        let pointers = Pointers::build(builder, object, wanted.collect());
+
+        let is_wordwise = is_written_in_words(builder.module, object, &touched);
+        let is_read_in_words = is_read_in_words(builder.module, object);
+        for access in accesses() {
+            let offset = match self.needs_offset(access) {
+                true => pointers.offset(access.node, Purpose::Access),
+                false => Linear::constant(0),
+            };
+            let has_whole_words = is_wordwise && access.slices.iter().all(|slice| slice.bytes == 4);
+            let memory =
+                Memory { has_whole_words, ..Memory::of(access.instruction, access.operand) };
+            let side = Side {
+                object,
+                access,
+                partitions: &self.partitions,
+                lowerings: &self.lowerings,
+                offset,
+                memory,
+                is_read_in_words,
+            };
+            sides.insert((access.instruction, access.operand), side);
+        }
+        for &observer in observers {
+            let (instruction, answer) = observers::answer(builder, object, &pointers, observer);
+            dead.replace(instruction, answer);
+        }
+        if self.is_whole {
+            erase_web(object, dead);
+        }
+    }
+}
+
+/// Whether each write to the object makes all of a dword poison, or none of it. One that is
+/// `rewritten` freezes what it packs.
+fn is_written_in_words(module: Module, object: &Object, rewritten: &FxHashSet<Value>) -> bool {
+    let mut kept =
+        object.accesses.iter().filter(|a| a.writes && !rewritten.contains(&a.instruction));
+    kept.all(|write| is_in_words(module, write))
+        && !object.partitions.iter().any(|partition| partition.has_narrow_stores)
+}
+
+/// Whether one poison byte spoils each read of its dword anyway.
+fn is_read_in_words(module: Module, object: &Object) -> bool {
+    let mut reads = object.accesses.iter().filter(|access| !access.writes);
+    reads.all(|read| is_in_words(module, read) && read.slices.iter().all(|slice| slice.bytes >= 4))
+}
+
+fn is_in_words(module: Module, access: &Access) -> bool {
+    let is_words = |ty: Type| !ty.is_aggregate() && module.bit_size(ty.scalar()).is_multiple_of(32);
+    matches!(access.extent, Extent::Typed(ty) if is_words(ty))
+}
+
+fn erase_web(object: &Object, dead: &mut DeadInstructions) {
+    for marker in &object.markers {
+        match *marker {
+            Marker::ObjectSize(call) => dead.replace(call, call.lower_object_size()),
+            Marker::Lifetime { call, .. } | Marker::Hint(call) => dead.erase(call),
+        }
+    }
+    for node in &object.nodes {
+        node.pointer.drop_from_assumptions();
+        dead.erase(node.pointer);
+    }
+}

@@ -1,0 +1,167 @@
+//! Finds the folds of one round, without changing anything.
+
+use super::fold::{BALLOT, Fold, SHUFFLE, fold_of_uniform};
+use super::hazards::Hazards;
+use crate::config;
+use crate::llvm::{Block, IntPredicate, Opcode, PassContext, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub fn decide(context: &PassContext) -> Vec<(Value, Fold)> {
+    Round::new(context).decide()
+}
+
+struct Round<'a> {
+    context: &'a PassContext,
+    wave_size: Option<u32>,
+    hazards: Hazards,
+    /// Values that this round's folds make uniform, so that a chain needs no round for each link.
+    made_uniform: FxHashSet<Value>,
+    /// Ballots with the same number run with the same active lanes.
+    lane_sets: FxHashMap<Value, u32>,
+}
+
+impl<'a> Round<'a> {
+    fn new(context: &'a PassContext) -> Self {
+        let (made_uniform, lane_sets) = Default::default();
+        let hazards = Hazards::of(context.function());
+        Round {
+            context,
+            wave_size: config::wave_size(context).map(|size| size.0),
+            hazards,
+            made_uniform,
+            lane_sets,
+        }
+    }
+
+    fn decide(mut self) -> Vec<(Value, Fold)> {
+        let mut folds = Vec::new();
+        let mut lane_set = 0;
+        for block in self.context.function().reverse_post_order() {
+            lane_set += 1;
+            for instruction in block.instructions() {
+                lane_set += u32::from(may_change_active_lanes(instruction));
+                if instruction.intrinsic() == Some(BALLOT) {
+                    self.lane_sets.insert(instruction, lane_set);
+                }
+                if let Some(fold) = self.fold(instruction) {
+                    folds.push((instruction, fold));
+                    if !matches!(fold, Fold::Vote { .. }) {
+                        self.made_uniform.insert(instruction);
+                    }
+                } else if self.follows_made_uniform(instruction) {
+                    self.made_uniform.insert(instruction);
+                }
+            }
+        }
+        folds
+    }
+
+    fn is_uniform(&self, user: Value, operand: u32) -> bool {
+        let value = user.operand(operand);
+        let stays_in_cycle = |from: Block| !self.context.leaves_cycle(from, user.block());
+        !self.hazards.differs_in_inactive_lanes(value)
+            && (self.made_uniform.contains(&value) && stays_in_cycle(value.block())
+                || !self.context.is_divergent_use(user, operand))
+    }
+
+    fn follows_made_uniform(&self, instruction: Value) -> bool {
+        is_pure(instruction)
+            && instruction.operands().any(|operand| self.made_uniform.contains(&operand))
+            && (0..instruction.operand_count()).all(|operand| self.is_uniform(instruction, operand))
+    }
+
+    fn fold(&self, instruction: Value) -> Option<Fold> {
+        if instruction.opcode() == Opcode::ICmp {
+            return self.vote(instruction, 0).or_else(|| self.vote(instruction, 1));
+        }
+        let intrinsic = instruction.intrinsic().filter(|_| instruction.opcode() == Opcode::Call)?;
+        if intrinsic == BALLOT {
+            return instruction.is_unused().then_some(Fold::UnusedBallot);
+        }
+        let of_uniform = fold_of_uniform(intrinsic)?;
+        // A new convergent call would need the convergence token of the old one.
+        let may_add_call = !instruction.has_operand_bundles();
+        if self.is_uniform(instruction, 0) {
+            let is_integer = instruction.ty().integer_bits().is_some();
+            let is_scalar = intrinsic != SHUFFLE && intrinsic != "amdgcn.permlane64";
+            if is_scalar && self.hazards.must_stay_scalar(instruction, instruction.operand(0)) {
+                return None;
+            }
+            return Some(of_uniform)
+                .filter(|fold| matches!(fold, Fold::Identity) || may_add_call && is_integer);
+        }
+        let wave_size = self.wave_size?;
+        (intrinsic == SHUFFLE && may_add_call && self.is_uniform(instruction, 1))
+            .then_some(Fold::ReadLane { wave_size })
+    }
+
+    /// Folds a comparison whose operand `side` is a ballot of a uniform condition.
+    fn vote(&self, comparison: Value, side: u32) -> Option<Fold> {
+        use IntPredicate::*;
+        let (ballot, other) = (comparison.operand(side), comparison.operand(1 - side));
+        let lane_set = self.lane_sets.get(&ballot)?;
+        // A ballot narrower than the wave is 0 when only the upper lanes are active.
+        if ballot.ty().integer_bits()? < self.wave_size.unwrap_or(64) || !self.is_uniform(ballot, 0)
+        {
+            return None;
+        }
+        if self.hazards.must_stay_scalar(comparison, ballot.operand(0)) {
+            return None;
+        }
+        let negated = if other.as_signed() == Some(0) {
+            match (comparison.predicate(), side) {
+                (NE, _) | (UGT, 0) | (ULT, 1) => false,
+                (EQ, _) | (ULE, 0) | (UGE, 1) => true,
+                _ => return None,
+            }
+        } else if self.lane_sets.get(&other) == Some(lane_set)
+            && other.operand(0).as_unsigned() == Some(1)
+            // Their convergence tokens, if they have any.
+            && other.operands().skip(1).eq(ballot.operands().skip(1))
+        {
+            match comparison.predicate() {
+                EQ => false,
+                NE => true,
+                _ => return None,
+            }
+        } else {
+            return None;
+        };
+        Some(Fold::Vote { ballot, negated })
+    }
+}
+
+/// Any other link of a chain still folds, in the next round.
+fn is_pure(instruction: Value) -> bool {
+    use Opcode::*;
+    const INTRINSICS: [&str; 15] = [
+        "umin", "umax", "smin", "smax", "abs", "ctpop", "ctlz", "cttz", "fshl", "fshr", "fabs",
+        "fma", "fmuladd", "minnum", "maxnum",
+    ];
+    match instruction.opcode() {
+        Add | Sub | And | Or | Xor | Arithmetic | ICmp | Select | Trunc | ZExt | SExt | BitCast => {
+            true
+        }
+        Gep | Freeze | Regroup => true,
+        _ => instruction.intrinsic().is_some_and(|name| INTRINSICS.contains(&name)),
+    }
+}
+
+fn may_change_active_lanes(instruction: Value) -> bool {
+    const WRITE_EXEC: [&str; 9] = [
+        "kill",
+        "wqm.demote",
+        "init.exec",
+        "init.exec.from.input",
+        "init.whole.wave",
+        "if",
+        "else",
+        "loop",
+        "end.cf",
+    ];
+    let writes_exec = |name: &str| {
+        name == "write_register"
+            || name.strip_prefix("amdgcn.").is_some_and(|name| WRITE_EXEC.contains(&name))
+    };
+    instruction.may_run_a_function() || instruction.intrinsic().is_some_and(writes_exec)
+}

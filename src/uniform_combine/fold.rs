@@ -1,0 +1,49 @@
+//! The folds, and the intrinsics that have one.
+
+use crate::llvm::Value;
+
+pub const BALLOT: &str = "amdgcn.ballot";
+pub const SHUFFLE: &str = "amdgcn.wave.shuffle";
+
+#[derive(Clone, Copy)]
+pub enum Fold {
+    /// The call gives its first argument.
+    Identity,
+    /// A shuffle from one lane.
+    ReadLane {
+        wave_size: u32,
+    },
+    /// A reduction is its argument times a function of the number of active lanes.
+    Counted(Reduction),
+    /// A comparison of a ballot is the ballot's condition, or its negation.
+    Vote {
+        ballot: Value,
+        negated: bool,
+    },
+    UnusedBallot,
+}
+
+#[derive(Clone, Copy)]
+pub enum Reduction {
+    Add,
+    Sub,
+    Xor,
+}
+
+/// What a call becomes if its first argument is uniform. `readfirstlane` is absent on purpose:
+/// users rely on it to pin a value to a scalar register.
+pub fn fold_of_uniform(intrinsic: &str) -> Option<Fold> {
+    match intrinsic.strip_prefix("amdgcn.")? {
+        "readlane" | "permlane64" | "wave.shuffle" => Some(Fold::Identity),
+        other => match other.strip_prefix("wave.reduce.")? {
+            "min" | "max" | "umin" | "umax" | "fmin" | "fmax" | "and" | "or" => {
+                Some(Fold::Identity)
+            }
+            "add" => Some(Fold::Counted(Reduction::Add)),
+            "sub" => Some(Fold::Counted(Reduction::Sub)),
+            "xor" => Some(Fold::Counted(Reduction::Xor)),
+            // A float sum rounds at each step, so it is not a product.
+            _ => None,
+        },
+    }
+}
