@@ -71,7 +71,9 @@ enum Place {
 
 impl<'a> Listing<'a> {
     pub fn parse(text: &'a str) -> Result<Self, Error> {
-        let id = crate::target_id(text)
+        let id = text
+            .lines()
+            .find_map(target_id)
             .ok_or_else(|| Error("the text is not assembly for amdgcn-amd-amdhsa".into()))?;
         let target =
             IsaVersion::parse(id).ok_or_else(|| Error(format!("unknown processor `{id}`")))?;

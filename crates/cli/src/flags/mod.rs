@@ -7,4 +7,3 @@ pub mod split;
 
 pub use expand::Expander;
 pub use flag::{Flag, parse};
-
