@@ -13,6 +13,9 @@ const OFF: &str = "-promote-alloca";
 /// The mark's value on a function that had no features of its own.
 const NO_FEATURES: &str = "no-features";
 
+/// Its value on a function that we have changed, which keeps the mark for good.
+const PROMOTED: &str = "promoted";
+
 /// A function's attribute replaces the target machine's features; it does not add to them.
 fn features(context: &PassContext, function: Function) -> String {
     function.attribute(FEATURES).unwrap_or_else(|| context.default_features())
@@ -38,15 +41,20 @@ pub fn disable_upstream(context: &PassContext, function: Function) -> bool {
     true
 }
 
-/// False, with nothing changed, unless it was we who switched them off.
+/// So that later tools can tell that the function is not stock LLVM's work.
+pub fn note_promotion(function: Function) {
+    if function.attribute(MARK).is_some() {
+        function.set_attribute(MARK, PROMOTED);
+    }
+}
+
+/// False, with nothing changed, unless we switched them off and then promoted nothing.
 pub fn restore_upstream(context: &PassContext) -> bool {
     let function = context.function();
-    let Some(had_features) = function.attribute(MARK).map(|mark| mark != NO_FEATURES) else {
-        return false;
-    };
+    let Some(mark) = function.attribute(MARK).filter(|mark| mark != PROMOTED) else { return false };
     let features = features(context, function);
     let others: Vec<&str> = features.split(',').filter(|&feature| feature != OFF).collect();
-    match had_features {
+    match mark != NO_FEATURES {
         true => function.set_attribute(FEATURES, &others.join(",")),
         false => function.remove_attribute(FEATURES),
     }

@@ -65,10 +65,14 @@ impl Pass {
             }
             Pass::Promote(scope) => {
                 let config = Config::read(context, scope, parameters)?;
-                match opt_out::is_users(context, function) {
-                    true => Ok(Change::None),
-                    false => promote::run(context, &config),
+                if opt_out::is_users(context, function) {
+                    return Ok(Change::None);
                 }
+                let change = promote::run(context, &config)?;
+                if change != Change::None {
+                    opt_out::note_promotion(function);
+                }
+                Ok(change)
             }
         }
     }
