@@ -1,5 +1,6 @@
 // Read-only queries: LLVM's analyses, and facts about the IR and the target.
 
+#include "Compat.h"
 #include "Shim.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
@@ -55,21 +56,25 @@ void wavelift_reverse_post_order(Function *F, void *Sink,
 }
 
 bool wavelift_is_divergent(const PassContext *Context, Value *V) {
-  return Context->get<UniformityInfoAnalysis>().isDivergent(V);
+  return compat::isDivergent(Context->get<UniformityInfoAnalysis>(), V,
+                             compat::Preferred());
 }
 
-bool wavelift_is_divergent_use(const PassContext *Context, User *U, unsigned Operand) {
-  return Context->get<UniformityInfoAnalysis>().isDivergentUse(
-      U->getOperandUse(Operand));
+bool wavelift_is_divergent_use(const PassContext *Context, User *U,
+                               unsigned Operand) {
+  return compat::isDivergent(Context->get<UniformityInfoAnalysis>(),
+                             U->getOperandUse(Operand), compat::Preferred());
 }
 
-bool wavelift_leaves_cycle(const PassContext *Context, BasicBlock *From, BasicBlock *To) {
+bool wavelift_leaves_cycle(const PassContext *Context, BasicBlock *From,
+                           BasicBlock *To) {
   const Cycle *Inner = Context->get<CycleAnalysis>().getCycle(From);
   return Inner && !Inner->contains(To);
 }
 
 // These three take integers of at most 64 bits.
-Bounds wavelift_bounds_by_conditions(const PassContext *Context, Value *V, Instruction *At) {
+Bounds wavelift_bounds_by_conditions(const PassContext *Context, Value *V,
+                                     Instruction *At) {
   return boundsOf(Context->get<LazyValueAnalysis>().getConstantRange(
       V, At, /*UndefAllowed=*/false));
 }
@@ -85,7 +90,9 @@ Bits wavelift_known_bits(const PassContext *Context, Value *V) {
 }
 
 unsigned wavelift_demanded_width(const PassContext *Context, Instruction *I) {
-  return Context->get<DemandedBitsAnalysis>().getDemandedBits(I).getActiveBits();
+  return Context->get<DemandedBitsAnalysis>()
+      .getDemandedBits(I)
+      .getActiveBits();
 }
 
 Loop *wavelift_loop_of(const PassContext *Context, BasicBlock *Block) {
@@ -99,22 +106,28 @@ unsigned wavelift_trip_count(const PassContext *Context, Loop *L) {
 }
 
 unsigned wavelift_max_trip_count(const PassContext *Context, Loop *L) {
-  return Context->get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(L);
+  return Context->get<ScalarEvolutionAnalysis>().getSmallConstantMaxTripCount(
+      L);
 }
 
 BasicBlock *wavelift_dominator(const PassContext *Context, BasicBlock *Block) {
-  const DomTreeNode *Node = Context->get<DominatorTreeAnalysis>().getNode(Block);
+  const DomTreeNode *Node =
+      Context->get<DominatorTreeAnalysis>().getNode(Block);
   return Node && Node->getIDom() ? Node->getIDom()->getBlock() : nullptr;
 }
 
-uint64_t wavelift_block_frequency(const PassContext *Context, BasicBlock *Block) {
-  return Context->get<BlockFrequencyAnalysis>().getBlockFreq(Block).getFrequency();
+uint64_t wavelift_block_frequency(const PassContext *Context,
+                                  BasicBlock *Block) {
+  return Context->get<BlockFrequencyAnalysis>()
+      .getBlockFreq(Block)
+      .getFrequency();
 }
 
 uint64_t wavelift_edge_frequency(const PassContext *Context, BasicBlock *From,
                                  BasicBlock *To) {
-  return Context->get<BranchProbabilityAnalysis>().getEdgeProbability(From, To).scale(
-      wavelift_block_frequency(Context, From));
+  return Context->get<BranchProbabilityAnalysis>()
+      .getEdgeProbability(From, To)
+      .scale(wavelift_block_frequency(Context, From));
 }
 
 void wavelift_forget_analyses(const PassContext *Context, Change Made) {
@@ -127,7 +140,7 @@ bool wavelift_gep_terms(GetElementPtrInst *GEP, void *Sink,
                         void (*Push)(void *, Value *, int64_t)) {
   const DataLayout &Layout = GEP->getDataLayout();
   const unsigned Width = Layout.getIndexTypeSizeInBits(GEP->getType());
-  SmallMapVector<Value *, APInt, 4> Terms;
+  compat::GepTerms Terms;
   APInt Constant(Width, 0);
   if (!GEP->collectOffset(Layout, Width, Terms, Constant))
     return false;
@@ -171,7 +184,8 @@ bool wavelift_is_inline_viable(const PassContext *Context, Function *Callee) {
   Bodiless->addFnAttr(Attribute::InlineHint);
   return isInlineViable(*Callee).isSuccess() &&
          AttributeFuncs::areInlineCompatible(*Context->F, *Callee) &&
-         Context->get<TargetIRAnalysis>().areInlineCompatible(Context->F, Bodiless.get());
+         Context->get<TargetIRAnalysis>().areInlineCompatible(Context->F,
+                                                              Bodiless.get());
 }
 
 Constant *wavelift_fold_constant(Module *M, Constant *Expression) {
@@ -221,8 +235,36 @@ Text wavelift_constant_string(Value *Pointer) {
                                                 : Text{nullptr, 0};
 }
 
-bool wavelift_has_feature(const PassContext *Context, Text Feature) {
-  return Context->Machine->getSubtargetImpl(*Context->F)->checkFeatures(Feature.ref());
+unsigned wavelift_opcode(Value *V) { return Operator::getOpcode(V); }
+
+const char *wavelift_opcode_name(unsigned Opcode) {
+  return Instruction::getOpcodeName(Opcode);
+}
+
+/// The feature's bit, or -1. `checkFeatures` says true of an unknown name.
+int wavelift_feature_bit(const TargetMachine *Machine, Text Name) {
+  const ArrayRef<SubtargetFeatureKV> All =
+      compat::subtarget(Machine->getMCSubtargetInfo())
+          .getAllProcessorFeatures();
+  const auto *Found = lower_bound(All, Name.ref());
+  return Found != All.end() &&
+                 compat::nameOf(*Found, compat::Preferred()) == Name.ref()
+             ? static_cast<int>(Found->Value)
+             : -1;
+}
+
+bool wavelift_has_feature(const PassContext *Context, unsigned Bit) {
+  return Context->Machine->getSubtargetImpl(*Context->F)->hasFeature(Bit);
+}
+
+bool wavelift_knows_processor(const TargetMachine *Machine, Text Name) {
+  return compat::subtarget(Machine->getMCSubtargetInfo())
+      .isCPUStringValid(Name.ref());
+}
+
+/// Where these headers put the triple. It reads none of the bytes.
+Text wavelift_inlined_triple(const TargetMachine *Machine) {
+  return text(Machine->getTargetTriple().str());
 }
 
 Text wavelift_default_features(const PassContext *Context) {
@@ -232,7 +274,8 @@ Text wavelift_default_features(const PassContext *Context) {
 void wavelift_launch_bounds(const PassContext *Context, void *Sink,
                             void (*Push)(void *, Text, int64_t)) {
   SmallVector<std::pair<StringRef, int64_t>> Named;
-  Context->get<TargetIRAnalysis>().collectKernelLaunchBounds(*Context->F, Named);
+  compat::collectLaunchBounds(Context->get<TargetIRAnalysis>(), *Context->F,
+                              Named, compat::Preferred());
   for (const auto &[Name, Bound] : Named)
     Push(Sink, text(Name), Bound);
 }

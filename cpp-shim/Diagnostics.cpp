@@ -52,19 +52,20 @@ bool wavelift_remarks_enabled(const PassContext *Context, const char *Pass) {
   return OptimizationRemarkEmitter::allowExtraAnalysis(*Context->F, Pass);
 }
 
-void wavelift_remark(const PassContext *Context, RemarkKind Kind, const char *Pass,
-                     Text Name, const DILocation *Location,
+void wavelift_remark(const PassContext *Context, RemarkKind Kind,
+                     const char *Pass, Text Name, const DILocation *Location,
                      const RemarkField *Fields, size_t Count) {
   const ArrayRef<RemarkField> Message(Fields, Count);
   switch (Kind) {
   case RemarkKind::Passed:
-    return emit<OptimizationRemark>(*Context, Pass, Name.ref(), Location, Message);
+    return emit<OptimizationRemark>(*Context, Pass, Name.ref(), Location,
+                                    Message);
   case RemarkKind::Missed:
     return emit<OptimizationRemarkMissed>(*Context, Pass, Name.ref(), Location,
                                           Message);
   case RemarkKind::Analysis:
-    return emit<OptimizationRemarkAnalysis>(*Context, Pass, Name.ref(), Location,
-                                            Message);
+    return emit<OptimizationRemarkAnalysis>(*Context, Pass, Name.ref(),
+                                            Location, Message);
   case RemarkKind::Warning:
     return emit<DiagnosticInfoOptimizationFailure>(*Context, Pass, Name.ref(),
                                                    Location, Message);

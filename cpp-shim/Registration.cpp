@@ -1,19 +1,24 @@
 // Registers the passes and options. Rust says which passes exist and where
 // they go in the pipeline.
 
+#include "Compat.h"
 #include "Shim.h"
 
 #include "llvm/Config/abi-breaking.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
 using namespace wavelift;
 
-static_assert(LLVM_PLUGIN_API_VERSION == 2, "see src/llvm/entry.rs");
+static_assert(sizeof(PassPluginLibraryInfo) ==
+                  (3 + LLVM_PLUGIN_API_VERSION) * sizeof(void *),
+              "see PluginInfo in src/llvm/entry.rs");
 
 namespace {
+
+/// Each pass is a type of its own. Those that Rust leaves unnamed are unused.
+constexpr unsigned MostPasses = 8;
 
 enum class PipelinePoint : uint8_t {
   Start,
@@ -30,7 +35,7 @@ extern "C" {
 Text wavelift_pass_name(unsigned Pass);
 bool wavelift_pass_is_required(unsigned Pass);
 Change wavelift_run_pass(unsigned Pass, Text Parameters, PassContext Context);
-Text wavelift_passes_at(PipelinePoint Point, unsigned SpeedLevel, Text Triple);
+Text wavelift_passes_at(PipelinePoint Point, unsigned SpeedLevel);
 }
 
 namespace {
@@ -46,16 +51,29 @@ cl::opt<bool> MarkRewrites(
 cl::opt<bool> CheckPlans("wavelift-check-plans", cl::Hidden,
                          cl::desc("Verify each plan against its problem"));
 
-// PassBuilder has no getter for its TargetMachine, which alone knows -mcpu for
-// a function without attributes. An explicit instantiation may name a private
-// member.
-TargetMachine *machineOf(PassBuilder &Builder);
-template <TargetMachine *PassBuilder::*Member> struct MachineAccess {
-  friend TargetMachine *machineOf(PassBuilder &Builder) {
-    return Builder.*Member;
-  }
+// An explicit instantiation may name a private member, and so hand it out.
+template <typename Tag, auto Member> struct Expose {
+  friend auto &memberOf(PassBuilder &Builder, Tag) { return Builder.*Member; }
 };
-template struct MachineAccess<&PassBuilder::TM>;
+
+// The TargetMachine alone knows -mcpu for a function without attributes.
+struct MachineTag {};
+auto &memberOf(PassBuilder &, MachineTag);
+template struct Expose<MachineTag, &PassBuilder::TM>;
+
+// The target's callbacks are registered first, and nothing else can go before.
+struct OptimizerLastTag {};
+auto &memberOf(PassBuilder &, OptimizerLastTag);
+template struct Expose<OptimizerLastTag,
+                       &PassBuilder::OptimizerLastEPCallbacks>;
+struct FullLinkLastTag {};
+auto &memberOf(PassBuilder &, FullLinkLastTag);
+template struct Expose<FullLinkLastTag,
+                       &PassBuilder::FullLinkTimeOptimizationLastEPCallbacks>;
+
+TargetMachine *machineOf(PassBuilder &Builder) {
+  return memberOf(Builder, MachineTag());
+}
 
 template <unsigned Id> class RustPass : public PassInfoMixin<RustPass<Id>> {
 public:
@@ -84,6 +102,8 @@ private:
 
 template <unsigned Id> void registerPass(PassBuilder &Builder) {
   const StringRef Name = RustPass<Id>::name();
+  if (Name.empty())
+    return;
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
     Callbacks->addClassToPassName(Name, Name);
   Builder.registerPipelineParsingCallback(
@@ -101,16 +121,45 @@ template <unsigned Id> void registerPass(PassBuilder &Builder) {
       });
 }
 
+template <unsigned... Ids>
+void registerPasses(PassBuilder &Builder,
+                    std::integer_sequence<unsigned, Ids...>) {
+  (registerPass<Ids>(Builder), ...);
+}
+
 template <typename Manager>
 auto extend(PassBuilder &Builder, PipelinePoint Point) {
   return [&Builder, Point](Manager &Passes, OptimizationLevel Level, auto...) {
-    const TargetMachine *Machine = machineOf(Builder);
-    const std::string Triple = Machine ? Machine->getTargetTriple().str() : "";
-    const Text Pipeline =
-        wavelift_passes_at(Point, Level.getSpeedupLevel(), text(Triple));
+    const Text Pipeline = wavelift_passes_at(Point, Level.getSpeedupLevel());
     if (Pipeline.Size != 0)
       cantFail(Builder.parsePassPipeline(Passes, Pipeline.ref()));
   };
+}
+
+/// Stands in for VectorizerEnd with the next module-level point, ahead of the
+/// target's attributor and its lowering of LDS.
+void extendAfterVectorizer(PassBuilder &Builder) {
+  const auto Extend =
+      extend<ModulePassManager>(Builder, PipelinePoint::VectorizerEnd);
+  // The compile before a ThinLTO link reaches OptimizerLast without
+  // vectorising.
+  const auto HasVectorizer = std::make_shared<bool>(false);
+  Builder.registerVectorizerStartEPCallback(
+      [HasVectorizer](auto &&...) { *HasVectorizer = true; });
+  auto &Last = memberOf(Builder, OptimizerLastTag());
+  Last.insert(Last.begin(),
+              [=](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
+                if (std::exchange(*HasVectorizer, false))
+                  Extend(Passes, Level);
+              });
+  // A full link vectorises from -O2.
+  auto &LinkLast = memberOf(Builder, FullLinkLastTag());
+  LinkLast.insert(LinkLast.begin(),
+                  [=](ModulePassManager &Passes, OptimizationLevel Level) {
+                    *HasVectorizer = false;
+                    if (Level.getSpeedupLevel() > 1)
+                      Extend(Passes, Level);
+                  });
 }
 
 template <typename Type> cl::opt<Type> *findOption(Text Name) {
@@ -128,19 +177,25 @@ template <typename Type> const Type *givenOption(Text Name) {
 
 extern "C" {
 
-void wavelift_register(PassBuilder &Builder) {
+TargetMachine *wavelift_machine_of(PassBuilder &Builder) {
+  return machineOf(Builder);
+}
+
+void wavelift_fatal_error(Text Message) {
+  report_fatal_error(Message.ref(), /*gen_crash_diag=*/false);
+}
+
+void wavelift_register_passes(PassBuilder &Builder) {
   // Reading the guard keeps the reference that rejects a host with another ABI.
 #if LLVM_ENABLE_ABI_BREAKING_CHECKS
   (void)*static_cast<volatile int *>(&EnableABIBreakingChecks);
 #else
   (void)*static_cast<volatile int *>(&DisableABIBreakingChecks);
 #endif
-  registerPass<0>(Builder);
-  registerPass<1>(Builder);
-  registerPass<2>(Builder);
-  registerPass<3>(Builder);
-  registerPass<4>(Builder);
-  registerPass<5>(Builder);
+  registerPasses(Builder, std::make_integer_sequence<unsigned, MostPasses>());
+}
+
+void wavelift_extend_pipelines(PassBuilder &Builder) {
   Builder.registerPipelineStartEPCallback(
       extend<ModulePassManager>(Builder, PipelinePoint::Start));
   Builder.registerPipelineEarlySimplificationEPCallback(
@@ -149,12 +204,34 @@ void wavelift_register(PassBuilder &Builder) {
       extend<ModulePassManager>(Builder, PipelinePoint::FullLinkEarly));
   Builder.registerPeepholeEPCallback(
       extend<FunctionPassManager>(Builder, PipelinePoint::Peephole));
-  Builder.registerVectorizerEndEPCallback(
-      extend<FunctionPassManager>(Builder, PipelinePoint::VectorizerEnd));
+  if (!compat::atVectorizerEnd(
+          Builder,
+          extend<FunctionPassManager>(Builder, PipelinePoint::VectorizerEnd),
+          compat::Preferred()))
+    extendAfterVectorizer(Builder);
   Builder.registerOptimizerLastEPCallback(
       extend<ModulePassManager>(Builder, PipelinePoint::Last));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       extend<ModulePassManager>(Builder, PipelinePoint::Last));
+}
+
+/// Runs LLVM's function passes, with analyses of their own.
+LLVMErrorRef wavelift_run_passes(const PassContext *Context, Text Pipeline) {
+  PassBuilder Builder(Context->Machine);
+  LoopAnalysisManager Loops;
+  FunctionAnalysisManager Functions;
+  CGSCCAnalysisManager Components;
+  ModuleAnalysisManager Modules;
+  Builder.registerLoopAnalyses(Loops);
+  Builder.registerFunctionAnalyses(Functions);
+  Builder.registerCGSCCAnalyses(Components);
+  Builder.registerModuleAnalyses(Modules);
+  Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
+  FunctionPassManager Passes;
+  if (Error Failure = Builder.parsePassPipeline(Passes, Pipeline.ref()))
+    return wrap(std::move(Failure));
+  Passes.run(*Context->F, Functions);
+  return nullptr;
 }
 
 const bool *wavelift_bool_option(Text Name) { return givenOption<bool>(Name); }
@@ -173,7 +250,9 @@ Text wavelift_string_option(Text Name) {
 }
 
 void wavelift_override_bool_option(Text Name, bool Value) {
-  if (cl::opt<bool> *Option = findOption<bool>(Name))
+  // Other threads may be reading a value that is right already.
+  if (cl::opt<bool> *Option = findOption<bool>(Name);
+      Option && *Option != Value)
     Option->setValue(Value);
 }
 }

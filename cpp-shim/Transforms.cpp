@@ -1,5 +1,6 @@
 // LLVM's utilities that change the IR, and its value handles.
 
+#include "Compat.h"
 #include "Shim.h"
 
 #include "llvm/Analysis/MemoryBuiltins.h"
@@ -41,7 +42,7 @@ BasicBlock *wavelift_split_block(Instruction *First) {
 }
 
 void wavelift_move_before(Instruction *I, Instruction *Next) {
-  I->moveBefore(Next->getIterator());
+  I->moveBefore(*Next->getParent(), Next->getIterator());
 }
 
 Value *wavelift_lower_object_size(IntrinsicInst *Call) {
@@ -81,10 +82,10 @@ TargetMachine *wavelift_verbose_machine(const PassContext *Context) {
   const TargetMachine &Like = *Context->Machine;
   TargetOptions Options = Like.Options;
   Options.MCOptions.AsmVerbose = true;
-  Options.StackUsageOutput.clear();
-  return Like.getTarget().createTargetMachine(
-      Like.getTargetTriple(), Like.getTargetCPU(),
-      Like.getTargetFeatureString(), Options, Like.getRelocationModel(),
-      Like.getCodeModel(), Like.getOptLevel());
+  compat::stackUsageFile(Options, compat::Preferred()).clear();
+  return compat::createMachine(
+      Like.getTarget(), Like.getTargetTriple(), compat::Preferred(),
+      Like.getTargetCPU(), Like.getTargetFeatureString(), Options,
+      Like.getRelocationModel(), Like.getCodeModel(), Like.getOptLevel());
 }
 }

@@ -1,10 +1,10 @@
 //! How a function is launched: by what, in which work-groups, and with how many registers.
 
-use super::hardware;
+use super::{bounds, hardware};
 use crate::llvm::options::{self, parse_number};
 use crate::llvm::{Function, PassContext};
 use anyhow::{Result, bail};
-use wavelift_model::{Attributes, Lanes, Registers, Target, Waves};
+use wavelift_model::{Attributes, Lanes, Processor, Registers, Target, Waves};
 
 /// The attribute that caps a function's vector registers.
 pub const NUM_VGPR: &str = "amdgpu-num-vgpr";
@@ -55,8 +55,9 @@ impl Launch {
             (None, Loader::Pal | Loader::Legacy) => SizeSource::LegacyIntrinsics,
         };
         let required_group_size = required.map(|sizes| Lanes(sizes.iter().product()));
-        let attributes = Attributes { required_group_size, ..attributes(context) };
-        Ok(Launch { target: Target::new(hardware::processor(context), attributes), loader, sizes })
+        let processor = hardware::processor(context);
+        let attributes = Attributes { required_group_size, ..attributes(context, &processor) };
+        Ok(Launch { target: Target::new(processor, attributes), loader, sizes })
     }
 
     /// PAL has no dispatch packet. Stock LLVM reads the legacy sizes there, and so must we, though
@@ -92,19 +93,18 @@ fn has_hidden_sizes(kernel: Function) -> bool {
         && bytes.is_none_or(|bytes| parse_number(&bytes) >= Some(HIDDEN_SIZES_END))
 }
 
-fn attributes(context: &PassContext) -> Attributes {
-    let bounds = context.launch_bounds();
-    let bound = |name: &str| {
-        let found = bounds.iter().find(|(key, _)| key == name);
-        found.and_then(|&(_, bound)| u32::try_from(bound).ok()).filter(|&bound| bound > 0)
-    };
+fn attributes(context: &PassContext, processor: &Processor) -> Attributes {
+    let bounds = (context.launch_bounds())
+        .unwrap_or_else(|| bounds::from_attributes(context.function(), processor));
+    let [least_group_size, most_group_size] = bounds.group_size.map(|size| Some(Lanes(size)));
+    let [min_waves, max_waves] = bounds.waves.map(|waves| (waves > 0).then_some(Waves(waves)));
     let registers = |key: &str| parse_number(&context.function().attribute(key)?).map(Registers);
     Attributes {
-        least_group_size: bound("amdgpu-flat-work-group-size[0]").map(Lanes),
-        most_group_size: bound("amdgpu-flat-work-group-size[1]").map(Lanes),
+        least_group_size,
+        most_group_size,
         required_group_size: None,
-        min_waves: bound("amdgpu-waves-per-eu[0]").map(Waves),
-        max_waves: bound("amdgpu-waves-per-eu[1]").map(Waves),
+        min_waves,
+        max_waves,
         requested_registers: registers(NUM_VGPR).filter(|&count| count > Registers::ZERO),
         dynamic_block: registers("amdgpu-dynamic-vgpr-block-size")
             .filter(|size| [16, 32].contains(&size.0)),

@@ -1,6 +1,7 @@
 //! What the user asked of one function: options, attributes, annotations and launch sizes.
 
 pub mod annotation;
+mod bounds;
 mod goal;
 mod hardware;
 mod launch;

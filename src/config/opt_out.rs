@@ -3,8 +3,10 @@
 //! The target feature `-promote-alloca` does that, but users set it too, to mean "leave this
 //! function alone". So a function that we switch off also gets a mark, which outlives the compile
 //! in bitcode as the feature does.
+//!
+//! An LLVM without the feature warns of it, so there a function gets only the mark.
 
-use crate::llvm::{Function, PassContext};
+use crate::llvm::{Feature, Function, PassContext};
 
 const MARK: &str = "wavelift-claimed";
 const FEATURES: &str = "target-features";
@@ -32,12 +34,15 @@ pub fn is_users(context: &PassContext, function: Function) -> bool {
 /// False, with nothing changed, if they are off already.
 pub fn disable_upstream(context: &PassContext, function: Function) -> bool {
     let features = features(context, function);
-    if stock_is_off(&features) {
+    let has_switch = context.machine().is_some_and(|machine| machine.knows(Feature::PromoteAlloca));
+    if stock_is_off(&features) || !has_switch && function.attribute(MARK).is_some() {
         return false;
     }
-    let separator = if features.is_empty() { "" } else { "," };
     function.set_attribute(MARK, function.attribute(FEATURES).map_or(NO_FEATURES, |_| ""));
-    function.set_attribute(FEATURES, &format!("{features}{separator}{OFF}"));
+    if has_switch {
+        let separator = if features.is_empty() { "" } else { "," };
+        function.set_attribute(FEATURES, &format!("{features}{separator}{OFF}"));
+    }
     true
 }
 

@@ -3,7 +3,9 @@
 //! An operation with a neutral operand gives back the other one, so callers need no special cases.
 //! One that was already built at the same position is reused.
 
-use super::{Block, Function, IntPredicate, Module, Opcode, Type, Value, Weak, options, shim};
+use super::{
+    Block, Function, IntPredicate, Module, Opcode, Type, Value, Weak, compat, options, shim,
+};
 use inkwell::basic_block::BasicBlock;
 use inkwell::builder::BuilderError;
 use inkwell::types::{BasicType, BasicTypeEnum};
@@ -41,12 +43,14 @@ enum Operation {
 }
 
 fn basic(value: Value) -> BasicValueEnum<'static> {
-    // SAFETY: the value is live; inkwell panics if it is not of a basic type.
+    assert!(compat::type_kind(value.ty()).is_some());
+    // SAFETY: the value is live; inkwell knows its kind, and panics if that is not a basic one.
     unsafe { BasicValueEnum::new(value.0) }
 }
 
 fn basic_type(ty: Type) -> BasicTypeEnum<'static> {
-    // SAFETY: the type is live; inkwell panics if it is not a basic one.
+    assert!(compat::type_kind(ty).is_some());
+    // SAFETY: the type is live; inkwell knows its kind, and panics if that is not a basic one.
     unsafe { BasicTypeEnum::new(ty.0) }
 }
 
@@ -311,7 +315,7 @@ impl Builder {
     /// The cast that `model` is, of another value.
     pub fn cast_like(&self, model: Value, value: Value) -> Value {
         assert!(model.is_cast() && model.operand(0).ty() == value.ty());
-        // SAFETY: the model is an instruction.
+        // SAFETY: the model is a cast, and casts have the same numbers in every version.
         let opcode = unsafe { LLVMGetInstructionOpcode(model.0) };
         self.built(self.inner.build_cast(opcode.into(), basic(value), basic_type(model.ty()), ""))
     }
@@ -455,6 +459,8 @@ impl Builder {
         let callee = unsafe {
             let id = LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len());
             assert!(id != 0, "LLVM has no {name}");
+            let is_overloaded = LLVMIntrinsicIsOverloaded(id) != 0;
+            assert!(is_overloaded != overloads.is_empty(), "{name} has other overloads here");
             let (types, count) = (overloads.as_mut_ptr(), overloads.len());
             let declared = LLVMGetIntrinsicDeclaration(self.module.0, id, types, count);
             inkwell::values::FunctionValue::new(declared).expect("a declaration")

@@ -1,7 +1,7 @@
 //! The function under a pass, with its pass manager and target machine.
 
-use super::shim::{self, Opaque, Text};
-use super::{Feature, Function, Module, Value};
+use super::shim::{self, Opaque};
+use super::{Feature, Function, Machine, Module, Value};
 use llvm_sys::prelude::LLVMValueRef;
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 
@@ -27,6 +27,13 @@ pub enum PipelinePoint {
     Last,
 }
 
+/// The least and the most of each. A most of 0 waves is no limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LaunchBounds {
+    pub group_size: [u32; 2],
+    pub waves: [u32; 2],
+}
+
 /// `wavelift::PassContext`. Its pointers are valid while the pass runs.
 #[repr(C)]
 pub struct PassContext {
@@ -45,33 +52,43 @@ impl PassContext {
         self.function().module()
     }
 
-    pub fn has_target_machine(&self) -> bool {
-        !self.machine.is_null()
+    /// `None` in a host that was built without this target.
+    pub fn machine(&self) -> Option<Machine> {
+        Machine::non_null(self.machine)
     }
 
-    /// Whether the function's subtarget has a feature.
+    /// Whether the function's subtarget has a feature. It has none that this LLVM does not know.
     pub fn has(&self, feature: Feature) -> bool {
-        let name = feature.name();
-        assert!(self.has_target_machine());
-        // SAFETY: the machine exists, and the string outlives the call.
-        unsafe { shim::wavelift_has_feature(self, Text::of(&format!("+{name}"))) }
+        let bit = self.machine().and_then(|machine| machine.bit(feature));
+        // SAFETY: the machine exists, and the bit is one of its features.
+        bit.is_some_and(|bit| unsafe { shim::wavelift_has_feature(self, bit) })
     }
 
     /// The features of a function that has no `target-features` attribute.
     pub fn default_features(&self) -> String {
-        assert!(self.has_target_machine());
+        assert!(self.machine().is_some());
         // SAFETY: the machine exists and owns the string.
         unsafe { shim::wavelift_default_features(self).read() }.unwrap_or_default()
     }
 
-    /// The target's reading of the launch attributes, as `("amdgpu-waves-per-eu[0]", 4)`.
-    pub fn launch_bounds(&self) -> Vec<(String, i64)> {
-        let mut bounds = Vec::new();
-        // SAFETY: the names are literals of the target.
-        unsafe {
-            shim::wavelift_launch_bounds(self, &mut bounds, shim::push_pair);
-            bounds.into_iter().map(|(name, n)| (name.read().unwrap_or_default(), n)).collect()
-        }
+    /// The target's reading of the launch attributes. `None` if this LLVM cannot be asked.
+    pub fn launch_bounds(&self) -> Option<LaunchBounds> {
+        let mut named = Vec::new();
+        // SAFETY: the vector outlives the call.
+        unsafe { shim::wavelift_launch_bounds(self, &mut named, shim::push_pair) };
+        let bound = |name: &str| {
+            // SAFETY: the names are literals of the target.
+            let found =
+                named.iter().find(|(key, _)| unsafe { key.bytes() } == Some(name.as_bytes()));
+            u32::try_from(found?.1).ok()
+        };
+        Some(LaunchBounds {
+            group_size: [
+                bound("amdgpu-flat-work-group-size[0]")?,
+                bound("amdgpu-flat-work-group-size[1]")?,
+            ],
+            waves: [bound("amdgpu-waves-per-eu[0]")?, bound("amdgpu-waves-per-eu[1]")?],
+        })
     }
 
     /// Whether inlining `callee` here is legal, whatever it costs.

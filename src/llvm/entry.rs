@@ -1,64 +1,123 @@
 //! What the host and the shim call. No panic leaves this file.
 
 use super::shim::{self, Opaque, Text};
-use super::{Change, PassContext, PipelinePoint};
-use crate::plugin::{self, Pass};
-use std::ffi::c_char;
+use super::{Change, Machine, PassContext, PipelinePoint, compat, host};
+use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::OnceLock;
 
-/// `llvm::PassPluginLibraryInfo`.
+/// `MostPasses` in the shim.
+const MOST_PASSES: usize = 8;
+
+/// A function pass.
+pub trait Pass: Sync {
+    fn name(&self) -> &'static CStr;
+
+    /// Whether it runs even where LLVM skips passes, as under `-opt-bisect-limit`.
+    fn is_required(&self) -> bool;
+
+    fn run(&self, context: &PassContext, parameters: &str) -> anyhow::Result<Change>;
+}
+
+/// What [`export_plugin`] offers to the host.
+pub trait Plugin: Sync {
+    fn pass(&self, index: usize) -> Option<&dyn Pass>;
+
+    /// Called when the host sets up for a target. False leaves its default pipelines alone.
+    fn attach(&self, machine: Machine) -> bool;
+
+    /// The passes to add at an extension point, in the syntax of `opt -passes`.
+    fn passes_at(&self, point: PipelinePoint, speed_level: u32) -> &'static str;
+}
+
+/// Defines the function by which LLVM finds a [`Plugin`].
+macro_rules! export_plugin {
+    ($plugin:expr) => {
+        // SAFETY: the name is the one that LLVM looks up, and only in this library.
+        #[allow(unsafe_code)]
+        #[unsafe(no_mangle)]
+        extern "C" fn llvmGetPassPluginInfo() -> $crate::llvm::PluginInfo {
+            $crate::llvm::PluginInfo::of(&$plugin)
+        }
+    };
+}
+pub(crate) use export_plugin;
+
+static PLUGIN: OnceLock<&dyn Plugin> = OnceLock::new();
+
+fn plugin() -> &'static dyn Plugin {
+    *PLUGIN.get().expect("the host asks for the plugin before it calls it")
+}
+
+/// `llvm::PassPluginLibraryInfo`. Each version of the API after the first has added a callback.
 #[repr(C)]
 pub struct PluginInfo {
     api_version: u32,
     name: *const c_char,
     version: *const c_char,
-    register: unsafe extern "C" fn(Opaque),
-    before_codegen: Option<unsafe extern "C" fn()>,
+    register: extern "C" fn(Opaque),
+    unused: [Option<extern "C" fn()>; compat::PLUGIN_API as usize - 1],
 }
 
-// SAFETY: the name is the one that LLVM looks up, and only in this library.
-#[unsafe(no_mangle)]
-extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
-    PluginInfo {
-        api_version: 2,
-        name: c"wavelift".as_ptr(),
-        version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
-        register: shim::wavelift_register,
-        before_codegen: None,
+const _: () =
+    assert!(size_of::<PluginInfo>() == (3 + compat::PLUGIN_API as usize) * size_of::<usize>());
+
+impl PluginInfo {
+    pub fn of(plugin: &'static dyn Plugin) -> PluginInfo {
+        assert!(plugin.pass(MOST_PASSES).is_none(), "the shim has room for {MOST_PASSES} passes");
+        PLUGIN.get_or_init(|| plugin);
+        let refusal = host::check_version().inspect_err(|refusal| eprintln!("{refusal}"));
+        PluginInfo {
+            // No host has version 0, so it fails the load with an error of its own.
+            api_version: if refusal.is_ok() { compat::PLUGIN_API } else { 0 },
+            name: c"wavelift".as_ptr(),
+            version: concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast(),
+            register,
+            unused: [None; compat::PLUGIN_API as usize - 1],
+        }
     }
 }
 
-const _: () = assert!(Pass::ALL.len() == 6, "wavelift_register lists each pass");
+extern "C" fn register(builder: Opaque) {
+    // SAFETY: the host passes its `PassBuilder`, whose machine outlives it.
+    let machine = Machine::non_null(unsafe { shim::wavelift_machine_of(builder) });
+    if let Some(Err(refusal)) = machine.map(host::check_layout) {
+        // SAFETY: the string outlives the call. Registration has no other way to fail.
+        unsafe { shim::wavelift_fatal_error(Text::of(&refusal)) }
+    }
+    // SAFETY: the builder is live, and laid out as the shim expects.
+    unsafe {
+        shim::wavelift_register_passes(builder);
+        if machine.is_some_and(|machine| plugin().attach(machine)) {
+            shim::wavelift_extend_pipelines(builder);
+        }
+    }
+}
 
 // SAFETY: this and the symbols below carry the project's prefix.
 #[unsafe(no_mangle)]
 extern "C" fn wavelift_pass_name(pass: u32) -> Text {
-    Text::from_parts(
-        Pass::ALL[pass as usize].name().as_ptr(),
-        Pass::ALL[pass as usize].name().count_bytes(),
-    )
+    let name = plugin().pass(pass as usize).map_or(c"", Pass::name);
+    Text::from_parts(name.as_ptr(), name.count_bytes())
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn wavelift_pass_is_required(pass: u32) -> bool {
-    Pass::ALL[pass as usize].is_required()
+    plugin().pass(pass as usize).is_some_and(Pass::is_required)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn wavelift_passes_at(point: PipelinePoint, speed_level: u32, triple: Text) -> Text {
-    // SAFETY: the shim owns the string for the length of this call.
-    let triple = unsafe { triple.read() }.unwrap_or_default();
-    Text::of(plugin::passes_at(point, speed_level, &triple))
+extern "C" fn wavelift_passes_at(point: PipelinePoint, speed_level: u32) -> Text {
+    Text::of(plugin().passes_at(point, speed_level))
 }
 
 #[unsafe(no_mangle)]
 extern "C" fn wavelift_run_pass(pass: u32, parameters: Text, context: PassContext) -> Change {
-    let pass = Pass::ALL[pass as usize];
     // SAFETY: the pass object owns the string for the length of this call.
     let parameters = unsafe { parameters.read() }.unwrap_or_default();
     guarded(
         || context.function().name(),
-        || pass.run(&context, &parameters),
+        || plugin().pass(pass as usize).expect("a registered pass").run(&context, &parameters),
         |message| context.error(message),
     )
 }

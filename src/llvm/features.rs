@@ -1,4 +1,8 @@
-//! The subtarget features that the passes ask about.
+//! The subtarget features that the passes ask about, by the names of each LLVM.
+
+use super::shim::{self, Text};
+use anyhow::{Result, ensure};
+use llvm_sys::target_machine::LLVMTargetMachineRef;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
@@ -17,25 +21,62 @@ pub enum Feature {
     SgprInitBug,
     Movrel,
     Sdwa,
+    /// The switch for stock promotion in one function, which is gone after LLVM 22.
+    PromoteAlloca,
 }
 
-impl Feature {
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Feature::Wave32 => "wavefrontsize32",
-            Feature::Wave64 => "wavefrontsize64",
-            Feature::Gfx90a => "gfx90a-insts",
-            Feature::Gfx10 => "gfx10-insts",
-            Feature::Gfx1030 => "gfx10-3-insts",
-            Feature::Gfx1250 => "gfx1250-insts",
-            Feature::Lds64K => "addressablelocalmemorysize65536",
-            Feature::Lds160K => "addressablelocalmemorysize163840",
-            Feature::Lds320K => "addressablelocalmemorysize327680",
-            Feature::CuMode => "cumode",
-            Feature::LargeRegisterFile => "allocate1_5xvgprs",
-            Feature::SgprInitBug => "sgpr-init-bug",
-            Feature::Movrel => "movrel",
-            Feature::Sdwa => "sdwa",
+/// A feature's names, newest first, and a processor that cannot be described without it.
+type Spelling = (Feature, &'static [&'static str], Option<&'static str>);
+
+const SPELLINGS: [Spelling; 15] = [
+    (Feature::Wave32, &["wavefrontsize32"], Some("gfx1010")),
+    (Feature::Wave64, &["wavefrontsize64"], Some("gfx900")),
+    (Feature::Gfx90a, &["gfx90a-insts"], Some("gfx90a")),
+    (Feature::Gfx10, &["gfx10-insts"], Some("gfx1010")),
+    (Feature::Gfx1030, &["gfx10-3-insts"], Some("gfx1030")),
+    (Feature::Gfx1250, &["gfx1250-insts"], Some("gfx1250")),
+    (Feature::Lds64K, &["addressablelocalmemorysize65536", "localmemorysize65536"], Some("gfx900")),
+    (Feature::Lds160K, &["addressablelocalmemorysize163840"], Some("gfx950")),
+    (Feature::Lds320K, &["addressablelocalmemorysize327680"], Some("gfx1250")),
+    (Feature::CuMode, &["cumode"], Some("gfx1010")),
+    (Feature::LargeRegisterFile, &["1536-physical-vgprs", "allocate1_5xvgprs"], Some("gfx1100")),
+    (Feature::SgprInitBug, &["sgpr-init-bug"], Some("gfx802")),
+    (Feature::Movrel, &["movrel"], Some("gfx803")),
+    (Feature::Sdwa, &["sdwa"], Some("gfx803")),
+    (Feature::PromoteAlloca, &["promote-alloca"], None),
+];
+
+/// The host's target machine.
+#[derive(Clone, Copy)]
+pub struct Machine(pub(super) LLVMTargetMachineRef);
+
+impl Machine {
+    pub(super) fn non_null(raw: LLVMTargetMachineRef) -> Option<Machine> {
+        (!raw.is_null()).then_some(Machine(raw))
+    }
+
+    pub(super) fn bit(self, feature: Feature) -> Option<u32> {
+        let (_, names, _) = SPELLINGS.iter().find(|spelling| spelling.0 == feature)?;
+        names.iter().find_map(|name| {
+            // SAFETY: the machine is live, and the string outlives the call.
+            u32::try_from(unsafe { shim::wavelift_feature_bit(self.0, Text::of(name)) }).ok()
+        })
+    }
+
+    pub fn knows(self, feature: Feature) -> bool {
+        self.bit(feature).is_some()
+    }
+
+    /// Fails if this LLVM has renamed a feature, which would read as absent from every processor.
+    pub fn check_feature_names(self) -> Result<()> {
+        // SAFETY: the machine is live, and the string outlives the call.
+        let exists = |cpu| unsafe { shim::wavelift_knows_processor(self.0, Text::of(cpu)) };
+        for (feature, names, processor) in SPELLINGS {
+            if let Some(processor) = processor.filter(|&processor| exists(processor)) {
+                let names = names.join(" or ");
+                ensure!(self.knows(feature), "this LLVM has {processor}, but no feature {names}");
+            }
         }
+        Ok(())
     }
 }

@@ -124,6 +124,12 @@ impl Function {
         self.is_kernel() || shaders.into_iter().any(|shader| shader as u32 == self.convention())
     }
 
+    /// A shader of any stage but compute, which has no work-groups.
+    pub fn is_graphics_shader(self) -> bool {
+        let is_compute = self.convention() == LLVMCallConv::LLVMAMDGPUCSCallConv as u32;
+        self.is_entry_point() && !self.is_kernel() && !is_compute
+    }
+
     pub fn parameters(self) -> impl Iterator<Item = Value> {
         // SAFETY: the value is a function, and the index is in range.
         (0..unsafe { LLVMCountParams(self.0.0) })

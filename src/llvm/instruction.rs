@@ -1,8 +1,8 @@
 //! What can be asked of instructions, and LLVM's utilities that act on one.
 
-use super::{Block, Function, IntPredicate, Value, shim};
+use super::{Block, Function, IntPredicate, Value, compat, shim};
 use llvm_sys::core::*;
-use llvm_sys::{LLVMAttributeFunctionIndex, LLVMGEPFlagInBounds, LLVMGEPFlagNUW, LLVMOpcode};
+use llvm_sys::{LLVMAttributeFunctionIndex, LLVMGEPFlagInBounds, LLVMGEPFlagNUW};
 
 /// The operations that the passes tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,40 +37,38 @@ pub enum Opcode {
     Other,
 }
 
-impl From<LLVMOpcode> for Opcode {
-    fn from(opcode: LLVMOpcode) -> Self {
-        use LLVMOpcode::*;
-        match opcode {
-            LLVMAlloca => Self::Alloca,
-            LLVMLoad => Self::Load,
-            LLVMStore => Self::Store,
-            LLVMGetElementPtr => Self::Gep,
-            LLVMPHI => Self::Phi,
-            LLVMSelect => Self::Select,
-            LLVMCall => Self::Call,
-            LLVMICmp => Self::ICmp,
-            LLVMFreeze => Self::Freeze,
-            LLVMBitCast => Self::BitCast,
-            LLVMAddrSpaceCast => Self::AddrSpaceCast,
-            LLVMPtrToInt | LLVMPtrToAddr => Self::PtrToInt,
-            LLVMIntToPtr => Self::IntToPtr,
-            LLVMTrunc => Self::Trunc,
-            LLVMZExt => Self::ZExt,
-            LLVMSExt => Self::SExt,
-            LLVMAdd => Self::Add,
-            LLVMSub => Self::Sub,
-            LLVMAnd => Self::And,
-            LLVMOr => Self::Or,
-            LLVMXor => Self::Xor,
-            LLVMMul | LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem | LLVMShl | LLVMLShr | LLVMAShr
-            | LLVMFNeg | LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem | LLVMFCmp
-            | LLVMFPToUI | LLVMFPToSI | LLVMUIToFP | LLVMSIToFP | LLVMFPTrunc | LLVMFPExt => {
-                Self::Arithmetic
-            }
-            LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector | LLVMExtractValue
-            | LLVMInsertValue => Self::Regroup,
-            LLVMAtomicRMW | LLVMAtomicCmpXchg => Self::Atomic,
-            LLVMRet => Self::Return,
+impl Opcode {
+    /// By the name in LLVM's assembly, which is the same in every version.
+    pub(super) fn named(name: &str) -> Opcode {
+        match name {
+            "alloca" => Self::Alloca,
+            "load" => Self::Load,
+            "store" => Self::Store,
+            "getelementptr" => Self::Gep,
+            "phi" => Self::Phi,
+            "select" => Self::Select,
+            "call" => Self::Call,
+            "icmp" => Self::ICmp,
+            "freeze" => Self::Freeze,
+            "bitcast" => Self::BitCast,
+            "addrspacecast" => Self::AddrSpaceCast,
+            "ptrtoint" | "ptrtoaddr" => Self::PtrToInt,
+            "inttoptr" => Self::IntToPtr,
+            "trunc" => Self::Trunc,
+            "zext" => Self::ZExt,
+            "sext" => Self::SExt,
+            "add" => Self::Add,
+            "sub" => Self::Sub,
+            "and" => Self::And,
+            "or" => Self::Or,
+            "xor" => Self::Xor,
+            "mul" | "udiv" | "sdiv" | "urem" | "srem" | "shl" | "lshr" | "ashr" | "fneg"
+            | "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "fcmp" | "fptoui" | "fptosi"
+            | "uitofp" | "sitofp" | "fptrunc" | "fpext" => Self::Arithmetic,
+            "extractelement" | "insertelement" | "shufflevector" | "extractvalue"
+            | "insertvalue" => Self::Regroup,
+            "atomicrmw" | "cmpxchg" => Self::Atomic,
+            "ret" => Self::Return,
             _ => Self::Other,
         }
     }
@@ -88,16 +86,7 @@ pub struct GepOffset {
 impl Value {
     /// Of an instruction or a constant expression; `Other` for any other value.
     pub fn opcode(self) -> Opcode {
-        // SAFETY: each query follows the check for its kind.
-        unsafe {
-            if self.is_instruction() {
-                LLVMGetInstructionOpcode(self.0).into()
-            } else if self.is(LLVMIsAConstantExpr) {
-                LLVMGetConstOpcode(self.0).into()
-            } else {
-                Opcode::Other
-            }
-        }
+        compat::opcode(self)
     }
 
     pub fn block(self) -> Block {

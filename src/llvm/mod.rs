@@ -9,6 +9,7 @@
 
 mod analyses;
 mod builder;
+mod compat;
 mod context;
 mod debug;
 mod diagnostics;
@@ -17,6 +18,7 @@ mod features;
 mod flow;
 mod function;
 mod handles;
+mod host;
 mod instruction;
 pub mod options;
 mod sandbox;
@@ -26,10 +28,12 @@ mod value;
 
 pub use analyses::{Bounds, Loop};
 pub use builder::Builder;
-pub use context::{Change, PassContext, PipelinePoint};
+pub use context::{Change, LaunchBounds, PassContext, PipelinePoint};
 pub use debug::Location;
 pub use diagnostics::{Remark, RemarkKind};
-pub use features::Feature;
+pub(crate) use entry::export_plugin;
+pub use entry::{Pass, Plugin, PluginInfo};
+pub use features::{Feature, Machine};
 pub use flow::{backward_slice, forward_slice};
 pub use function::{Block, Function, Module};
 pub use handles::{DeadInstructions, Weak};
@@ -47,7 +51,6 @@ pub mod space {
     pub const PRIVATE: u32 = 5;
 }
 
+// The unit tests have no host to take LLVM from.
 #[cfg(test)]
-#[link(name = "LLVM-22")]
-// SAFETY: declares nothing; the unit tests have no host to take LLVM from.
-unsafe extern "C" {}
+include!(concat!(env!("OUT_DIR"), "/link.rs"));

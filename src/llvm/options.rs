@@ -1,19 +1,24 @@
 //! LLVM's command-line options. A reader gives `None` unless the user set the option.
 
 use super::shim::{self, Text};
+use std::sync::Mutex;
 
 /// An option's name fixes its C++ type, so only this file may name one.
-pub struct Switch(&'static str);
+pub struct Switch {
+    name: &'static str,
+    /// What the user gave, if [`Switch::force`] has overwritten it.
+    overwritten: Mutex<Option<bool>>,
+}
 pub struct Number(&'static str);
 pub struct Word(&'static str);
 
 pub const GOAL: Word = Word("wavelift-goal");
-pub const TRIAL_CODEGEN: Switch = Switch("wavelift-trial-codegen");
-pub const MARK_REWRITES: Switch = Switch("wavelift-mark-rewrites");
-pub const CHECK_PLANS: Switch = Switch("wavelift-check-plans");
-pub const NO_VECTOR: Switch = Switch("disable-promote-alloca-to-vector");
-pub const NO_LDS: Switch = Switch("disable-promote-alloca-to-lds");
-pub const WAVE_COMBINE: Switch = Switch("amdgpu-enable-uniform-intrinsic-combine");
+pub static TRIAL_CODEGEN: Switch = Switch::new("wavelift-trial-codegen");
+pub static MARK_REWRITES: Switch = Switch::new("wavelift-mark-rewrites");
+pub static CHECK_PLANS: Switch = Switch::new("wavelift-check-plans");
+pub static NO_VECTOR: Switch = Switch::new("disable-promote-alloca-to-vector");
+pub static NO_LDS: Switch = Switch::new("disable-promote-alloca-to-lds");
+pub static WAVE_COMBINE: Switch = Switch::new("amdgpu-enable-uniform-intrinsic-combine");
 pub const VECTOR_LIMIT: Number = Number("amdgpu-promote-alloca-to-vector-limit");
 pub const MAX_REGS: Number = Number("amdgpu-promote-alloca-to-vector-max-regs");
 pub const VGPR_RATIO: Number = Number("amdgpu-promote-alloca-to-vector-vgpr-ratio");
@@ -28,19 +33,35 @@ pub fn parse_number(text: &str) -> Option<u32> {
 }
 
 impl Switch {
-    pub fn given(&self) -> Option<bool> {
+    const fn new(name: &'static str) -> Switch {
+        Switch { name, overwritten: Mutex::new(None) }
+    }
+
+    /// The present value, if the option is on the command line.
+    fn present(&self) -> Option<bool> {
         // SAFETY: the option is a `cl::opt<bool>`, which lives as long as the process.
-        unsafe { shim::wavelift_bool_option(Text::of(self.0)).as_ref() }.copied()
+        unsafe { shim::wavelift_bool_option(Text::of(self.name)).as_ref() }.copied()
+    }
+
+    pub fn given(&self) -> Option<bool> {
+        let overwritten = self.overwritten.lock().expect("no panic under the lock");
+        self.present().map(|present| overwritten.unwrap_or(present))
     }
 
     pub fn is_on(&self) -> bool {
         self.given() == Some(true)
     }
 
-    /// Changes the option for the whole process. Call it once, before threads read it.
+    /// Changes what LLVM reads, for the whole process. [`Switch::given`] stays as it was.
     pub fn force(&self, value: bool) {
-        // SAFETY: the option is a `cl::opt<bool>`.
-        unsafe { shim::wavelift_override_bool_option(Text::of(self.0), value) }
+        let mut overwritten = self.overwritten.lock().expect("no panic under the lock");
+        match self.present() {
+            Some(present) if present == value => {}
+            // A host that compiles many times resets its options in between.
+            present => *overwritten = present,
+        }
+        // SAFETY: the option is a `cl::opt<bool>`, and the lock keeps other writers out.
+        unsafe { shim::wavelift_override_bool_option(Text::of(self.name), value) }
     }
 }
 

@@ -30,14 +30,9 @@ impl PassContext {
     /// Runs LLVM's own function passes, with analyses of their own.
     pub fn run_passes(&self, pipeline: &CStr) -> Result<()> {
         self.forget_analyses(Change::ControlFlow);
-        // SAFETY: the function and the machine are the host's, and the options are freed here.
-        unsafe {
-            let options = LLVMCreatePassBuilderOptions();
-            let error =
-                LLVMRunPassesOnFunction(self.function, pipeline.as_ptr(), self.machine, options);
-            LLVMDisposePassBuilderOptions(options);
-            check(error, pipeline)
-        }
+        let text = shim::Text::from_parts(pipeline.as_ptr(), pipeline.count_bytes());
+        // SAFETY: the string outlives the call, and the error is ours.
+        unsafe { check(shim::wavelift_run_passes(self, text), pipeline) }
     }
 }
 

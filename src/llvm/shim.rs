@@ -1,6 +1,7 @@
 //! The shim's functions and structures, as `cpp-shim/` defines them.
 
 use super::{Bounds, Change, PassContext, RemarkKind};
+use llvm_sys::error::LLVMErrorRef;
 use llvm_sys::prelude::{
     LLVMBasicBlockRef as BlockRef, LLVMMetadataRef as MetadataRef, LLVMModuleRef as ModuleRef,
     LLVMTypeRef as TypeRef, LLVMValueRef as ValueRef,
@@ -25,6 +26,10 @@ impl Text {
 
     pub fn from_parts(data: *const c_char, size: usize) -> Self {
         Self { data, size }
+    }
+
+    pub fn size(self) -> usize {
+        self.size
     }
 
     /// # Safety
@@ -82,7 +87,11 @@ type PushPair<A, B> = extern "C" fn(&mut Vec<(A, B)>, A, B);
 // SAFETY: each declaration matches its definition in `cpp-shim/`.
 #[allow(improper_ctypes, reason = "the shim only hands a `Vec` back to its callback")]
 unsafe extern "C" {
-    pub fn wavelift_register(builder: Opaque);
+    pub fn wavelift_machine_of(builder: Opaque) -> LLVMTargetMachineRef;
+    pub fn wavelift_fatal_error(message: Text) -> !;
+    pub fn wavelift_register_passes(builder: Opaque);
+    pub fn wavelift_extend_pipelines(builder: Opaque);
+    pub fn wavelift_run_passes(pass: &PassContext, pipeline: Text) -> LLVMErrorRef;
     pub fn wavelift_bool_option(name: Text) -> *const bool;
     pub fn wavelift_unsigned_option(name: Text) -> *const u32;
     pub fn wavelift_parse_unsigned(digits: Text, number: &mut u32) -> bool;
@@ -134,7 +143,12 @@ unsafe extern "C" {
     pub fn wavelift_demangled_name(function: ValueRef, sink: &mut Vec<u8>, push: Push<u8>);
     pub fn wavelift_global_metadata(global: ValueRef, kind: *const c_char) -> MetadataRef;
     pub fn wavelift_constant_string(pointer: ValueRef) -> Text;
-    pub fn wavelift_has_feature(pass: &PassContext, feature: Text) -> bool;
+    pub fn wavelift_opcode(value: ValueRef) -> u32;
+    pub fn wavelift_opcode_name(opcode: u32) -> *const c_char;
+    pub fn wavelift_feature_bit(machine: LLVMTargetMachineRef, name: Text) -> i32;
+    pub fn wavelift_has_feature(pass: &PassContext, bit: u32) -> bool;
+    pub fn wavelift_knows_processor(machine: LLVMTargetMachineRef, name: Text) -> bool;
+    pub fn wavelift_inlined_triple(machine: LLVMTargetMachineRef) -> Text;
     pub fn wavelift_default_features(pass: &PassContext) -> Text;
     pub fn wavelift_launch_bounds(
         pass: &PassContext,

@@ -1,6 +1,6 @@
 //! Types, their sizes and their constants.
 
-use super::{Module, Value, shim};
+use super::{Module, Value, compat, shim};
 use llvm_sys::LLVMTypeKind as Kind;
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMTypeRef;
@@ -37,9 +37,10 @@ pub enum Shape {
 impl Type {
     pub fn shape(self) -> Shape {
         let ty = self.0;
+        let Some(kind) = compat::type_kind(self) else { return Shape::Other };
         // SAFETY: each query follows the check for its kind.
         unsafe {
-            match LLVMGetTypeKind(ty) {
+            match kind {
                 Kind::LLVMIntegerTypeKind => Shape::Integer { bits: LLVMGetIntTypeWidth(ty) },
                 Kind::LLVMHalfTypeKind
                 | Kind::LLVMBFloatTypeKind

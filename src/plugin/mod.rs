@@ -4,5 +4,27 @@ mod passes;
 mod pipeline;
 mod upstream;
 
-pub use passes::Pass;
-pub use pipeline::passes_at;
+use crate::llvm::{self, Machine, PipelinePoint};
+use passes::Pass;
+
+struct Wavelift;
+
+impl llvm::Plugin for Wavelift {
+    fn pass(&self, index: usize) -> Option<&dyn llvm::Pass> {
+        Pass::ALL.get(index).map(|pass| pass as _)
+    }
+
+    fn attach(&self, machine: Machine) -> bool {
+        let is_ours = pipeline::is_amdgpu(&machine.triple());
+        if is_ours {
+            upstream::disable_for_process(machine);
+        }
+        is_ours
+    }
+
+    fn passes_at(&self, point: PipelinePoint, speed_level: u32) -> &'static str {
+        pipeline::passes_at(point, speed_level)
+    }
+}
+
+llvm::export_plugin!(Wavelift);

@@ -1,18 +1,16 @@
 //! The passes' places in LLVM's default pipelines.
 
-use super::upstream;
 use crate::llvm::PipelinePoint;
 
-pub fn is_amdgcn(triple: &str) -> bool {
-    triple.split('-').next() == Some("amdgcn")
+/// After LLVM 23 the architecture also names a generation, as in `amdgpu9.42`.
+pub fn is_amdgpu(triple: &str) -> bool {
+    triple.split('-').next().is_some_and(|name| name == "amdgcn" || name.starts_with("amdgpu"))
 }
 
-/// The passes to add at an extension point, in the syntax of `opt -passes`.
-pub fn passes_at(point: PipelinePoint, speed_level: u32, triple: &str) -> &'static str {
-    if speed_level == 0 || !is_amdgcn(triple) {
+pub fn passes_at(point: PipelinePoint, speed_level: u32) -> &'static str {
+    if speed_level == 0 {
         return "";
     }
-    upstream::disable_wave_combine();
     match point {
         PipelinePoint::Start => "function(wavelift-shield)",
         PipelinePoint::Last => "function(wavelift-shield,wavelift-release)",
@@ -30,5 +28,17 @@ pub fn passes_at(point: PipelinePoint, speed_level: u32, triple: &str) -> &'stat
         PipelinePoint::VectorizerEnd => {
             "wavelift-promote-alloca,wavelift-uniform-intrinsic-combine"
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn both_spellings_of_the_architecture_are_ours() {
+        let ours = ["amdgcn-amd-amdhsa", "amdgcn--", "amdgpu-amd-amdhsa", "amdgpu9.42-amd-amdhsa"];
+        assert_eq!(ours.map(is_amdgpu), [true; 4]);
+        assert_eq!(["r600--", "spirv64-amd-amdhsa", ""].map(is_amdgpu), [false; 3]);
     }
 }

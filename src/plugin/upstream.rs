@@ -1,24 +1,17 @@
 //! Switches LLVM's own passes off, and on again where they can do nothing.
 
 use crate::config::{Config, Scope, annotation, opt_out};
-use crate::llvm::{Change, Opcode, PassContext, options};
+use crate::llvm::{Change, Feature, Machine, Opcode, PassContext, options};
 use anyhow::Result;
-use std::sync::OnceLock;
 
-/// What the user asked of the wave folds, saved when the stock pass was switched off.
-static WAVE_FOLDS_WANTED: OnceLock<bool> = OnceLock::new();
-
-pub fn user_wants_wave_folds() -> bool {
-    WAVE_FOLDS_WANTED.get().copied().or_else(|| options::WAVE_COMBINE.given()).unwrap_or(true)
-}
-
-/// The stock combine has no switch for one function, and it also runs inside code generation.
-pub fn disable_wave_combine() {
-    WAVE_FOLDS_WANTED.get_or_init(|| {
-        let wanted = options::WAVE_COMBINE.given().unwrap_or(true);
-        options::WAVE_COMBINE.force(false);
-        wanted
-    });
+/// The passes that have no switch for one function. They also run inside code generation, so this
+/// cannot wait for a pipeline: a compile of optimised bitcode may build none.
+pub fn disable_for_process(machine: Machine) {
+    options::WAVE_COMBINE.force(false);
+    if !machine.knows(Feature::PromoteAlloca) {
+        options::NO_VECTOR.force(true);
+        options::NO_LDS.force(true);
+    }
 }
 
 pub fn disable_promotion(context: &PassContext) -> Result<Change> {
