@@ -1,7 +1,7 @@
 ; Half of the record is a copy of a constant table, which the kernel names by an alias.
 ; RUN: %opt -passes='default<O3>' -wavelift-trial-codegen %s -S -o %t.ll && %same_as %s %t.ll
 ; RUN: llc -verify-machineinstrs %t.ll -o %t.s
-; RUN: not grep alloca %t.ll
+; RUN: not grep '= alloca' %t.ll
 target triple = "amdgcn-amd-amdhsa"
 
 @table = addrspace(4) constant [8 x i32] [i32 11, i32 2000, i32 300000, i32 4, i32 5555555, i32 6, i32 77777777, i32 9]
