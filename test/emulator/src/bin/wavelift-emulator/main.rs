@@ -1,5 +1,7 @@
 //! Runs AMDGPU code objects on the CPU, to check their results and to model their time.
 
+mod idioms;
+
 use std::io::{Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -34,6 +36,8 @@ enum Command {
         #[command(flatten)]
         rounds: Rounds,
     },
+    /// Compile each kernel of a folder in every way, and check its code
+    Idioms(idioms::Idioms),
 }
 
 #[derive(Args)]
@@ -72,6 +76,7 @@ fn main() -> ExitCode {
 
 fn execute(command: Command) -> Result<ExitCode> {
     match command {
+        Command::Idioms(idioms) => idioms.execute(),
         Command::Time { object, rounds, json } => {
             let timing = time(&CodeObject::load(&object)?, rounds.launches())?;
             let text = if json { serde_json::to_string_pretty(&timing)? } else { table(&timing) };
