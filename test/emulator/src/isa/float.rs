@@ -213,6 +213,8 @@ fn divide_scale<T: Float>(a: T, denominator: T, numerator: T) -> (T, bool) {
     }
 }
 
+/// The manual's pseudocode scales by 2^32, which would not undo `v_div_scale`. This undoes it, and
+/// to suit, `divide_scale` moves a huge denominator down where the manual moves it up.
 fn divide_fma<T: Float>(a: T, b: T, c: T, was_scaled: bool) -> T {
     if !was_scaled {
         return T::fma(a, b, c);

@@ -56,7 +56,7 @@ fn decode(statement: &mut Statement, processor: Processor) -> Option<Action> {
         }
         ("s" | "buffer", _) => control::decode(statement)
             .map(Action::Control)
-            .or_else(|| scalar::decode(statement).map(Action::Scalar)),
+            .or_else(|| scalar::decode(statement, processor).map(Action::Scalar)),
         ("v", _) | ("ds", "bpermute_b32" | "permute_b32") => lanes::decode(statement)
             .map(Action::CrossLane)
             .or_else(|| vector::decode(statement, processor).map(Action::Vector)),

@@ -5,6 +5,7 @@ use super::integer::{
     add_with_carry, high_product, leading_signs, signed_high_product, subtract_with_borrow,
 };
 use super::syntax::{EXEC, Place, Statement};
+use crate::Processor;
 
 pub struct Scalar {
     pub function: Function,
@@ -16,17 +17,17 @@ pub struct Scalar {
     pub is_relative: [bool; 2],
 }
 
-pub fn decode(statement: &Statement) -> Option<Scalar> {
+pub fn decode(statement: &Statement, processor: Processor) -> Option<Scalar> {
     let name = statement.opcode.strip_prefix("s_")?;
     if let Some((stem, width)) = name.split_once("_saveexec_") {
         let [saved, source] = statement.operands[..] else { return None };
-        let function = lookup(&format!("{stem}_{width}"))?;
+        let function = lookup(&format!("{stem}_{width}"), processor)?;
         let exec = Place::sgprs(EXEC, function.result?.bits() as usize / 32);
         let sources = vec![source.place_as(function.result?), exec];
         let (saved_exec, is_relative) = (Some(saved.place()), [false; 2]);
         return Some(Scalar { function, sources, destination: exec, saved_exec, is_relative });
     }
-    let function = lookup(name)?;
+    let function = lookup(name, processor)?;
     let mut operands = statement.operands.iter();
     let destination =
         if function.result.is_some() { operands.next()?.place() } else { Place::Null };
@@ -48,7 +49,7 @@ pub fn decode(statement: &Statement) -> Option<Scalar> {
     Some(Scalar { function, sources, destination, saved_exec: None, is_relative })
 }
 
-fn lookup(name: &str) -> Option<Function> {
+fn lookup(name: &str, processor: Processor) -> Option<Function> {
     if let Some(("cmp" | "cmpk", rest)) = name.split_once('_') {
         return comparison(rest);
     }
@@ -59,7 +60,7 @@ fn lookup(name: &str) -> Option<Function> {
         (stem, "b64") => logic(stem).map(two),
         _ => None,
     };
-    logical.or_else(|| tested(name)).map(Function::testing).or_else(|| other(name))
+    logical.or_else(|| tested(name)).map(Function::testing).or_else(|| other(name, processor))
 }
 
 fn logic(stem: &str) -> Option<fn(u64, u64) -> u64> {
@@ -104,7 +105,9 @@ fn tested(name: &str) -> Option<Function> {
     })
 }
 
-fn other(name: &str) -> Option<Function> {
+fn other(name: &str, processor: Processor) -> Option<Function> {
+    // The manuals differ on which of two equal operands `s_max` chooses.
+    let first_wins_tie = processor == Processor::Gfx942;
     let pack = |low: u32, high: u32| {
         two(move |a: u32, b: u32| a >> low & 0xffff | (b >> high & 0xffff) << 16)
     };
@@ -139,8 +142,8 @@ fn other(name: &str) -> Option<Function> {
         "lshl4_add_u32" => shift_and_add(4),
         "min_u32" => two(|a: u32, b: u32| (a.min(b), a < b)),
         "min_i32" => two(|a: i32, b: i32| (a.min(b), a < b)),
-        "max_u32" => two(|a: u32, b: u32| (a.max(b), a > b)),
-        "max_i32" => two(|a: i32, b: i32| (a.max(b), a > b)),
+        "max_u32" => two(move |a: u32, b: u32| (a.max(b), a > b || a == b && first_wins_tie)),
+        "max_i32" => two(move |a: i32, b: i32| (a.max(b), a > b || a == b && first_wins_tie)),
         "bfm_b32" => two(|n: u32, at: u32| (low_bits(n & 31) as u32).wrapping_shl(at)),
         "bfm_b64" => two(|n: u32, at: u32| low_bits(n & 63).wrapping_shl(at)),
         "brev_b32" => one(u32::reverse_bits),

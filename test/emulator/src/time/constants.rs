@@ -71,7 +71,7 @@ const GFX942: Constants = Constants {
     simds_per_salu: 4.0,                // assumed
     taken_branch_latency: 16.0,         // assumed
     scalar_load_latency: 60.0,          // assumed
-    lds_banks: 32,                      // assumed
+    lds_banks: 32,                      // CDNA3 ISA manual
     lds_latency: 51.0,                  // MT4G, MI300X
     l1_bytes: 32768.0,                  // MT4G, MI300X
     line_bytes: 128,                    // MT4G, MI300X
@@ -105,7 +105,7 @@ const GFX1100: Constants = Constants {
     simds_per_salu: 1.0,                // assumed
     taken_branch_latency: 16.0,         // assumed
     scalar_load_latency: 60.0,          // assumed
-    lds_banks: 32,                      // assumed
+    lds_banks: 32,                      // RDNA3 ISA manual: 64 for two CUs
     lds_latency: 51.0,                  // assumed: as gfx942
     l1_bytes: 32768.0,                  // gpu-benches, RX 7600
     line_bytes: 128,                    // assumed: as gfx942
