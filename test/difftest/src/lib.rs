@@ -32,6 +32,9 @@ pub use coverage::Coverage;
 pub use launch::{Argument, Inputs, Launch};
 pub use outcome::{BlockCount, Buffer, Fault, FaultKind, Outcome, VolatileAccess};
 
+/// The directory of the programs of the LLVM that the tester is linked with.
+pub const LLVM_BIN: &str = env!("WAVELIFT_LLVM_BIN");
+
 /// A module in the interpreter's own form. It holds nothing of LLVM's, and is `Send + Sync`.
 pub struct Module(program::Program);
 
@@ -66,6 +69,12 @@ impl Module {
 pub fn run(module: &Module, launch: &Launch) -> Result<Outcome, Fault> {
     let role = machine::Role::Candidate { original: &module.0, inputs: None };
     Outcome::of(machine::run(&module.0, launch, role)?)
+}
+
+/// Runs one work-group as [`compare`] runs its reference: a bit that a correct compiler may give
+/// either value is left undefined.
+pub fn run_as_reference(module: &Module, launch: &Launch) -> Result<Outcome, Fault> {
+    Outcome::of(compare::run_reference(module, launch)?)
 }
 
 /// Runs `module` on the inputs that [`compare`] would make up for `reference`. Synthetic values

@@ -30,7 +30,7 @@ pub struct Expected {
 
 impl Expected {
     pub fn of(reference: &Module, launch: &Launch) -> Result<Self, wavelift_difftest::Fault> {
-        let outcome = wavelift_difftest::run(reference, launch)?;
+        let outcome = wavelift_difftest::run_as_reference(reference, launch)?;
         let launch = Launch { step_limit: outcome.steps * STEP_FACTOR, ..launch.clone() };
         Ok(Self { launch, buffers: outcome.buffers })
     }

@@ -6,7 +6,7 @@ use std::slice;
 use anyhow::Result;
 use rayon::prelude::*;
 
-use crate::check::Trial;
+use crate::check::{Compiled, Trial};
 use crate::config::{BATCH, Config};
 use crate::generate::Kernel;
 use crate::output::say;
@@ -18,6 +18,8 @@ pub struct Campaign<'a> {
     pub seeds: Range<u64>,
     /// Seeds that are a multiple of this go through `llc` too; none do if it is 0.
     pub llc_every: u64,
+    /// Likewise for batches and the emulator.
+    pub emulate_every: u64,
 }
 
 impl Campaign<'_> {
@@ -37,12 +39,13 @@ impl Campaign<'_> {
         let config = self.tools.config(seeds.start);
         let kernels: Vec<_> = seeds.clone().map(|seed| config.kernel(seed)).collect();
         let text = config.module(&kernels);
-        let compiled = Trial::new(self.tools, &config, text.as_bytes())?.compile()?;
+        let trial = Trial::new(self.tools, &config, text.as_bytes())?;
+        let compiled = trial.compile()?;
         let mut summary = Summary::default();
         if let Ok(compiled) = &compiled {
             summary.count_changes(&config, &kernels, compiled);
         }
-        let mut explained = false;
+        let mut failed = Vec::new();
         for kernel in &kernels {
             let with_llc = self.llc_every != 0 && kernel.seed.is_multiple_of(self.llc_every);
             summary.count_kernel(with_llc);
@@ -51,16 +54,93 @@ impl Campaign<'_> {
                 continue;
             }
             if let Some(failure) = self.judge_alone(&config, kernel, with_llc)? {
-                explained = true;
+                failed.push(kernel.seed);
                 self.report(&config, kernel.seed..kernel.seed + 1, &failure, &mut summary)?;
             } else if let Some(failure) = in_batch {
                 self.report(&config, seeds.clone(), &failure, &mut summary)?;
             }
         }
-        if let (Err(failure), false) = (&compiled, explained) {
+        if let (Err(failure), true) = (&compiled, failed.is_empty()) {
             self.report(&config, seeds, failure, &mut summary)?;
+        } else if self.emulate_every != 0
+            && (seeds.start / BATCH).is_multiple_of(self.emulate_every)
+            && config.dialect.can_be_emulated
+        {
+            match compiled {
+                Ok(compiled) if failed.is_empty() => {
+                    self.emulate(&config, &kernels, (&trial, &compiled), &mut summary)?;
+                }
+                _ => {
+                    let sound = kernels.into_iter().filter(|own| !failed.contains(&own.seed));
+                    self.compile_and_emulate(&config, &sound.collect::<Vec<_>>(), &mut summary)?;
+                }
+            }
         }
         Ok(summary)
+    }
+
+    fn compile_and_emulate(
+        &self,
+        config: &Config,
+        kernels: &[Kernel],
+        summary: &mut Summary,
+    ) -> Result<()> {
+        if kernels.is_empty() {
+            return Ok(());
+        }
+        let text = config.module(kernels);
+        let trial = Trial::new(self.tools, config, text.as_bytes())?;
+        match trial.compile()? {
+            Ok(compiled) => self.emulate(config, kernels, (&trial, &compiled), summary),
+            Err(failure) => self.report(config, span(kernels), &failure, summary),
+        }
+    }
+
+    /// Runs the final code of kernels whose IR is right, with one `llc` for as many as it can take.
+    fn emulate(
+        &self,
+        config: &Config,
+        kernels: &[Kernel],
+        (trial, compiled): (&Trial, &Compiled),
+        summary: &mut Summary,
+    ) -> Result<()> {
+        let object = match (trial.code()?, kernels) {
+            (Ok(Some(object)), _) => object,
+            (Ok(None), _) => return Ok(()),
+            (Err(failure), [only]) => return self.isolate(config, only, kernels, failure, summary),
+            (Err(failure), _) => {
+                let named = kernels.iter().position(|kernel| failure.names(&kernel.name));
+                let mut rest = kernels.to_vec();
+                let part = match named {
+                    Some(index) => vec![rest.remove(index)],
+                    None => rest.split_off(rest.len() / 2),
+                };
+                self.compile_and_emulate(config, &part, summary)?;
+                return self.compile_and_emulate(config, &rest, summary);
+            }
+        };
+        for kernel in kernels {
+            match compiled.emulate(self.tools, &object, kernel) {
+                Ok(emulated) => summary.emulated.count(emulated),
+                Err(failure) => self.isolate(config, kernel, kernels, failure, summary)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Reports a kernel's code: alone if it fails alone, or else with its company.
+    fn isolate(
+        &self,
+        config: &Config,
+        kernel: &Kernel,
+        company: &[Kernel],
+        failure: Failure,
+        summary: &mut Summary,
+    ) -> Result<()> {
+        match self.judge_alone(config, kernel, true)? {
+            Some(alone) => self.report(config, span(slice::from_ref(kernel)), &alone, summary),
+            None => self.report(config, span(company), &failure, summary),
+        }
     }
 
     fn judge_alone(
@@ -94,12 +174,16 @@ impl Campaign<'_> {
             [vec![std::env::current_exe()?.display().to_string()], self.tools.arguments()].concat();
         let program = shlex::try_join(words.iter().map(String::as_str))?;
         text += &format!(
-            "  repeat: {program} run --seeds {start}..{end} --llc-every {}\n",
-            self.llc_every
+            "  repeat: {program} run --seeds {start}..{end} --llc-every {} --emulate-every {}\n",
+            self.llc_every, self.emulate_every
         );
         if end - start == 1 && failure.kind != Kind::GeneratorBug {
             text += &format!("  reduce: {program} shrink {start}\n");
         }
         say(text.trim_end())
     }
+}
+
+fn span(kernels: &[Kernel]) -> Range<u64> {
+    kernels[0].seed..kernels[kernels.len() - 1].seed + 1
 }

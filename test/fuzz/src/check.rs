@@ -5,8 +5,10 @@ use std::fs;
 use anyhow::Result;
 use tempfile::TempDir;
 use wavelift_difftest::{Launch, Module, Verdict, compare, run};
+use wavelift_emulator::CodeObject;
 
 use crate::config::Config;
+use crate::emulate::{Emulated, emulate, input_seeds, link};
 use crate::generate::Kernel;
 use crate::tools::{Failure, Kind, Tools, attempt};
 
@@ -17,6 +19,9 @@ pub struct Compiled {
     reference: Module,
     candidate: Module,
 }
+
+/// How the back end failed, or else its code, if the emulator can run that.
+pub type Code = Result<Option<CodeObject>, Failure>;
 
 /// One module, in a directory of its own.
 pub struct Trial<'a> {
@@ -62,11 +67,15 @@ impl<'a> Trial<'a> {
     pub fn judge(&self, kernel: &Kernel, with_llc: bool) -> Result<Option<Failure>> {
         let verdict =
             |compiled: Result<Compiled, Failure>| compiled.map_or_else(Some, |c| c.compare(kernel));
-        let Some(failure) = verdict(self.compile()?) else {
-            return if with_llc { self.generate_code() } else { Ok(None) };
+        let failure = match self.compile()? {
+            Ok(compiled) => match compiled.compare(kernel) {
+                Some(failure) => failure,
+                None if with_llc => return self.judge_code(&compiled, kernel),
+                None => return Ok(None),
+            },
+            Err(failure) => failure,
         };
-        let whole_pipeline = self.config.uses_plugin && !self.config.dialect.exact_passes;
-        if whole_pipeline && failure.kind != Kind::GeneratorBug {
+        if self.is_whole_pipeline() && failure.kind != Kind::GeneratorBug {
             let control = verdict(self.compile_with(self.tools.control_opt(self.config))?);
             if control.is_some_and(|control| control.kind == failure.kind) {
                 return Ok(Some(Failure { kind: Kind::Stock, ..failure }));
@@ -75,16 +84,60 @@ impl<'a> Trial<'a> {
         Ok(Some(failure))
     }
 
-    fn generate_code(&self) -> Result<Option<Failure>> {
-        let llc =
-            |name| attempt(&mut self.tools.llc(self.config, &self.directory.path().join(name)));
-        let Some(failure) = llc("output.ll")? else { return Ok(None) };
-        let kind = if llc("input.ll")?.is_some() { Kind::Stock } else { Kind::Backend };
+    fn is_whole_pipeline(&self) -> bool {
+        self.config.uses_plugin && !self.config.dialect.exact_passes
+    }
+
+    /// Sends what `compile` has left through the back end, and runs it if the emulator can.
+    fn judge_code(&self, compiled: &Compiled, kernel: &Kernel) -> Result<Option<Failure>> {
+        let fails = |file: &str| -> Result<Option<Failure>> {
+            Ok(match self.generate_code(file, &["-verify-machineinstrs"])? {
+                Ok(object) => {
+                    object.and_then(|own| compiled.emulate(self.tools, &own, kernel).err())
+                }
+                Err(failure) => Some(failure),
+            })
+        };
+        let Some(failure) = fails("output.ll")? else { return Ok(None) };
+        let is_shared =
+            |file| Ok::<_, anyhow::Error>(fails(file)?.is_some_and(|own| own.kind == failure.kind));
+        let is_stock = failure.kind != Kind::GeneratorBug
+            && (is_shared("input.ll")?
+                || self.is_whole_pipeline()
+                    && self.compile_with(self.tools.control_opt(self.config))?.is_ok()
+                    && is_shared("output.ll")?);
+        let kind = if is_stock { failure.kind.shared() } else { failure.kind };
         Ok(Some(Failure { kind, ..failure }))
+    }
+
+    /// The code of what `compile` has left.
+    pub fn code(&self) -> Result<Code> {
+        self.generate_code("output.ll", &[])
+    }
+
+    fn generate_code(&self, file: &str, options: &[&str]) -> Result<Code> {
+        let input = self.directory.path().join(file);
+        Ok(match attempt(self.tools.llc(self.config, &input).args(options))? {
+            Some(failure) => Err(Failure { kind: Kind::Backend, ..failure }),
+            None if self.config.dialect.can_be_emulated => {
+                link(self.tools, &input.with_extension("o"))?.map(Some)
+            }
+            None => Ok(None),
+        })
     }
 }
 
 impl Compiled {
+    pub fn emulate(
+        &self,
+        tools: &Tools,
+        object: &CodeObject,
+        kernel: &Kernel,
+    ) -> Result<Emulated, Failure> {
+        let launch = |seed| Launch::out_in(&kernel.name, kernel.shape, seed);
+        emulate(&self.reference, object, input_seeds(tools, kernel.seed).map(launch))
+    }
+
     pub fn compare(&self, kernel: &Kernel) -> Option<Failure> {
         let launch = Launch::out_in(&kernel.name, kernel.shape, kernel.seed);
         let (kind, message) = match compare(&self.reference, &self.candidate, &launch) {
@@ -119,7 +172,7 @@ mod tests {
     #[test]
     fn generated_kernels_are_defined() {
         for seed in (0..150).map(|batch| batch * BATCH) {
-            let config = Config::of_seed(seed, None);
+            let config = Config::of_seed(seed, None, None);
             let kernel = config.kernel(seed);
             let launch = Launch::out_in(&kernel.name, kernel.shape, seed);
             let module = Module::parse(config.module(&[kernel]).as_bytes()).unwrap();
@@ -129,7 +182,7 @@ mod tests {
 
     #[test]
     fn a_changed_checksum_is_a_mismatch() {
-        let config = Config::of_seed(1, None);
+        let config = Config::of_seed(1, None, None);
         let kernel = config.kernel(1);
         let text = config.module(std::slice::from_ref(&kernel));
         let parse = |text: &str| Module::parse(text.as_bytes()).unwrap();

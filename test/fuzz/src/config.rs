@@ -2,12 +2,16 @@
 
 use std::fmt;
 
+use anyhow::{Result, ensure};
 use fastrand::Rng;
+use wavelift_emulator::Processor;
 
 use crate::generate::{self, Dialect, Kernel};
 
 /// Enough kernels to hide the time that `opt` takes to start.
 pub const BATCH: u64 = 25;
+
+const HSA: &str = "amdgcn-amd-amdhsa";
 
 const TARGETS: [(&str, u32); 9] = [
     ("gfx900", 64),
@@ -49,10 +53,20 @@ pub struct Config {
 }
 
 impl Config {
-    /// With `stock`, those passes of LLVM's run in place of ours.
-    pub fn of_seed(seed: u64, stock: Option<&str>) -> Self {
+    pub fn ensure_known(processor: &str) -> Result<()> {
+        let mut known = TARGETS.map(|(cpu, _)| cpu).to_vec();
+        known.dedup();
+        ensure!(known.contains(&processor), "--processor must be one of {}", known.join(", "));
+        Ok(())
+    }
+
+    /// With `stock`, those passes of LLVM's run in place of ours. With `processor`, which must be
+    /// known, every seed is for it and for HSA.
+    pub fn of_seed(seed: u64, stock: Option<&str>, processor: Option<&str>) -> Self {
         let mut rng = Rng::with_seed(!(seed / BATCH));
-        let (cpu, wave_size) = TARGETS[rng.usize(..TARGETS.len())];
+        let mut targets = TARGETS.to_vec();
+        targets.retain(|&(cpu, _)| processor.is_none_or(|wanted| wanted == cpu));
+        let (cpu, wave_size) = targets[rng.usize(..targets.len())];
         let (passes, goal, waves) = match rng.u32(..100) {
             0..22 => ("wavelift-promote-alloca<goal=speed>", None, false),
             22..68 => ("wavelift-promote-alloca<goal=no-scratch>", None, false),
@@ -76,12 +90,14 @@ impl Config {
             _ => None,
         });
         let triple = match rng.u32(..20) {
-            0 => "amdgcn-mesa-mesa3d",
-            1 => "amdgcn-amd-amdpal",
-            _ => "amdgcn-amd-amdhsa",
+            0 if processor.is_none() => "amdgcn-mesa-mesa3d",
+            1 if processor.is_none() => "amdgcn-amd-amdpal",
+            _ => HSA,
         };
         let exact_passes = stock.is_none() && passes.starts_with("wavelift");
-        let dialect = Dialect { target: Target { cpu, wave_size }, waves, exact_passes };
+        let can_be_emulated = triple == HSA && Processor::named(cpu).is_some();
+        let dialect =
+            Dialect { target: Target { cpu, wave_size }, waves, exact_passes, can_be_emulated };
         match stock {
             Some(passes) => Self {
                 dialect,

@@ -3,6 +3,7 @@
 mod campaign;
 mod check;
 mod config;
+mod emulate;
 mod generate;
 mod output;
 mod shrink;
@@ -21,6 +22,7 @@ use clap::{Parser, Subcommand};
 
 use campaign::Campaign;
 use check::Trial;
+use config::Config;
 use output::say;
 use tools::{Kind, Tools};
 
@@ -62,6 +64,10 @@ enum Action {
         /// Send each seed that is a multiple of this through llc too; 0 for none
         #[arg(long, value_name = "N", default_value_t = 199)]
         llc_every: u64,
+        /// Run the final code of each batch whose number is a multiple of this; 0 for none
+        /// [default: 1 with --processor, or else 10]
+        #[arg(long, value_name = "N")]
+        emulate_every: Option<u64>,
     },
     /// Print a seed's module
     Show { seed: u64 },
@@ -104,13 +110,16 @@ fn main() -> Result<ExitCode> {
 
 /// Returns whether the checks passed.
 fn fuzz_ir(tools: &Tools, action: Action) -> Result<bool> {
+    tools.processor.as_deref().map_or(Ok(()), Config::ensure_known)?;
     if !matches!(action, Action::Show { .. }) {
         tools.ensure_present()?;
     }
     Ok(match action {
-        Action::Run { seeds, jobs, llc_every } => {
+        Action::Run { seeds, jobs, llc_every, emulate_every } => {
             rayon::ThreadPoolBuilder::new().num_threads(jobs.get()).build_global()?;
-            let summary = Campaign { tools, seeds, llc_every }.run()?;
+            let emulate_every =
+                emulate_every.unwrap_or(if tools.processor.is_some() { 1 } else { 10 });
+            let summary = Campaign { tools, seeds, llc_every, emulate_every }.run()?;
             say(&summary)?;
             summary.failures() == 0
         }
@@ -130,7 +139,10 @@ fn fuzz_ir(tools: &Tools, action: Action) -> Result<bool> {
             let config = tools.config(seed);
             let input =
                 fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
-            let with_llc = matches!(expect, None | Some(Kind::Backend | Kind::Stock));
+            let with_llc = matches!(
+                expect,
+                None | Some(Kind::Backend | Kind::WrongCode | Kind::Stock | Kind::StockWrongCode)
+            );
             let failure =
                 Trial::new(tools, &config, &input)?.judge(&config.kernel(seed), with_llc)?;
             match &failure {

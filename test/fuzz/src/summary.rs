@@ -5,6 +5,7 @@ use std::fmt;
 
 use crate::check::Compiled;
 use crate::config::Config;
+use crate::emulate::Tally;
 use crate::generate::Kernel;
 use crate::tools::Kind;
 
@@ -34,6 +35,7 @@ struct Row {
 #[derive(Default)]
 pub struct Summary {
     counts: BTreeMap<Counter, usize>,
+    pub emulated: Tally,
 }
 
 /// The kernel that a function belongs to.
@@ -74,6 +76,7 @@ impl Summary {
 
     pub fn merged(mut self, other: Self) -> Self {
         other.counts.into_iter().for_each(|(counter, amount)| self.add(counter, amount));
+        self.emulated.merge(other.emulated);
         self
     }
 
@@ -128,8 +131,7 @@ impl Summary {
     }
 
     pub fn failures(&self) -> usize {
-        let ours =
-            |counter: &Counter| matches!(counter, Counter::Failures(kind) if *kind != Kind::Stock);
+        let ours = |counter: &Counter| matches!(counter, Counter::Failures(kind) if kind.is_ours());
         self.counts.iter().filter(|(counter, _)| ours(counter)).map(|(_, count)| count).sum()
     }
 }
@@ -159,6 +161,7 @@ impl fmt::Display for Summary {
                 _ => {}
             }
         }
+        writeln!(f, "{}", self.emulated)?;
         let (kernels, through_llc) = (self.get(&Counter::Kernels), self.get(&Counter::ThroughLlc));
         write!(
             f,
@@ -168,6 +171,9 @@ impl fmt::Display for Summary {
         for (counter, count) in &self.counts {
             match counter {
                 Counter::Failures(Kind::Stock) => write!(f, "; LLVM alone fails on {count}")?,
+                Counter::Failures(Kind::StockWrongCode) => {
+                    write!(f, "; LLVM alone makes wrong code of {count}")?
+                }
                 Counter::Failures(kind) => write!(f, ", {count} {kind}")?,
                 _ => {}
             }

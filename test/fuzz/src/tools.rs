@@ -1,11 +1,13 @@
 //! Finds and runs LLVM's programs, and names the ways in which a kernel can fail.
 
 use std::fmt;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum};
+use wavelift_difftest::LLVM_BIN;
 
 use crate::config::Config;
 
@@ -32,12 +34,27 @@ pub enum Kind {
     Verifier,
     /// The back end fails on the output
     Backend,
+    /// The final code computes something else, or faults, on the emulator
+    WrongCode,
     /// The input itself misbehaves
     GeneratorBug,
     /// The interpreter cannot run the output
     Uncompared,
     /// LLVM fails in the same way without the plugin; counted, but not our failure
     Stock,
+    /// The final code is wrong without the plugin too; counted, but not our failure
+    StockWrongCode,
+}
+
+impl Kind {
+    pub fn is_ours(self) -> bool {
+        !matches!(self, Self::Stock | Self::StockWrongCode)
+    }
+
+    /// What a failure of this kind counts as if LLVM alone has it too.
+    pub fn shared(self) -> Self {
+        if self == Self::WrongCode { Self::StockWrongCode } else { Self::Stock }
+    }
 }
 
 impl fmt::Display for Kind {
@@ -51,12 +68,19 @@ pub struct Failure {
     pub message: String,
 }
 
+impl Failure {
+    /// Whether the message has this word. A crash usually names its function.
+    pub fn names(&self, kernel: &str) -> bool {
+        self.message.split(|c: char| !c.is_alphanumeric()).any(|word| word == kernel)
+    }
+}
+
 #[derive(Args)]
 pub struct Tools {
     /// The plugin to check
     #[arg(long, global = true, default_value = "target/release/libwavelift.so")]
     plugin: PathBuf,
-    /// The directory of clang, opt, llc and llvm-reduce
+    /// The directory of clang, opt, llc, ld.lld and llvm-reduce
     #[arg(long, global = true, default_value = "/usr/lib/llvm-22/bin")]
     llvm_bin: PathBuf,
     /// Run these passes of LLVM's in place of the plugin
@@ -65,11 +89,17 @@ pub struct Tools {
     /// Seconds after which a tool counts as hung
     #[arg(long, global = true, default_value_t = 120)]
     timeout: u32,
+    /// Compile every seed for this processor
+    #[arg(long, global = true, value_name = "NAME")]
+    pub processor: Option<String>,
+    /// How many inputs the emulator tries on each kernel
+    #[arg(long, global = true, value_name = "N", default_value = "4")]
+    pub rounds: NonZeroU64,
 }
 
 impl Tools {
     pub fn config(&self, seed: u64) -> Config {
-        Config::of_seed(seed, self.stock.as_deref())
+        Config::of_seed(seed, self.stock.as_deref(), self.processor.as_deref())
     }
 
     pub fn path(&self, tool: &str) -> PathBuf {
@@ -122,12 +152,18 @@ impl Tools {
             Some(passes) => format!("--stock={passes}"),
             None => format!("--plugin={}", self.plugin.display()),
         }];
-        arguments.extend(self.llvm_arguments());
+        arguments.extend(self.processor.iter().map(|name| format!("--processor={name}")));
+        arguments.extend(self.common_arguments());
         arguments
     }
 
-    pub fn llvm_arguments(&self) -> [String; 2] {
-        [format!("--llvm-bin={}", self.llvm_bin.display()), format!("--timeout={}", self.timeout)]
+    /// Those that every fuzzer needs to repeat a check.
+    pub fn common_arguments(&self) -> [String; 3] {
+        [
+            format!("--llvm-bin={}", self.llvm_bin.display()),
+            format!("--timeout={}", self.timeout),
+            format!("--rounds={}", self.rounds),
+        ]
     }
 
     /// `opt` without its files.
@@ -151,12 +187,20 @@ impl Tools {
         command
     }
 
+    /// `llc`, writing an object beside its input.
     pub fn llc(&self, config: &Config, input: &Path) -> Command {
         let mut command = self.for_target("llc", config);
+        command.arg("-filetype=obj").args(WITHOUT_STOCK_PASSES).arg(input);
+        command.arg("-o").arg(input.with_extension("o"));
         command
-            .args(["-verify-machineinstrs", "-filetype=null"])
-            .args(WITHOUT_STOCK_PASSES)
-            .arg(input);
+    }
+
+    /// A directory that holds only a clang under test borrows the tester's own linker.
+    pub fn linker(&self) -> Command {
+        let own = self.path("ld.lld");
+        let mut command =
+            Command::new(if own.is_file() { own } else { Path::new(LLVM_BIN).join("ld.lld") });
+        command.arg("--threads=1");
         command
     }
 
@@ -178,7 +222,9 @@ impl Tools {
 
 /// Runs a tool, and says how it failed if it did.
 pub fn attempt(command: &mut Command) -> Result<Option<Failure>> {
-    let output = command.output().context("cannot run `timeout`")?;
+    let output = command
+        .output()
+        .with_context(|| format!("cannot run {}", command.get_program().display()))?;
     if output.status.success() {
         return Ok(None);
     }

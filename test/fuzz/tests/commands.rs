@@ -180,3 +180,32 @@ fn a_closed_pipe_ends_the_program_quietly() {
         assert_eq!((output.status.code(), &output.stderr[..]), (Some(141), &[][..]), "{arguments}");
     }
 }
+
+#[test]
+fn wrong_code_from_right_ir_is_found_and_is_ours_unless_stock_shares_it() {
+    let kernel = "// build: cl2.0 gfx1100 -O2\n// launch: k 8x1x1
+        kernel void k(global int *out, global int *in, int n) { *out = 0x41424344; }";
+    // After the real back end has run, this changes the constant in its object.
+    let corrupt = r#"[[ $input == *.bc ]] && "$CLANG" "${arguments[@]}" &&
+        exec sed -i s/DCBA/ECBA/ "${input%/*}/object""#;
+    let corrupt = corrupt.replace("$CLANG", &llvm_bin().join("clang").display().to_string());
+    let wrong = "wrong-code: arg0 has 41424345 at byte 0, not 41424344";
+    for (when, code, text) in
+        [("false", 0, "same"), ("[[ $plugin ]]", 1, wrong), ("true", 0, "stock-wrong-code")]
+    {
+        let bench = Bench::new(&format!("{when} && {corrupt}"));
+        bench.write("k.cl", kernel);
+        bench.expect("source check k.cl", code, &[text]);
+    }
+}
+
+#[test]
+fn a_campaign_keeps_to_one_processor() {
+    let bench = Bench::new("");
+    let texts = ["kernels for gfx942\n", " 3 agreed on the emulator"];
+    bench.expect("source run --seeds 1..4 --processor gfx942", 0, &texts);
+    bench.expect("show 1 --processor gfx90a", 0, &["amdhsa gfx90a"]);
+    for fuzzer in ["run", "source run"] {
+        bench.expect(&format!("{fuzzer} --processor gfx1"), 1, &["--processor must be one of"]);
+    }
+}

@@ -20,7 +20,7 @@ use wave::{State, Wave};
 
 /// What a finished work-group leaves behind.
 pub struct Run {
-    /// Each buffer and exported variable, under the name that the differential tester gives it.
+    /// Each buffer and variable, under the name that the differential tester gives it.
     pub buffers: Vec<(String, Vec<u8>)>,
     /// The instructions that the waves executed between them.
     pub steps: u64,

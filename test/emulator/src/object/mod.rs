@@ -53,7 +53,7 @@ struct Decoded {
 pub struct CodeObject {
     pub(crate) processor: Processor,
     pub(crate) data: Vec<Segment>,
-    /// The name, address and size of each exported variable.
+    /// The name, address and size of each variable.
     pub(crate) variables: Vec<(String, u64, u64)>,
     code: Segment,
     kernels: Vec<Kernel>,
@@ -83,6 +83,7 @@ impl CodeObject {
         relocate(&file, &mut data)?;
         let variables: Vec<_> = file
             .dynamic_symbols()
+            .chain(file.symbols().filter(ObjectSymbol::is_local))
             .filter(|symbol| symbol.kind() == object::SymbolKind::Data)
             .map(|symbol| Ok((symbol.name()?.to_owned(), loaded(symbol.address()), symbol.size())))
             .collect::<Result<_>>()?;

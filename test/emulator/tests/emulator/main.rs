@@ -8,14 +8,14 @@ mod timing;
 use std::path::Path;
 use std::process::Command;
 
-use wavelift_difftest::Launch;
+use wavelift_difftest::{LLVM_BIN, Launch};
 use wavelift_emulator::{CodeObject, Fault, Processor, Run, run};
 
 /// Runs clang on `source`, and returns what it writes.
 fn clang(processor: Processor, source: &str, options: &[&str]) -> Vec<u8> {
     let directory = tempfile::tempdir().unwrap();
     std::fs::write(directory.path().join("source"), source).unwrap();
-    let result = Command::new(Path::new("/usr/lib/llvm-22/bin").join("clang"))
+    let result = Command::new(Path::new(LLVM_BIN).join("clang"))
         .args(["--target=amdgcn-amd-amdhsa", "-nogpulib", "-w"])
         .arg(format!("-mcpu={}", processor.name()))
         .args(options)

@@ -78,6 +78,7 @@ impl Generator {
         let null = match space {
             // Address 0 of LDS is a real one.
             Space::Lds => None,
+            Space::Private if self.dialect.can_be_emulated => self.pick(&[None, Some(CAST_NULL)]),
             Space::Private => self.pick(&[None, None, Some("null"), Some(CAST_NULL)]),
             _ => self.pick(&[None, Some("null")]),
         };

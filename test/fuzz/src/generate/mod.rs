@@ -44,8 +44,12 @@ pub struct Dialect {
     /// Only our passes will run. LLVM's may spread stored poison to its neighbours, and may change
     /// where lanes reconverge, so kernels for them rely on neither.
     pub exact_passes: bool,
+    /// Its machine code may be run. There an object can lie at private address 0, and
+    /// `v_permlane64` writes nothing in wave32, so such kernels rely on neither.
+    pub can_be_emulated: bool,
 }
 
+#[derive(Clone)]
 pub struct Kernel {
     pub seed: u64,
     pub name: String,

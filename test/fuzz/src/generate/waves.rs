@@ -75,6 +75,10 @@ impl Generator {
     fn cross_lane_step(&mut self, word: &Value) -> Value {
         let target = self.dialect.target;
         let whole_waves = !self.body.diverged && self.shortest_wave() == target.wave_size;
+        let can_swap_halves = match target.wave_size {
+            32 => !self.dialect.can_be_emulated,
+            _ => whole_waves,
+        };
         let (mut bits, mut uniform) = (self.pick(&[32, 32, 64]), true);
         let (name, extra) = match self.below(10) {
             0 | 1 => ("readlane".into(), format!(", i32 {}", self.source_lane(true))),
@@ -83,7 +87,7 @@ impl Generator {
                 (bits, uniform) = (32, self.rng.bool());
                 ("wave.shuffle".into(), format!(", i32 {}", self.source_lane(uniform)))
             }
-            5 | 6 if target.has_permlane64() && (whole_waves || target.wave_size == 32) => {
+            5 | 6 if target.has_permlane64() && can_swap_halves => {
                 uniform = false;
                 ("permlane64".into(), String::new())
             }

@@ -85,6 +85,7 @@ impl Generator {
         let real = self.pointer();
         let space = real.space;
         let nulls: &[&str] = match space {
+            Space::Private if self.dialect.can_be_emulated => &[CAST_NULL],
             Space::Private => &["null", CAST_NULL],
             Space::Lds => &[],
             _ => &["null"],

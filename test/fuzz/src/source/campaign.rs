@@ -54,7 +54,7 @@ impl Campaign<'_> {
                 Ok(passed) => summary.count_passed(passed),
                 Err(failure) if self.origin.excuses(&failure) => summary.count_skipped(),
                 Err(failure) => {
-                    if failure.kind == Kind::Mismatch {
+                    if matches!(failure.kind, Kind::Mismatch | Kind::WrongCode) {
                         summary.count_compared();
                     }
                     self.isolate(seed, (seeds, &program), failure, summary)?;
@@ -73,9 +73,7 @@ impl Campaign<'_> {
         summary: &mut Summary,
     ) -> Result<()> {
         // A crash usually names its function, which saves a search.
-        let words: Vec<&str> = failure.message.split(|c: char| !c.is_alphanumeric()).collect();
-        let named =
-            program.dispatches.iter().position(|each| words.contains(&each.kernel.as_str()));
+        let named = program.dispatches.iter().position(|each| failure.names(&each.kernel));
         let parts = match named {
             _ if seeds.len() == 1 => Vec::new(),
             Some(index) => {
@@ -132,7 +130,9 @@ impl Campaign<'_> {
             .and_then(|()| fs::write(&file, text))
             .with_context(|| format!("cannot write {}", file.display()))?;
         match failure.kind {
-            Kind::Stock => say(format_args!("stock clang fails too: {}", file.display())),
+            kind if !kind.is_ours() => {
+                say(format_args!("stock clang fails too: {}", file.display()))
+            }
             _ => say(format_args!(
                 "{which} ({}): {}",
                 program.build,

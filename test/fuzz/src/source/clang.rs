@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
+use wavelift_emulator::{CodeObject, Processor};
 
 use super::build::{Build, Language, PROCESSORS};
 use super::program::Program;
+use crate::emulate::link;
 use crate::tools::{Failure, Kind, TIMED_OUT, Tools};
 
 /// The lines of a complaint that are shown, and the frames of a stack.
@@ -54,10 +56,17 @@ impl Clang<'_> {
         Self { tools: self.tools, plugin: None }
     }
 
-    /// The processors for which this compiler can make an object.
+    /// The processors for which this compiler can make an object, of those that are wanted.
     pub fn processors(&self) -> Result<Vec<&'static str>> {
         let (mut available, mut complaint) = (Vec::new(), String::new());
-        for processor in PROCESSORS {
+        let wanted = self.tools.processor.as_deref();
+        ensure!(
+            wanted.is_none_or(|name| PROCESSORS.contains(&name)),
+            "--processor must be one of {}",
+            PROCESSORS.join(", ")
+        );
+        for processor in PROCESSORS.into_iter().filter(|&own| wanted.is_none_or(|name| name == own))
+        {
             let build = Build {
                 language: Language::Cl20,
                 processor: processor.into(),
@@ -108,6 +117,14 @@ impl Clang<'_> {
     /// The object, from what `optimise` has left.
     pub fn generate_code(&self, job: &Job) -> Stage {
         self.stage(job, job.build.back_end_arguments(), ["optimised.bc", "object"], Kind::Backend)
+    }
+
+    /// What `generate_code` has left, linked, if the emulator can run it.
+    pub fn link(&self, job: &Job) -> Result<Result<Option<CodeObject>, Failure>> {
+        match Processor::named(&job.build.processor) {
+            Some(_) => Ok(link(self.tools, &job.file("object"))?.map(Some)),
+            None => Ok(Ok(None)),
+        }
     }
 
     /// The one command that does all the stages.

@@ -1,23 +1,25 @@
-//! Compiles a program to an object, and runs its optimised IR against its unoptimised IR.
+//! Compiles a program to an object, and runs that and its optimised IR against its unoptimised IR.
 
 use anyhow::Result;
 use wavelift_difftest::{Coverage, Launch, Module, Verdict, run};
 
 use super::clang::{Clang, Job};
 use super::program::{Dispatch, Program};
+use crate::emulate::{Emulated, emulate, input_seeds};
 use crate::tools::{Failure, Kind};
 
 /// Far more than a generated kernel needs. It bounds the time lost on a csmith program that never ends.
 const STEP_LIMIT: u64 = 1_000_000;
 
 /// What is known of a kernel that compiled, and ran as it should.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Passed {
     pub was_partial: bool,
     /// Its optimised IR has instructions that the plugin made.
     pub is_changed: bool,
     /// Some of those ran.
     pub change_ran: bool,
+    pub emulated: Emulated,
 }
 
 pub type Judgement = Result<Passed, Failure>;
@@ -39,10 +41,18 @@ pub fn judge_each(clang: &Clang, program: &Program) -> Result<Result<Vec<Judgeme
     let reference = or_fail!(clang.translate(&job)?.and_then(|ir| parse(ir, Kind::GeneratorBug)));
     let candidate = or_fail!(clang.optimise(&job)?.and_then(|ir| parse(ir, Kind::Verifier)));
     or_fail!(clang.generate_code(&job)?);
-    Ok(Ok(program.dispatches.iter().map(|each| execute(&reference, &candidate, each)).collect()))
+    let object = or_fail!(clang.link(&job)?);
+    let judge = |dispatch: &Dispatch| {
+        let passed = execute(&reference, &candidate, dispatch)?;
+        let Some(object) = &object else { return Ok(passed) };
+        let launches = input_seeds(clang.tools, dispatch.inputs)
+            .flat_map(|inputs| Dispatch { inputs, ..dispatch.clone() }.launches(STEP_LIMIT));
+        Ok(Passed { emulated: emulate(&reference, object, launches)?, ..passed })
+    };
+    Ok(Ok(program.dispatches.iter().map(judge).collect()))
 }
 
-/// The judgement of a whole program. A failure that stock clang shares becomes `Kind::Stock`.
+/// The judgement of a whole program. A failure that stock clang shares is not ours.
 pub fn judge(clang: &Clang, program: &Program) -> Result<Judgement> {
     match first_failure(clang, program)? {
         Ok(passed) => Ok(Ok(passed)),
@@ -57,9 +67,10 @@ pub fn attribute(clang: &Clang, program: &Program, failure: Failure) -> Result<F
     let is_shared =
         first_failure(&clang.stock(), program)?.is_err_and(|own| own.kind == failure.kind);
     Ok(match is_shared {
-        true => {
-            Failure { kind: Kind::Stock, message: format!("{}: {}", failure.kind, failure.message) }
-        }
+        true => Failure {
+            kind: failure.kind.shared(),
+            message: format!("{}: {}", failure.kind, failure.message),
+        },
         false => failure,
     })
 }
@@ -93,6 +104,7 @@ fn execute(reference: &Module, candidate: &Module, dispatch: &Dispatch) -> Judge
         was_partial: dispatch.partial.is_some(),
         is_changed: coverage.marked() > 0,
         change_ran: coverage.reached() > 0,
+        emulated: Emulated::No,
     })
 }
 

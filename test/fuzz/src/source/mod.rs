@@ -24,7 +24,7 @@ pub use origin::Kernels;
 
 use crate::output::say;
 use crate::parse_seeds;
-use crate::tools::{Kind, Tools};
+use crate::tools::Tools;
 use campaign::Campaign;
 use clang::Clang;
 use origin::Origin;
@@ -95,7 +95,7 @@ impl Options {
                 Ok(_) => say("same").map(|()| true),
                 Err(failure) => {
                     say(format_args!("{}: {}", failure.kind, failure.message))?;
-                    Ok(failure.kind == Kind::Stock)
+                    Ok(!failure.kind.is_ours())
                 }
             },
             Action::Shrink { file, output } => {

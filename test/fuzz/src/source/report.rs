@@ -22,7 +22,7 @@ pub fn annotated(
         Some(plugin) => format!("--plugin={}", plugin.display()),
         None => "--no-plugin".into(),
     });
-    words.extend(clang.tools.llvm_arguments());
+    words.extend(clang.tools.common_arguments());
     let description = format!(
         "{}: {}\nrepeat: {}\ncompile: {}",
         failure.kind,

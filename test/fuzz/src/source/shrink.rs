@@ -13,7 +13,7 @@ use crate::tools::{Failure, Kind};
 pub fn shrink(clang: &Clang, mut program: Program) -> Result<(Program, Failure)> {
     let mut failure = judge(clang, &program)?.err().context("the program does not fail")?;
     ensure!(failure.kind != Kind::GeneratorBug, "the program is at fault: {}", failure.message);
-    ensure!(failure.kind != Kind::Stock, "stock clang fails too; reduce it with --no-plugin");
+    ensure!(failure.kind.is_ours(), "stock clang fails too; reduce it with --no-plugin");
     loop {
         let before = program.code.len();
         // From the end, so that a use goes before its declaration is tried.

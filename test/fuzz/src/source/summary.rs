@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use super::judge::Passed;
+use crate::emulate::Tally;
 use crate::tools::Kind;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,6 +21,7 @@ enum Counter {
 #[derive(Default)]
 pub struct Summary {
     counts: BTreeMap<Counter, usize>,
+    emulated: Tally,
 }
 
 impl Summary {
@@ -33,6 +35,7 @@ impl Summary {
 
     pub fn merged(mut self, other: Self) -> Self {
         other.counts.into_iter().for_each(|(counter, amount)| self.add(counter, amount));
+        self.emulated.merge(other.emulated);
         self
     }
 
@@ -53,6 +56,7 @@ impl Summary {
         self.add(Counter::Partial, passed.was_partial.into());
         self.add(Counter::Changed, passed.is_changed.into());
         self.add(Counter::ChangeRan, passed.change_ran.into());
+        self.emulated.count(passed.emulated);
     }
 
     pub fn count_failure(&mut self, kind: Kind) {
@@ -61,7 +65,7 @@ impl Summary {
 
     fn our_failures(&self) -> impl Iterator<Item = (Kind, usize)> {
         self.counts.iter().filter_map(|(&counter, &count)| match counter {
-            Counter::Failures(kind) if kind != Kind::Stock => Some((kind, count)),
+            Counter::Failures(kind) if kind.is_ours() => Some((kind, count)),
             _ => None,
         })
     }
@@ -81,9 +85,11 @@ impl fmt::Display for Summary {
             (Counter::Changed, "agreed, and hold code that the plugin made"),
             (Counter::ChangeRan, "agreed, and ran some of that code"),
             (Counter::Failures(Kind::Stock), "failed under stock clang too"),
+            (Counter::Failures(Kind::StockWrongCode), "have wrong code under stock clang too"),
         ] {
             writeln!(f, "{:>7} {label}", self.get(counter))?;
         }
+        writeln!(f, "{}", self.emulated)?;
         write!(f, "{:>7} failures", self.failures())?;
         self.our_failures().try_for_each(|(kind, count)| write!(f, ", {count} {kind}"))
     }

@@ -7,7 +7,7 @@ use std::process::{Command, ExitCode};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use rayon::prelude::*;
-use wavelift_difftest::Module;
+use wavelift_difftest::{LLVM_BIN, Module};
 use wavelift_emulator::{CodeObject, Expected, Processor, Verdict};
 
 use crate::Rounds;
@@ -34,7 +34,7 @@ pub struct Idioms {
     #[arg(long, default_value = "target/release/libwavelift.so")]
     plugin: PathBuf,
     /// The directory of clang
-    #[arg(long, default_value = "/usr/lib/llvm-22/bin")]
+    #[arg(long, default_value = LLVM_BIN)]
     llvm_bin: PathBuf,
     /// Only files whose name holds this text
     #[arg(long, default_value = "")]
