@@ -31,7 +31,7 @@ const R_AMDGPU_RELATIVE64: u32 = 13;
 /// `s_nop 0`, on each processor.
 const NOP: u32 = 0xbf80_0000;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Segment {
     pub address: u64,
     pub bytes: Vec<u8>,
@@ -200,7 +200,8 @@ fn segments(file: &Elf) -> Result<(Segment, Vec<Segment>)> {
             ensure!(code.replace(segment).is_none(), "it has two segments of code");
         }
     }
-    Ok((code.context("it has no code")?, data))
+    // A kernel that is all undefined behaviour compiles to nothing.
+    Ok((code.unwrap_or_default(), data))
 }
 
 fn relocate(file: &Elf, data: &mut [Segment]) -> Result<()> {
