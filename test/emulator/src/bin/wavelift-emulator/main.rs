@@ -2,7 +2,7 @@
 
 mod idioms;
 
-use std::io::{Write, stdout};
+use std::io::{self, ErrorKind, Write, stdout};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -13,6 +13,8 @@ use wavelift_emulator::{CodeObject, Expected, Timing, Verdict, time};
 
 /// The exit status when nothing could be compared or timed.
 const NO_ANSWER: u8 = 2;
+/// What a shell reports for a program that `SIGPIPE` ends.
+const CLOSED_PIPE: u8 = 141;
 
 #[derive(Parser)]
 #[command(about)]
@@ -69,6 +71,10 @@ fn parse_shape(text: &str) -> Result<[u32; 3]> {
 
 fn main() -> ExitCode {
     execute(Command::parse()).unwrap_or_else(|error| {
+        if error.downcast_ref::<io::Error>().is_some_and(|own| own.kind() == ErrorKind::BrokenPipe)
+        {
+            return CLOSED_PIPE.into();
+        }
         eprintln!("error: {error:#}");
         NO_ANSWER.into()
     })
