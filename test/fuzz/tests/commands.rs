@@ -35,7 +35,7 @@ impl Bench {
             arguments=()
             while (($#)); do
               case $1 in
-                -fpass-plugin=*) plugin=yes ;;
+                -fpass-plugin=* | -fplugin=*) plugin=yes ;;
                 -Xclang) if [[ $4 == -wavelift-* ]]; then shift 3; else arguments+=("$1"); fi ;;
                 -c) input=$2; arguments+=("$1") ;;
                 *) arguments+=("$1") ;;

@@ -139,8 +139,9 @@ impl Clang<'_> {
 
     fn plugin_arguments(&self, build: &Build) -> Vec<String> {
         let Some(plugin) = &self.plugin else { return Vec::new() };
-        let load = format!("-fpass-plugin={}", plugin.display());
-        [load].into_iter().chain(build.plugin_options().flat_map(to_llvm)).collect()
+        // Before LLVM 22, only `-fplugin` loads it in time for its options.
+        let load = ["-fpass-plugin", "-fplugin"].map(|flag| format!("{flag}={}", plugin.display()));
+        load.into_iter().chain(build.plugin_options().flat_map(to_llvm)).collect()
     }
 
     fn stage(

@@ -76,7 +76,7 @@ impl Cases {
             }
             let source =
                 std::fs::read_to_string(&file).with_context(|| format!("cannot read {name}"))?;
-            for (reference, variants) in plan(&file, &source, &subjects)? {
+            for (reference, variants) in plan(&self.subject, &file, &source, &subjects)? {
                 for mut variant in variants {
                     checked += 1;
                     if let Err(error) = self.check(&reference, &source, &mut variant) {
@@ -106,18 +106,23 @@ impl Cases {
 }
 
 /// Each reference that a case gives, with the variants that are held against it.
-fn plan(file: &Path, source: &str, subjects: &[Passes]) -> Result<Vec<(Module, Vec<Variant>)>> {
+fn plan(
+    subject: &Subject,
+    file: &Path,
+    source: &str,
+    subjects: &[Passes],
+) -> Result<Vec<(Module, Vec<Variant>)>> {
     if file.extension().is_some_and(|extension| extension == "ll") {
         let pass = header(source, "pass").unwrap_or("uniform-intrinsic-combine");
         let homes = if pass.starts_with("promote-alloca") { &HOME_OPTIONS[..] } else { &[None] };
         let variants = subjects.iter().flat_map(|&passes| {
-            homes.iter().map(move |&home| through_opt(file, pass, passes, home))
+            homes.iter().map(move |&home| through_opt(subject, file, pass, passes, home))
         });
         return Ok(vec![(Module::load(file)?, variants.collect())]);
     }
     let in_language = |(language, flags): (&str, &[&str])| {
         let clang = || {
-            let mut command = tools::clang();
+            let mut command = subject.clang();
             command.args(flags).args(["-S", "-o-"]).arg(file);
             command
         };
@@ -135,8 +140,14 @@ fn plan(file: &Path, source: &str, subjects: &[Passes]) -> Result<Vec<(Module, V
     LANGUAGES.into_iter().map(in_language).collect()
 }
 
-fn through_opt(file: &Path, pass: &str, passes: Passes, home: Option<&str>) -> Variant {
-    let mut command = tools::llvm("opt");
+fn through_opt(
+    subject: &Subject,
+    file: &Path,
+    pass: &str,
+    passes: Passes,
+    home: Option<&str>,
+) -> Variant {
+    let mut command = subject.llvm("opt");
     match passes {
         Some((plugin, goal)) => command
             .arg(tools::joined("-load-pass-plugin=", plugin))

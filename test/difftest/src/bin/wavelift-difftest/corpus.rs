@@ -134,9 +134,9 @@ impl Corpus {
         let (candidate, remarks) = (path(&key, "bc"), path(&key, "yaml"));
         // clang writes its output last and whole, so that vouches for the other two.
         if !candidate.exists() {
-            let text = tools::output(tools::llvm("llvm-dis").arg(unit).args(["-o", "-"]))?;
+            let text = tools::output(self.subject.llvm("llvm-dis").arg(unit).args(["-o", "-"]))?;
             fs::write(&reference, without(&licences, &String::from_utf8(text)?))?;
-            let mut clang = tools::clang();
+            let mut clang = self.subject.clang();
             clang.args(["-c", "--target=amdgcn-amd-amdhsa", &format!("-mcpu={}", self.mcpu)]);
             clang.arg("-foptimization-record-passes=wavelift");
             clang.arg(tools::joined("-foptimization-record-file=", &remarks));

@@ -31,6 +31,9 @@ pub struct Subject {
     /// Test LLVM's own passes in place of the plugin
     #[arg(long, conflicts_with = "plugin")]
     stock: bool,
+    /// The directory of the clang and opt that the plugin was built for
+    #[arg(long, default_value = env!("WAVELIFT_LLVM_BIN"))]
+    llvm_bin: PathBuf,
 }
 
 impl Subject {
@@ -38,25 +41,25 @@ impl Subject {
         let missing = || format!("cannot find the plugin {}; see --plugin", self.plugin.display());
         (!self.stock).then(|| self.plugin.canonicalize().with_context(missing)).transpose()
     }
-}
 
-/// A program of the LLVM that the tester is linked with.
-pub fn llvm(program: &str) -> Command {
-    let mut command = Command::new(Path::new(env!("WAVELIFT_LLVM_BIN")).join(program));
-    command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
-    command
-}
+    pub fn llvm(&self, program: &str) -> Command {
+        let mut command = Command::new(self.llvm_bin.join(program));
+        command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
+        command
+    }
 
-/// clang at -O3, writing IR.
-pub fn clang() -> Command {
-    let mut command = llvm("clang");
-    command.args(["-O3", "-nogpulib", "-emit-llvm", "-fno-crash-diagnostics"]);
-    command
+    /// clang at -O3, writing IR.
+    pub fn clang(&self) -> Command {
+        let mut command = self.llvm("clang");
+        command.args(["-O3", "-nogpulib", "-emit-llvm", "-fno-crash-diagnostics"]);
+        command
+    }
 }
 
 /// Loads the plugin into clang, and passes it options in the way that also suits HIP.
 pub fn load_plugin(clang: &mut Command, plugin: &Path, options: &[&str]) {
-    clang.arg(joined("-fpass-plugin=", plugin));
+    // Before LLVM 22, only `-fplugin` loads it in time for its options.
+    clang.args(["-fpass-plugin=", "-fplugin="].map(|option| joined(option, plugin)));
     clang.args(options.iter().flat_map(|option| ["-Xclang", "-mllvm", "-Xclang", option]));
 }
 
