@@ -15,13 +15,14 @@ use serde::{Deserialize, Serialize};
 use wavelift_cost::{Counts, Kernel, Trips};
 
 use crate::code_object::{CodeObject, Figures};
+use crate::compiler::TARGET;
 use crate::interrupt;
 use crate::invocation::{Invocation, RETARGETED};
 use crate::options::Options;
 use crate::process::{self, Outcome, Status};
 use crate::remarks::{self, Remark};
 use crate::source::Source;
-use crate::toolchain::{TARGET, Toolchain};
+use crate::toolchain::Toolchain;
 
 const UNKNOWN_CALLEES: &str = "the estimated cost leaves out indirect and external callees, and a \
                                kernel that has one gets no LDS from the plugin";
@@ -112,8 +113,12 @@ impl Job<'_> {
         self.directory.join(stem).with_extension(extension)
     }
 
-    fn clang(&self) -> Command {
-        let mut command = Command::new(&self.toolchain.clang);
+    fn compiler(&self) -> &Path {
+        self.toolchain.compiler.program_for(self.source.language)
+    }
+
+    fn start(&self, program: &Path) -> Command {
+        let mut command = Command::new(program);
         command.current_dir(&self.source.directory);
         command
     }
@@ -123,7 +128,7 @@ impl Job<'_> {
     }
 
     fn command(&self, invocation: &Invocation, output: &str) -> Command {
-        let mut command = self.clang();
+        let mut command = self.start(self.compiler());
         command.args(&invocation.arguments).arg("-o").arg(self.path(output));
         // On both sides, because recording takes time even when nothing is recorded.
         if !self.options.no_remarks {
@@ -139,7 +144,7 @@ impl Job<'_> {
     fn compile(&self, build: &mut Build) -> Result<()> {
         interrupt::check()?;
         let prepare =
-            || Invocation::new(&self.toolchain.clang, self.source, self.options, self.directory);
+            || Invocation::new(self.compiler(), self.source, self.options, self.directory);
         let invocation =
             self.invocation.get_or_init(prepare).as_ref().map_err(|e| anyhow!("{e:#}"))?;
         build.notes.clone_from(&invocation.notes);
@@ -192,7 +197,7 @@ impl Job<'_> {
         let assembly = self.read_text("s")?;
         let target = wavelift_cost::target_id(&assembly)
             .context("the flags make clang write something other than AMDGPU assembly")?;
-        let mut command = self.clang();
+        let mut command = self.start(&self.toolchain.compiler.clang);
         command.args([TARGET, &format!("-mcpu={target}"), "-c"]);
         // The target ID does not say that a processor runs in its other wave size.
         if assembly.contains(".amdhsa_wavefront_size32 0") {

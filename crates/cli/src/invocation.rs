@@ -8,13 +8,13 @@ use std::process::{Command, Output};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::compiler::TARGET;
 use crate::flags::{self, Flag, plugin, split};
 use crate::inputs::bare_processor;
 use crate::language::Language;
 use crate::options::Options;
 use crate::process;
 use crate::source::Source;
-use crate::toolchain::TARGET;
 
 /// The copy of IR that was made for another processor.
 pub const RETARGETED: &str = "retargeted.ll";
@@ -114,7 +114,8 @@ fn ir_notes(ir: &str) -> impl Iterator<Item = String> {
         ("\"wavelift-claimed\"", "the IR has been through the plugin already, so no side is stock"),
     ];
     let groups = || ir.lines().filter(|line| line.starts_with("attributes #"));
-    let has = move |mark: &str| groups().any(|line| line.split(' ').any(|word| word == mark));
+    let has =
+        move |mark: &str| groups().any(|line| line.split([' ', '=']).any(|word| word == mark));
     marks.into_iter().filter(move |(mark, _)| has(mark)).map(|(_, note)| note.into())
 }
 

@@ -4,8 +4,10 @@
 #![forbid(unsafe_code)]
 
 mod build;
+mod check;
 mod code_object;
 mod compare;
+mod compiler;
 mod counts;
 mod database;
 mod file;
@@ -16,8 +18,10 @@ mod inputs;
 mod interrupt;
 mod invocation;
 mod language;
+mod llvm_build;
 mod options;
 mod output;
+mod plugin_file;
 mod process;
 mod remarks;
 mod report;
@@ -34,22 +38,45 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
-use options::{Action, Arguments, Options};
+use compiler::Compiler;
+use options::{Action, Arguments, Options, Tools};
+use plugin_file::PluginFile;
 
 const REGRESSION: u8 = 1;
+const PLUGIN_FAILS: u8 = 1;
 /// The status that clap gives to bad arguments.
 const CANNOT_RUN: u8 = 2;
 const FILE_FAILED: u8 = 3;
 
 fn main() -> ExitCode {
-    let Action::Compare(options) = Arguments::parse().action;
-    run(&options).unwrap_or_else(|error| {
+    let status = match Arguments::parse().action {
+        Action::Compare(options) => run_compare(&options),
+        Action::Check(tools) => run_check(&tools),
+    };
+    status.unwrap_or_else(|error| {
         output::say(&format!("error: {error:#}"));
         ExitCode::from(CANNOT_RUN)
     })
 }
 
-fn run(options: &Options) -> Result<ExitCode> {
+fn run_check(tools: &Tools) -> Result<ExitCode> {
+    let _deferral = interrupt::Deferral::start()?;
+    let plugin = PluginFile::find(tools.plugin.as_deref())?;
+    let compiler = Compiler::find(tools.clang.as_deref(), plugin.built_for.as_ref())?;
+    let verdict = match check::same_major(&compiler, &plugin) {
+        Ok(()) => check::promotion(&compiler, &plugin)?,
+        mismatch => mismatch,
+    };
+    if let Err(error) = verdict {
+        output::say(&format!("error: {error:#}"));
+        return Ok(ExitCode::from(PLUGIN_FAILS));
+    }
+    let (path, program) = (plugin.path.display(), compiler.program.display());
+    output::print(&format!("{path} works in {program} ({})\n", compiler.build))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn run_compare(options: &Options) -> Result<ExitCode> {
     if let Some(page) = &options.html {
         let page = std::path::absolute(page)?;
         let writable = !page.is_dir() && page.parent().is_some_and(|parent| parent.is_dir());

@@ -22,7 +22,21 @@ pub enum Action {
     /// Compile kernels with and without the plugin, and compare resources and estimated cost
     #[command(after_help = "Exit status: 0 on success, 1 for a hurt kernel under \
         --fail-on-regression,\n2 if nothing could be compared, 3 if a file did not compile.")]
-    Compare(Options),
+    Compare(Box<Options>),
+    /// Prove that the plugin works in a compiler: compile a kernel, and require a promotion
+    #[command(after_help = "Exit status: 0 if the plugin works, 1 if it does not, \
+        2 if the plugin or the compiler is missing.")]
+    Check(Tools),
+}
+
+#[derive(Args)]
+pub struct Tools {
+    /// The plugin [default: the one that came with this command]
+    #[arg(long, value_name = "FILE")]
+    pub plugin: Option<PathBuf>,
+    /// The compiler: a clang, amdclang++ or hipcc [default: the one that the plugin was built for]
+    #[arg(long, value_name = "PROGRAM")]
+    pub clang: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -71,12 +85,8 @@ pub struct Options {
     /// Stop a compiler that runs for longer
     #[arg(long, value_name = "SECONDS", default_value = "600")]
     pub time_limit: NonZeroU32,
-    /// The plugin [default: the one that came with this command]
-    #[arg(long, value_name = "FILE")]
-    pub plugin: Option<PathBuf>,
-    /// The compiler [default: clang-22]
-    #[arg(long, value_name = "PROGRAM")]
-    pub clang: Option<PathBuf>,
+    #[command(flatten)]
+    pub tools: Tools,
 
     /// Flags for both compilations; `-x cl` or `-x hip` names the language of source files
     #[arg(last = true, value_name = "CLANG_FLAGS")]
@@ -118,10 +128,9 @@ impl Serialize for Percent {
 }
 
 impl Options {
-    /// The plugin's options, in the form that does not reach a linker.
-    pub fn plugin_flags(&self) -> impl Iterator<Item = &'static str> {
+    pub fn plugin_options(&self) -> Vec<&'static str> {
         let goal = (self.goal == Goal::NoScratch).then_some("-wavelift-goal=no-scratch");
         let trial = self.trial_codegen.then_some("-wavelift-trial-codegen");
-        goal.into_iter().chain(trial).flat_map(|flag| ["-Xclang", "-mllvm", "-Xclang", flag])
+        goal.into_iter().chain(trial).collect()
     }
 }
