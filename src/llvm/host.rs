@@ -36,6 +36,12 @@ pub fn check_version() -> Result<(), String> {
     }
 }
 
+/// For the faults of a back end, which no interface reveals. A snapshot is before its release.
+pub fn is_before(major: u32, minor: u32) -> bool {
+    let (own_major, own_minor, _) = get_llvm_version();
+    (own_major, own_minor) < (major, minor)
+}
+
 /// Snapshots of one version differ too. A machine's triple lies after its `DataLayout`, so the
 /// host and our headers agree on it only if they agree on the size of that.
 pub fn check_layout(machine: Machine) -> Result<(), String> {

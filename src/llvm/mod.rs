@@ -18,7 +18,7 @@ mod features;
 mod flow;
 mod function;
 mod handles;
-mod host;
+pub mod host;
 mod instruction;
 pub mod options;
 mod sandbox;

@@ -5,6 +5,7 @@
 
 mod ballots;
 mod indexing;
+mod loads;
 mod reductions;
 mod selects;
 
@@ -21,4 +22,5 @@ pub fn after_promotion(context: &PassContext) {
     context.forget_analyses(run(context));
     indexing::hide_constant_indices(context);
     indexing::hide_shifted_reads(context);
+    loads::keep_whole(context);
 }
