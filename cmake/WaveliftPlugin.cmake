@@ -1,19 +1,34 @@
 # Defines Wavelift::Plugin, for the installed package and for a build from source alike.
 
 cmake_policy(VERSION 3.21...3.31)
+include("${CMAKE_CURRENT_LIST_DIR}/WaveliftLlvm.cmake")
 
 set(WAVELIFT_GOAL speed CACHE STRING "What wavelift aims for; a target property of this name wins")
 set_property(CACHE WAVELIFT_GOAL PROPERTY STRINGS speed no-scratch)
 option(WAVELIFT_TRIAL_CODEGEN "Let wavelift compile its candidate plans and keep the best" OFF)
 
+# Stops unless `command` proves that the plugin works in the language's compiler.
+function(wavelift_prove command plugin language)
+  set(clang "${CMAKE_${language}_COMPILER}")
+  if(CMAKE_${language}_COMPILER_ARG1)
+    wavelift_programs_of_language(programs ${language})
+    set(clang "${programs}/clang")
+  endif()
+  execute_process(COMMAND "${command}" check --plugin "${plugin}" --clang "${clang}"
+    RESULT_VARIABLE status ERROR_VARIABLE complaint OUTPUT_QUIET)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "`${command} check` failed (${status}).\n${complaint}")
+  endif()
+endfunction()
+
 # Stops unless the compiler of device code can load the plugin. With the HIP language that is HIP's
 # compiler, whatever compiles the host's C and C++. Otherwise it may be either of those.
-function(wavelift_check_compilers major)
+function(wavelift_check_compilers plugin major command)
   set(languages CXX C)
   if(CMAKE_HIP_COMPILER_LOADED)
     set(languages HIP)
   endif()
-  set(usable FALSE)
+  set(usable "")
   set(unusable "")
   foreach(language IN LISTS languages)
     if(NOT CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
@@ -21,13 +36,18 @@ function(wavelift_check_compilers major)
         set(unusable ${language})
       endif()
     elseif(CMAKE_${language}_COMPILER_VERSION MATCHES "^${major}\\.")
-      set(usable TRUE)
+      list(APPEND usable ${language})
     else()
-      set(usable FALSE)
+      set(usable "")
       set(unusable ${language})
       break()
     endif()
   endforeach()
+  if(command)
+    foreach(language IN LISTS usable)
+      wavelift_prove("${command}" "${plugin}" ${language})
+    endforeach()
+  endif()
   if(usable OR NOT unusable)
     return()
   endif()
@@ -37,18 +57,24 @@ function(wavelift_check_compilers major)
   if(unusable STREQUAL "C")
     set(driver clang-${major})
   endif()
+  set(rebuild "")
+  wavelift_programs_of_language(programs ${unusable})
+  if(programs)
+    cmake_path(GET programs PARENT_PATH prefix)
+    set(rebuild "Or build wavelift for this compiler, with WAVELIFT_LLVM_PREFIX=${prefix}.")
+  endif()
   message(FATAL_ERROR
     "${${compiler}} is ${${compiler}_ID} ${${compiler}_VERSION}, but this wavelift is built for "
     "LLVM ${major}. Install clang-${major}, and configure a new build directory with "
-    "-D${compiler}=${driver}.")
+    "-D${compiler}=${driver}. ${rebuild}")
 endfunction()
 
-# `user` is the directory whose compilers must suit the plugin.
-function(wavelift_add_plugin_target plugin user)
-  set(major 22)
+# `user` is the directory whose compilers must suit the plugin. `command` is the wavelift command, or
+# "" if it is not built yet.
+function(wavelift_add_plugin_target plugin major user command)
   # At the end of that directory, as it may yet enable a language.
-  cmake_language(EVAL CODE
-    "cmake_language(DEFER DIRECTORY [==[${user}]==] CALL wavelift_check_compilers ${major})")
+  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${user}]==]
+    CALL wavelift_check_compilers [==[${plugin}]==] ${major} [==[${command}]==])")
   if(TARGET Wavelift::Plugin)
     return()
   endif()
@@ -75,11 +101,11 @@ function(wavelift_add_plugin_target plugin user)
     list(APPEND options -wavelift-trial-codegen)
   endif()
 
-  # A plain -mllvm would also reach an lld that has not loaded the plugin.
   set(compile "\"-fpass-plugin=${plugin}\" -include \"${header}\"")
   # lld parses options before it loads pass plugins, hence -load.
   set(link "-Xoffload-linker \"--load-pass-plugin=${plugin}\" -Xoffload-linker \"-mllvm=-load=${plugin}\"")
   foreach(option IN LISTS options)
+    # A plain -mllvm would also reach an lld that has not loaded the plugin.
     string(APPEND compile " -Xclang -mllvm -Xclang ${option}")
     string(APPEND link " -Xoffload-linker -mllvm=${option}")
   endforeach()
@@ -87,14 +113,17 @@ function(wavelift_add_plugin_target plugin user)
   set(link "--start-no-unused-arguments ${link} --end-no-unused-arguments")
 
   add_library(Wavelift::Plugin INTERFACE IMPORTED GLOBAL)
+  set_target_properties(Wavelift::Plugin PROPERTIES WAVELIFT_FILE "${plugin}")
   add_dependencies(Wavelift::Plugin wavelift_identity)
   math(EXPR next "${major} + 1")
   foreach(language C CXX HIP)
     set(version "$<${language}_COMPILER_VERSION>")
     set(suits "$<VERSION_GREATER_EQUAL:${version},${major}>,$<VERSION_LESS:${version},${next}>")
+    # Before LLVM 22.1, only -fplugin loads the plugin in time for its options.
+    set(early "$<$<VERSION_LESS:${version},22.1>:\"-fplugin=${plugin}\">")
     # Without -fgpu-rdc, the device link is a step of the compile.
     target_compile_options(Wavelift::Plugin INTERFACE
-      "$<$<AND:$<COMPILE_LANG_AND_ID:${language},Clang>,${suits}>:SHELL:${compile} ${link}>")
+      "$<$<AND:$<COMPILE_LANG_AND_ID:${language},Clang>,${suits}>:SHELL:${early} ${compile} ${link}>")
     target_link_options(Wavelift::Plugin INTERFACE
       "$<$<AND:$<LINK_LANG_AND_ID:${language},Clang>,${suits}>:SHELL:${link}>")
   endforeach()

@@ -1,5 +1,5 @@
-# A toolchain file for clang 22 with Debian 12's HIP 5.2, which is much older than the compiler.
-# None of this is for wavelift's sake, and a current ROCm needs none of it.
+# A toolchain file for clang 22, or -DCMAKE_HIP_COMPILER, with Debian 12's HIP 5.2, which is much older
+# than the compiler. None of this is for wavelift's sake, and a current ROCm needs none of it.
 
 set(libraries /usr/lib/x86_64-linux-gnu)
 set(CMAKE_HIP_COMPILER clang++-22 CACHE FILEPATH "HIP compiler")
