@@ -17,6 +17,17 @@ die() {
   exit 2
 }
 
+is_installed() { [[ $(dpkg-query -Wf '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+update_lists() {
+  [[ ! -v lists_updated ]] || return 0
+  lists_updated=yes
+  local as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  # One unreachable source must not stop an install from the others.
+  "${as_root[@]}" apt-get -qq update || say "Some package lists are out of date."
+}
+
 # Installs those of the named Debian packages that are missing.
 need_packages() {
   if ! command -v apt-get >/dev/null; then
@@ -25,8 +36,7 @@ need_packages() {
   fi
   local package missing=() as_root=()
   for package; do
-    [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-      missing+=("$package")
+    is_installed "$package" || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
   if ((EUID != 0)); then
@@ -34,11 +44,7 @@ need_packages() {
     as_root=(sudo)
   fi
   say "Installing with apt: ${missing[*]}"
-  if [[ ! -v lists_updated ]]; then
-    # One unreachable source must not stop an install from the others.
-    "${as_root[@]}" apt-get -qq update || say "Some package lists are out of date."
-    lists_updated=yes
-  fi
+  update_lists
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get -qq install --no-install-recommends "${missing[@]}"
 }
@@ -65,28 +71,82 @@ need_rust() {
   has_rust "$oldest" || die "the rustc and cargo first on PATH must be Rust $oldest or later"
 }
 
-# Makes `cargo build` work, and sets `llvm_tools` to the directory of LLVM's programs.
+# Sets `llvm_22_tools` to the programs of the LLVM that the testers and linters use, whichever the
+# plugin is built for.
+need_llvm_22() {
+  if [[ -n ${LLVM_SYS_221_PREFIX-} ]]; then
+    llvm_22_tools=$LLVM_SYS_221_PREFIX/bin
+  else
+    need_packages llvm-22-dev llvm-22-tools clang-22 clang-tools-22 lld-22
+    llvm_22_tools=$(llvm-config-22 --bindir)
+  fi
+}
+
+# Makes `cargo build` work, and sets `llvm_tools` to the programs of the LLVM that it builds for.
 need_toolchain() {
   need_packages ca-certificates g++
-  if [[ -v LLVM_SYS_221_PREFIX ]]; then
-    llvm_tools=$LLVM_SYS_221_PREFIX/bin
+  if [[ -n ${WAVELIFT_LLVM_PREFIX-} ]]; then
+    llvm_tools=$WAVELIFT_LLVM_PREFIX/bin
   else
-    need_packages llvm-22-dev llvm-22-tools clang-22 lld-22
-    llvm_tools=$(llvm-config-22 --bindir)
+    need_llvm_22
+    llvm_tools=$llvm_22_tools
   fi
   [[ -x $llvm_tools/clang ]] || die "there is no clang in $llvm_tools"
   need_rust
 }
 
+apt_offers() {
+  command -v apt-get >/dev/null || return 1
+  is_installed "$1" && return
+  update_lists
+  [[ $(LC_ALL=C apt-cache policy "$1") =~ Candidate:\ [0-9] ]]
+}
+
+# Installs LLVM $1, Debian's or else conda-forge's, and makes it the one to build for.
+choose_llvm() {
+  local major=$1 store=${WAVELIFT_LLVM_STORE:-$CARGO_TARGET_DIR/conda}
+  [[ $major =~ ^(19|2[0-9])$ ]] || die "--llvm needs a major version from 19 on, not '$major'"
+  export WAVELIFT_LLVM_PREFIX
+  if [[ ! -d $store/$major ]] && apt_offers "llvm-$major-dev"; then
+    need_packages "llvm-$major-dev" "clang-$major" "clang-tools-$major" "lld-$major"
+    WAVELIFT_LLVM_PREFIX=$("llvm-config-$major" --prefix)
+  else
+    WAVELIFT_LLVM_PREFIX=$(realpath -m "$store/$major")
+    need_conda "$WAVELIFT_LLVM_PREFIX" {llvmdev,llvm-tools,clang,clangxx,clang-tools,lld}"=$major"
+  fi
+  # A build of its own leaves the usual plugin in place. It starts from the usual one's dependencies.
+  local own=$CARGO_TARGET_DIR/llvm-$major
+  if [[ ! -d $own && -d $CARGO_TARGET_DIR/release ]]; then
+    mkdir "$own"
+    cp -a --reflink=auto "$CARGO_TARGET_DIR/release" "$own"
+  fi
+  CARGO_TARGET_DIR=$own
+}
+
+# need_conda PREFIX NAME=VERSION...: installs conda-forge's packages there, unless it has them.
+need_conda() {
+  local prefix=$1 package action=create missing=()
+  for package in "${@:2}"; do
+    compgen -G "$prefix/conda-meta/${package/=/-}.*.json" >/dev/null || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  command -v micromamba >/dev/null ||
+    die "apt does not have ${missing[*]}. Install micromamba, which gets them from conda-forge."
+  say "Installing with micromamba, into $prefix: ${missing[*]}"
+  [[ ! -d $prefix/conda-meta ]] || action=install
+  micromamba "$action" --yes --quiet --prefix "$prefix" --channel conda-forge "${missing[@]}" ||
+    die "micromamba could not install ${missing[*]}"
+}
+
 # Prints the tests passed and failed, from the closing lines of cargo, lit or one of our scripts.
-# A test that lit skips has failed: the scripts install all that the tests need.
+# lit skips only the tests that name other versions of LLVM, and those count as neither.
 count_tests() {
   awk '
-    /^test result: /                                           { passed += $4; failed += $6 }
-    /^  Passed *: +[0-9]+ /                                    { passed += $(NF - 1) }
-    /^  (Failed|Timed Out|Unresolved|Unsupported) *: +[0-9]+ / { failed += $(NF - 1) }
-    /^[0-9]+ passed, [0-9]+ failed$/                           { passed = $1; failed = $3 }
-    END                                                        { print passed + 0, failed + 0 }' "$1"
+    /^test result: /                               { passed += $4; failed += $6 }
+    /^  Passed *: +[0-9]+ /                        { passed += $(NF - 1) }
+    /^  (Failed|Timed Out|Unresolved) *: +[0-9]+ / { failed += $(NF - 1) }
+    /^[0-9]+ passed, [0-9]+ failed$/               { passed = $1; failed = $3 }
+    END                                            { print passed + 0, failed + 0 }' "$1"
 }
 
 # check NAME COMMAND...: runs a command and counts its tests. One that reports none counts as one.

@@ -181,6 +181,7 @@ def check_total(results: list[Result]) -> bool:
 
 
 def find_opt() -> Path:
+    """stock.tsv records what LLVM 22 does, so no other version will do."""
     prefix = os.environ.get("LLVM_SYS_221_PREFIX")
     llvm_config = f"{prefix}/bin/llvm-config" if prefix else "llvm-config-22"
     return Path(subprocess.check_output([llvm_config, "--bindir"], text=True).strip(), "opt")

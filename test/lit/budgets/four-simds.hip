@@ -1,4 +1,6 @@
 // On gfx1250, four SIMDs share one LDS, so these bins would leave each a quarter of its waves.
+// Older versions do not describe this processor.
+// REQUIRES: llvm-from-22
 // RUN: %clang -nogpuinc -nogpulib -x hip --offload-device-only --offload-arch=gfx1250 %lift -O3 -S %s -o - | FileCheck %s
 // CHECK: ; LDSByteSize: 0 bytes
 // CHECK: ; Occupancy: 16

@@ -1,6 +1,8 @@
 // OpenMP offload, where the link generates all device code. Debian has no device runtime for
 // LLVM 22, so calls into it stay undefined: the code object can be read but not run.
 
+// Debian installs OpenMP's host libraries for one version at a time.
+// REQUIRES: llvm-22, debian-llvm
 // RUN: rm -rf %t && mkdir %t && cd %t
 // DEFINE: %{build} = %clang -fopenmp --offload-arch=gfx942 -nogpulib -O3 -fPIC -shared %s \
 // DEFINE:   -Xoffload-linker --unresolved-symbols=ignore-all \

@@ -1,6 +1,8 @@
 ; Stock LLVM's wave combine runs again in code generation, where it wrongly drops a vote after a
 ; divergent loop exit. A process that has not loaded the plugin must be told to leave it out.
 
+; Older versions have no such pass.
+; REQUIRES: llvm-from-22
 ; DEFINE: %{off} = -amdgpu-enable-uniform-intrinsic-combine=0
 ; DEFINE: %{read} = llvm-objdump -d %t | FileCheck %s
 

@@ -4,11 +4,13 @@
 // DEFINE: %{dump} = llvm-dwarfdump --name=squares %t.o | FileCheck %s --implicit-check-not=DW_AT_location
 // RUN: %{compile} -DHOME='"lds"' && %{dump}
 // RUN: %{compile} -DHOME='"constant"' && %{dump}
-// RUN: %{compile} -DHOME='"scratch"' && %{dump} --check-prefixes=CHECK,SCRATCH
+// RUN: %{compile} -DHOME='"scratch"' && llvm-dwarfdump --name=squares %t.o \
+// RUN:   | FileCheck %s --check-prefixes=SCRATCH%if llvm-from-21 %{,TWICE%}
 
 // CHECK:           DW_AT_name ("squares")
-// OpenCL emits a kernel twice: as an entry point and as a function.
-// SCRATCH-COUNT-2: DW_AT_location {{.*}}DW_OP_fbreg
+// SCRATCH:         DW_AT_location {{.*}}DW_OP_fbreg
+// From LLVM 21, OpenCL emits a kernel twice: as an entry point and as a function.
+// TWICE:           DW_AT_location {{.*}}DW_OP_fbreg
 kernel void k(global uint *data) {
   __attribute__((annotate("wavelift-home=" HOME))) uint squares[12];
 #pragma unroll

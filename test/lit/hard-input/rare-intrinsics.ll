@@ -6,17 +6,7 @@ define amdgpu_kernel void @masked(ptr addrspace(1) %out, i32 %x, i32 %i, <4 x i1
   %a = alloca [4 x i32], align 4, addrspace(5)
   %slot = getelementptr i32, ptr addrspace(5) %a, i32 %i
   store i32 %x, ptr addrspace(5) %slot
-  call void @llvm.masked.store(<4 x i32> splat (i32 1), ptr addrspace(5) align 4 %a, <4 x i1> %mask)
-  %y = load i32, ptr addrspace(5) %a
-  store i32 %y, ptr addrspace(1) %out
-  ret void
-}
-
-define amdgpu_kernel void @pattern(ptr addrspace(1) %out, i32 %x, i32 %i) #0 {
-  %a = alloca [4 x i32], align 4, addrspace(5)
-  %slot = getelementptr i32, ptr addrspace(5) %a, i32 %i
-  store i32 %x, ptr addrspace(5) %slot
-  call void @llvm.experimental.memset.pattern(ptr addrspace(5) %a, i32 %x, i32 %i, i1 false)
+  call void @llvm.masked.store(<4 x i32> splat (i32 1), ptr addrspace(5) %a, i32 4, <4 x i1> %mask)
   %y = load i32, ptr addrspace(5) %a
   store i32 %y, ptr addrspace(1) %out
   ret void

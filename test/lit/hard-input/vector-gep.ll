@@ -17,7 +17,7 @@ define amdgpu_kernel void @gathered(ptr addrspace(1) %out, <2 x i32> %indices, i
   %a = alloca [4 x i32], align 4, addrspace(5)
   store i32 %x, ptr addrspace(5) %a
   %slots = getelementptr [4 x i32], ptr addrspace(5) %a, <2 x i32> zeroinitializer, <2 x i32> %indices
-  %y = call <2 x i32> @llvm.masked.gather(<2 x ptr addrspace(5)> align 4 %slots, <2 x i1> splat (i1 true), <2 x i32> poison)
+  %y = call <2 x i32> @llvm.masked.gather(<2 x ptr addrspace(5)> %slots, i32 4, <2 x i1> splat (i1 true), <2 x i32> poison)
   store <2 x i32> %y, ptr addrspace(1) %out
   ret void
 }

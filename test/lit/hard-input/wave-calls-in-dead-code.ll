@@ -12,7 +12,7 @@ entry:
 dead:
   %self = call i32 @llvm.amdgcn.readlane(i32 %self, i32 0)
   %ping = call i32 @llvm.amdgcn.wave.reduce.umax(i32 %pong, i32 0)
-  %pong = call i32 @llvm.amdgcn.wave.reduce.or(i32 %ping, i32 0)
+  %pong = call i32 @llvm.amdgcn.wave.reduce.umin(i32 %ping, i32 0)
   %votes = call i64 @llvm.amdgcn.ballot(i1 %any)
   %any = icmp ne i64 %votes, 0
   store i32 %self, ptr addrspace(1) %out

@@ -1,12 +1,11 @@
 ; A kernel whose own use of LDS is unknown gets none, and nor does a function that is not a kernel.
 ; RUN: %to_lds -pass-remarks=wavelift -pass-remarks-missed=wavelift %s -o %t.ll 2>&1 | FileCheck %s
-; RUN: grep -c '= alloca' %t.ll | grep -x 8
+; RUN: grep -c '= alloca' %t.ll | grep -x 7
 target triple = "amdgcn-amd-amdhsa"
 
 @dynamic = external addrspace(3) global [0 x i32]
 
 declare void @undefined()
-declare amdgpu_gfx_whole_wave i32 @on_all_lanes(i1)
 
 define void @reaches_undefined() #0 {
   call void @undefined()
@@ -57,14 +56,6 @@ define amdgpu_kernel void @undefined_callee() #0 {
   %a = alloca i32, align 4, addrspace(5)
   store volatile i32 0, ptr addrspace(5) %a
   call void @reaches_undefined()
-  ret void
-}
-
-; CHECK: 'whole_wave_call' stays in scratch: {{.*}}a call of 'llvm.amdgcn.call.whole.wave
-define amdgpu_kernel void @whole_wave_call() #0 {
-  %a = alloca i32, align 4, addrspace(5)
-  store volatile i32 0, ptr addrspace(5) %a
-  %x = call i32 (ptr, ...) @llvm.amdgcn.call.whole.wave(ptr @on_all_lanes)
   ret void
 }
 

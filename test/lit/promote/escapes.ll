@@ -6,11 +6,11 @@ declare void @sink(ptr addrspace(5))
 
 define amdgpu_kernel void @to_a_call(ptr addrspace(1) %out, i32 %i) #0 {
   %a = alloca [4 x i32], align 4, addrspace(5)
-  call void @llvm.lifetime.start(ptr addrspace(5) %a)
+  call void @llvm.lifetime.start(i64 16, ptr addrspace(5) %a)
   call void @llvm.memcpy(ptr addrspace(5) align 4 dereferenceable(16) %a, ptr addrspace(1) align 16 %out, i32 16, i1 false)
   %a.i = getelementptr i32, ptr addrspace(5) %a, i32 %i
   call void @sink(ptr addrspace(5) %a.i)
-  call void @llvm.lifetime.end(ptr addrspace(5) %a)
+  call void @llvm.lifetime.end(i64 16, ptr addrspace(5) %a)
   ret void
 }
 

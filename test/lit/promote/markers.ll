@@ -13,7 +13,7 @@ entry:
   br label %loop
 loop:
   %round = phi i32 [ 0, %entry ], [ %next, %loop ]
-  call void @llvm.lifetime.start(ptr addrspace(5) %a)
+  call void @llvm.lifetime.start(i64 16, ptr addrspace(5) %a)
   call void @llvm.memcpy(ptr addrspace(5) %a, ptr addrspace(1) %src, i32 16, i1 false)
   %a.round = getelementptr i32, ptr addrspace(5) %a, i32 %round
   store i32 %lane, ptr addrspace(5) %a.round
@@ -24,7 +24,7 @@ loop:
   call void @llvm.assume(i1 %within)
   %x = load i32, ptr addrspace(5) %a.i
   call void @llvm.invariant.end(ptr %token, i64 16, ptr addrspace(5) %a)
-  call void @llvm.lifetime.end(ptr addrspace(5) %a)
+  call void @llvm.lifetime.end(i64 16, ptr addrspace(5) %a)
   %dst.round = getelementptr i32, ptr addrspace(1) %dst, i32 %round
   store i32 %x, ptr addrspace(1) %dst.round
   %next = add i32 %round, 1

@@ -5,8 +5,9 @@
 // RUN:   | FileCheck %s --check-prefixes=CHECK,LARGE-ANYHOW
 // RUN: %{remarks} -DWORDS=100 -DINDEX=lane -mllvm -disable-promote-alloca-to-lds 2>&1 \
 // RUN:   | FileCheck %s --check-prefixes=CHECK,SLOW
-// RUN: %{remarks} -DWORDS=16 -DINDEX=n -mllvm -disable-promote-alloca-to-lds \
-// RUN:   -mllvm -amdgpu-promote-alloca-to-vector-max-regs=8 2>&1 | FileCheck %s --check-prefixes=CHECK,LIMITED
+// LLVM has this option from 21.
+// RUN: %if llvm-from-21 %{ %{remarks} -DWORDS=16 -DINDEX=n -mllvm -disable-promote-alloca-to-lds \
+// RUN:   -mllvm -amdgpu-promote-alloca-to-vector-max-regs=8 2>&1 | FileCheck %s --check-prefixes=CHECK,LIMITED %}
 
 // CHECK:             no-room.cl:[[#@LINE+10]]:8: remark: 'a' ({{[0-9]+}} bytes) in kernel 'k' stays in scratch:
 // LARGE-SAME:        LDS lacks {{[1-9][0-9]*}} bytes a lane

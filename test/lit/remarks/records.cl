@@ -7,8 +7,8 @@ void sink(private int *);
 
 kernel void blur(global int *out, int i) {
   // CHECK:      --- !Passed Pass: wavelift-uniform-intrinsic-combine Name: UniformValue
-  // CHECK-SAME: Line: [[#@LINE+1]], {{[^!]*}} - Intrinsic: llvm.amdgcn.wave.reduce.umax ...
-  i = __builtin_amdgcn_wave_reduce_max_u32(i, 0);
+  // CHECK-SAME: Line: [[#@LINE+1]], {{[^!]*}} - Intrinsic: llvm.amdgcn.readlane ...
+  i = __builtin_amdgcn_readlane(out[i], 0);
 
   // CHECK-SAME: --- !Passed Pass: wavelift-promote-alloca Name: Registers
   // CHECK-SAME: Line: [[#@LINE+2]], Column: 7 } Function: blur

@@ -1,4 +1,6 @@
 ; Each fold is reported once, and so is the erasure of a ballot that a fold leaves unused.
+; Older versions have no wave.shuffle.
+; REQUIRES: llvm-from-22
 ; RUN: %fold -pass-remarks=wavelift -pass-remarks-output=%t.yaml -disable-output %s 2>&1 | FileCheck %s
 ; RUN: FileCheck %s --check-prefix=YAML --implicit-check-not=Name: < %t.yaml
 target triple = "amdgcn-amd-amdhsa"

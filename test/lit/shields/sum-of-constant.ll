@@ -1,7 +1,9 @@
 ; The sum of 1 over the wave is the number of active lanes, with or without our folds.
+; Older versions have no sum over the wave.
+; REQUIRES: llvm-from-21
 ; RUN: %opt -passes='default<O3>' %s -S -o %t.ll && %same_as %s %t.ll
 ; RUN: llc -verify-machineinstrs %t.ll -o %t.s
-; RUN: %opt -passes='default<O3>' -amdgpu-enable-uniform-intrinsic-combine=0 %s -S -o %t.ll && %same_as %s %t.ll
+; RUN: %opt -passes='default<O3>' %no-stock-combine %s -S -o %t.ll && %same_as %s %t.ll
 ; RUN: llc -verify-machineinstrs %t.ll -o %t.s
 ; RUN: %opt -passes='lto<O2>' %s -S -o %t.ll && %same_as %s %t.ll
 target triple = "amdgcn-amd-amdhsa"

@@ -1,4 +1,6 @@
 ; Every entry has the flag 3, so the sum over 64 lanes is 192, also once promotion shows that.
+; Older versions have no sum over the wave.
+; REQUIRES: llvm-from-21
 ; RUN: %opt -passes='default<O3>' %s -S -o %t.ll && %same_as %s %t.ll
 ; RUN: llc -verify-machineinstrs %t.ll -o %t.s
 ; RUN: %opt -passes=wavelift-promote-alloca %s | opt -O3 -S -o %t.ll && %same_as %s %t.ll

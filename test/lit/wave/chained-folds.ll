@@ -1,4 +1,6 @@
 ; Folds that enable further folds all happen in one run.
+; Older versions have no wave.shuffle.
+; REQUIRES: llvm-from-22
 ; RUN: %fold %s -o %t.ll
 ; RUN: FileCheck %s --implicit-check-not='call {{.*}}{{shuffle|ballot|permlane}}' < %t.ll
 ; RUN: %same_as %s %t.ll

@@ -1,4 +1,6 @@
 ; A fold must not put a convergent call without a token among calls that have one.
+; Older versions have no wave.shuffle.
+; REQUIRES: llvm-from-22
 ; RUN: %fold %s | FileCheck %s
 target triple = "amdgcn-amd-amdhsa"
 

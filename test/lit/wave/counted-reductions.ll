@@ -1,4 +1,6 @@
 ; Add, sub and xor of a uniform value follow from the number of active lanes, in either wave size.
+; Older versions have no sum over the wave.
+; REQUIRES: llvm-from-21
 ; RUN: %fold -mcpu=gfx90a %s -o %t.64.ll && opt -mcpu=gfx90a %s -o %t.64.bc
 ; RUN: %fold -mcpu=gfx1100 %s -o %t.32.ll && opt -mcpu=gfx1100 %s -o %t.32.bc
 ; RUN: FileCheck %s -DBITS=64 --implicit-check-not='call {{.*}}reduce' < %t.64.ll

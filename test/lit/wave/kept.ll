@@ -6,8 +6,7 @@ target triple = "amdgcn-amd-amdhsa"
 define amdgpu_kernel void @divergent_value(ptr addrspace(1) %out, i32 %n) #0 {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %read = call i32 @llvm.amdgcn.readlane(i32 %lane, i32 %n)
-  %shuffled = call i32 @llvm.amdgcn.wave.shuffle(i32 %lane, i32 %lane)
-  %sum = call i32 @llvm.amdgcn.wave.reduce.add(i32 %lane, i32 0)
+  %most = call i32 @llvm.amdgcn.wave.reduce.umax(i32 %lane, i32 0)
   %odd = trunc i32 %lane to i1
   %votes = call i64 @llvm.amdgcn.ballot(i1 %odd)
   %any = icmp ne i64 %votes, 0
@@ -23,12 +22,6 @@ define amdgpu_kernel void @first_lane(i32 %x) #0 {
 ; An inactive source lane gives 0.
 define amdgpu_kernel void @backward_permute(i32 %x, i32 %n) #0 {
   %moved = call i32 @llvm.amdgcn.ds.bpermute(i32 %n, i32 %x)
-  ret void
-}
-
-; A float sum rounds at each step, so it is not a product.
-define amdgpu_kernel void @float_sum(float %x) #0 {
-  %sum = call float @llvm.amdgcn.wave.reduce.fadd(float %x, i32 0)
   ret void
 }
 

@@ -1,4 +1,6 @@
 // A reduction is in a scalar register, as an "s" operand needs. Its uniform operand need not be.
+// Older versions of clang have no builtins for reductions.
+// REQUIRES: llvm-from-22
 // RUN: %hip --offload-device-only --offload-arch=gfx90a --no-offload-arch=gfx1100 %lift -O3 -S %s -o - | FileCheck %s
 // CHECK-COUNT-3: s_add_u32 s{{[0-9]+}}, s{{[0-9]+}}, 1{{$}}
 extern "C" __attribute__((global)) void k(unsigned *out, float scale) {

@@ -1,4 +1,6 @@
 ; A shuffle whose index is uniform is a readlane.
+; Older versions have no wave.shuffle.
+; REQUIRES: llvm-from-22
 ; RUN: %fold %s -o %t.ll
 ; RUN: FileCheck %s --implicit-check-not='call i32 @llvm.amdgcn.wave.shuffle' < %t.ll
 ; RUN: %same_as %s %t.ll

@@ -1,9 +1,10 @@
 ; The stock flag and `optnone` switch the folds off, alone and in the default pipeline.
 ; RUN: %fold %s | FileCheck %s --check-prefixes=CHECK,ON
-; RUN: %fold -amdgpu-enable-uniform-intrinsic-combine=0 %s | FileCheck %s --check-prefixes=CHECK,OFF
 ; RUN: %opt -S -passes='default<O2>' %s | FileCheck %s --check-prefixes=CHECK,ON
-; RUN: %opt -S -passes='default<O2>' -amdgpu-enable-uniform-intrinsic-combine=0 %s \
-; RUN:   | FileCheck %s --check-prefixes=CHECK,OFF
+; LLVM has the flag from 22.
+; RUN: %if llvm-from-22 %{ %fold %no-stock-combine %s | FileCheck %s --check-prefixes=CHECK,OFF %}
+; RUN: %if llvm-from-22 %{ %opt -S -passes='default<O2>' %no-stock-combine %s \
+; RUN:   | FileCheck %s --check-prefixes=CHECK,OFF %}
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: @k(

@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 
 HEADER = 'target triple = "amdgcn-amd-amdhsa"\n'
 TO_REGISTERS = "wavelift-promote-alloca-to-vector<goal=no-scratch>"
+RATIO = '"amdgpu-promote-alloca-to-vector-vgpr-ratio"="4"'
 VGPRS = 256
 REGISTER_STEP = 4
 GROUP_SIZES = (64, 256)
@@ -58,9 +59,13 @@ def registers(machine: list[str], opt: list[str]) -> Answers:
     most = dict(zip(measured, counts, strict=True))
     probes = [(waves, n + extra) for waves, n in most.items() for extra in (0, REGISTER_STEP)]
     promoted = run(
-        [*opt, "-S", f"-passes={TO_REGISTERS}", "-amdgpu-promote-alloca-to-vector-vgpr-ratio=4"],
+        [*opt, "-S", f"-passes={TO_REGISTERS}"],
         (
-            kernel(f"k{waves}.{n}", array(n // 4), attributes=f'"amdgpu-waves-per-eu"="{waves}"')
+            kernel(
+                f"k{waves}.{n}",
+                array(n // 4),
+                attributes=f'"amdgpu-waves-per-eu"="{waves}" {RATIO}',
+            )
             for waves, n in probes
         ),
     )
