@@ -29,17 +29,6 @@ using namespace wavelift;
 
 namespace {
 
-/// Inclusive and signed.
-struct Bounds {
-  int64_t Low;
-  int64_t High;
-};
-
-struct Bits {
-  uint64_t Zero;
-  uint64_t One;
-};
-
 Bounds boundsOf(const ConstantRange &Range) {
   return {Range.getSignedMin().getSExtValue(),
           Range.getSignedMax().getSExtValue()};

@@ -13,25 +13,6 @@ using namespace wavelift;
 
 namespace {
 
-enum class RemarkKind : uint8_t { Passed, Missed, Analysis, Warning };
-
-struct RemarkField {
-  Text Key;
-  Text Content;
-};
-
-/// The source variable, or the fragment of one, that an alloca holds.
-struct Variable {
-  DILocalVariable *Node;
-  const DILocation *Location;
-  Text Name;
-  uint64_t FirstBit;
-  uint64_t Bits;
-  /// The operations of the address expression, as DWARF opcodes and operands.
-  const uint64_t *Operations;
-  size_t OperationCount;
-};
-
 template <typename Remark>
 void emit(const PassContext &Context, const char *Pass, StringRef Name,
           const DILocation *Location, ArrayRef<RemarkField> Fields) {
@@ -72,9 +53,8 @@ void wavelift_remark(const PassContext *Context, RemarkKind Kind,
   }
 }
 
-void wavelift_error_once(const PassContext *Context, Text Message) {
-  if (Context->ReportedErrors->insert(Message.ref()).second)
-    Context->F->getContext().emitError(Message.ref());
+void wavelift_error(const PassContext *Context, Text Message) {
+  Context->F->getContext().emitError(Message.ref());
 }
 
 void wavelift_variables_of(AllocaInst *Alloca, void *Sink,

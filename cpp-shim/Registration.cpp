@@ -20,21 +20,14 @@ namespace {
 /// Each pass is a type of its own. Those that Rust leaves unnamed are unused.
 constexpr unsigned MostPasses = 8;
 
-enum class PipelinePoint : uint8_t {
-  Start,
-  EarlySimplification,
-  FullLinkEarly,
-  Peephole,
-  VectorizerEnd,
-  Last
-};
-
 } // namespace
 
 extern "C" {
 Text wavelift_pass_name(unsigned Pass);
 bool wavelift_pass_is_required(unsigned Pass);
-Change wavelift_run_pass(unsigned Pass, Text Parameters, PassContext Context);
+void *wavelift_pass_new(unsigned Pass, Text Parameters);
+void wavelift_pass_delete(void *Instance);
+Change wavelift_run_pass(void *Instance, PassContext Context);
 Text wavelift_passes_at(PipelinePoint Point, unsigned SpeedLevel);
 }
 
@@ -78,7 +71,9 @@ TargetMachine *machineOf(PassBuilder &Builder) {
 template <unsigned Id> class RustPass : public PassInfoMixin<RustPass<Id>> {
 public:
   RustPass(StringRef Parameters, TargetMachine *Machine)
-      : Parameters(Parameters), Machine(Machine) {}
+      : Parameters(Parameters), Machine(Machine),
+        Instance(wavelift_pass_new(Id, text(Parameters)),
+                 wavelift_pass_delete) {}
 
   static StringRef name() { return wavelift_pass_name(Id).ref(); }
   static bool isRequired() { return wavelift_pass_is_required(Id); }
@@ -90,14 +85,14 @@ public:
   }
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
-    return preservedAfter(wavelift_run_pass(
-        Id, text(Parameters), {&F, &Analyses, Machine, &ReportedErrors}));
+    return preservedAfter(
+        wavelift_run_pass(Instance.get(), {&F, &Analyses, Machine}));
   }
 
 private:
   std::string Parameters;
   TargetMachine *Machine;
-  StringSet<> ReportedErrors;
+  std::unique_ptr<void, void (*)(void *)> Instance;
 };
 
 template <unsigned Id> void registerPass(PassBuilder &Builder) {
@@ -216,7 +211,7 @@ void wavelift_extend_pipelines(PassBuilder &Builder) {
 }
 
 /// Runs LLVM's function passes, with analyses of their own.
-LLVMErrorRef wavelift_run_passes(const PassContext *Context, Text Pipeline) {
+bool wavelift_run_passes(const PassContext *Context, Text Pipeline) {
   PassBuilder Builder(Context->Machine);
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
@@ -228,10 +223,10 @@ LLVMErrorRef wavelift_run_passes(const PassContext *Context, Text Pipeline) {
   Builder.registerModuleAnalyses(Modules);
   Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
   FunctionPassManager Passes;
-  if (Error Failure = Builder.parsePassPipeline(Passes, Pipeline.ref()))
-    return wrap(std::move(Failure));
+  if (errorToBool(Builder.parsePassPipeline(Passes, Pipeline.ref())))
+    return false;
   Passes.run(*Context->F, Functions);
-  return nullptr;
+  return true;
 }
 
 const bool *wavelift_bool_option(Text Name) { return givenOption<bool>(Name); }

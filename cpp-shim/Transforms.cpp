@@ -57,26 +57,6 @@ bool wavelift_inline_call(CallBase *Call) {
   return InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess();
 }
 
-/// Copies the module with only the given definitions, and returns the copy of
-/// the first.
-Function *wavelift_copy_definitions(GlobalValue **Kept, size_t Count) {
-  const SmallPtrSet<const GlobalValue *, 16> Defined(Kept, Kept + Count);
-  ValueToValueMapTy Copies;
-  Module *Copy =
-      CloneModule(*Kept[0]->getParent(), Copies, [&](const GlobalValue *G) {
-        return Defined.contains(G);
-      }).release();
-  (void)Copy; // Owned by the caller, as the parent of the function.
-  return cast<Function>(Copies[Kept[0]]);
-}
-
-void wavelift_delete_copy(const PassContext *Context) {
-  Module *Copy = Context->F->getParent();
-  for (Function &F : *Copy)
-    Context->Analyses->clear(F, F.getName());
-  delete Copy;
-}
-
 /// A new machine like the host's, which writes commented assembly.
 TargetMachine *wavelift_verbose_machine(const PassContext *Context) {
   const TargetMachine &Like = *Context->Machine;

@@ -3,7 +3,7 @@
 #![deny(unsafe_code)]
 
 mod config;
-mod llvm;
+pub mod llvm;
 mod plugin;
 mod promote;
 mod shield;

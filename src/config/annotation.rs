@@ -1,7 +1,7 @@
 //! The `annotate` attributes with which source code sets a goal or pins a variable.
 
 use super::goal::{self, KEY as GOAL};
-use crate::llvm::{Function, Opcode, Value};
+use crate::llvm::{Opcode, PassContext, Value};
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::BTreeSet;
 use wavelift_model::Goal;
@@ -28,40 +28,69 @@ fn setting<'a>(annotation: &'a str, key: &str) -> Result<Option<&'a str>> {
 }
 
 /// The goal that clang recorded for a function in `llvm.global.annotations`.
-pub fn goal_of(function: Function) -> Result<Option<Goal>> {
-    let Some(table) = function.module().global_variable(c"llvm.global.annotations") else {
+pub fn goal_of(context: &PassContext) -> Result<Option<Goal>> {
+    let function = context.function();
+    let Some(table) = context.module().global_variable("llvm.global.annotations") else {
         return Ok(None);
     };
-    let mut goal = None;
-    let entries = table.operands().flat_map(Value::operands);
-    for entry in entries.filter(|entry| entry.operand_count() >= 4) {
-        let target = uncast(entry.operand(0));
-        if target.is_global_variable() {
-            // clang may make a constant global of a pinned local, which then needs no home.
-            let pin = parse_pin(entry).with_context(|| place_of(entry))?;
-            ensure!(
-                pin.is_none() || target.is_read_only(),
-                "{}: a global variable cannot be pinned",
-                place_of(entry)
-            );
-        } else if target == function.value() {
-            let annotation = entry.operand(1).as_string().unwrap_or_default();
-            let place = || format!("in function '{}'", function.source_name());
-            if let Some(value) = setting(&annotation, GOAL).with_context(place)? {
-                goal =
-                    Some(goal::parse(value, "the annotation wavelift-goal").with_context(place)?);
-            }
+    let is_faulty = |global: Value| global == table && check_pins_on_globals(table).is_err();
+    if context.has_global_variable("faulty annotations", is_faulty) {
+        check_pins_on_globals(table)?;
+    }
+    let place = || format!("in function '{}'", function.source_name());
+    let mut goals = Vec::new();
+    for entry in entries_for(function.value(), table) {
+        let annotation = entry.operand(1).as_string().unwrap_or_default();
+        if let Some(value) = setting(&annotation, GOAL).with_context(place)? {
+            let goal = goal::parse(value, "the annotation wavelift-goal").with_context(place)?;
+            goals.push((entry, goal));
         }
     }
-    Ok(goal)
+    if goals.len() > 1 {
+        // The last in the table wins.
+        goals.sort_by_cached_key(|&(entry, _)| entries(table).position(|other| other == entry));
+    }
+    Ok(goals.pop().map(|(_, goal)| goal))
+}
+
+fn is_entry(record: &Value) -> bool {
+    record.is_constant() && record.operand_count() >= 4
+}
+
+fn entries<'ir>(table: Value<'ir>) -> impl Iterator<Item = Value<'ir>> {
+    table.operands().flat_map(Value::operands).filter(is_entry)
+}
+
+/// Found from the global's uses, as the table may have an entry for every function.
+fn entries_for<'ir>(global: Value<'ir>, table: Value<'ir>) -> impl Iterator<Item = Value<'ir>> {
+    let casts = global.users().filter(move |&user| user.is_constant() && uncast(user) == global);
+    let records = global.users().chain(casts.flat_map(Value::users)).filter(is_entry);
+    records.filter(move |record| {
+        uncast(record.operand(0)) == global
+            && record.users().any(|list| table.operands().eq([list]))
+    })
+}
+
+/// clang may make a constant global of a pinned local, which then needs no home.
+fn check_pins_on_globals(table: Value) -> Result<()> {
+    for entry in entries(table).filter(|entry| uncast(entry.operand(0)).is_global_variable()) {
+        let pin = parse_pin(entry).with_context(|| place_of(entry))?;
+        ensure!(
+            pin.is_none() || uncast(entry.operand(0)).is_read_only(),
+            "{}: a global variable cannot be pinned",
+            place_of(entry)
+        );
+    }
+    Ok(())
 }
 
 /// As an attribute, the goal stays with the function through cloning and linking.
-pub fn copy_goal_to_attribute(function: Function) -> Result<()> {
+pub fn copy_goal_to_attribute(context: &PassContext) -> Result<()> {
+    let function = context.function();
     let set = |goal: Goal| function.set_attribute(GOAL, goal.name());
     if function.attribute(GOAL).is_none() {
         // Even after an error, so that no later pass reports it again.
-        goal_of(function).inspect_err(|_| set(Goal::Speed))?.into_iter().for_each(set);
+        goal_of(context).inspect_err(|_| set(Goal::Speed))?.into_iter().for_each(set);
     }
     Ok(())
 }

@@ -69,7 +69,7 @@ impl Launch {
 
 /// The sizes in `!reqd_work_group_size`. LLVM ignores a list that has not three entries.
 pub fn required_group_shape(function: Function) -> Result<Option<[u64; 3]>> {
-    match function.integer_metadata(c"reqd_work_group_size").as_deref() {
+    match function.value().integer_metadata(c"reqd_work_group_size").as_deref() {
         Some(&[Some(x), Some(y), Some(z)]) => Ok(Some([x, y, z])),
         Some([_, _, _]) => bail!(
             "invalid !reqd_work_group_size on function '{}': expected three integers",

@@ -51,7 +51,7 @@ impl Config {
         Ok(Config {
             scope,
             launch: Launch::of(context)?,
-            goal: goal(function, parameters)?,
+            goal: goal(context, parameters)?,
             trial_codegen: flags::TRIAL_CODEGEN.is_on(),
             checks_plans: flags::CHECK_PLANS.is_on(),
             allows_registers: !flags::NO_VECTOR.is_on(),
@@ -66,7 +66,8 @@ impl Config {
 }
 
 /// The narrowest setting wins: the function's, then the pass's, then the flag.
-fn goal(function: Function, parameters: &str) -> Result<Goal> {
+fn goal(context: &PassContext, parameters: &str) -> Result<Goal> {
+    let function = context.function();
     let mut goal = Goal::Speed;
     if let Some(value) = flags::GOAL.given() {
         goal = goal::parse(&value, &format!("-{}", flags::GOAL.name()))?;
@@ -81,7 +82,7 @@ fn goal(function: Function, parameters: &str) -> Result<Goal> {
     }
     match function.attribute(goal::KEY) {
         Some(value) => goal::parse(&value, &attribute_of(function, goal::KEY)),
-        None => Ok(annotation::goal_of(function)?.unwrap_or(goal)),
+        None => Ok(annotation::goal_of(context)?.unwrap_or(goal)),
     }
 }
 

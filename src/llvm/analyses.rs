@@ -3,7 +3,8 @@
 //! They describe the function as it was: ask before any change, or after [`PassContext::forget_analyses`].
 
 use super::shim::{self, Opaque};
-use super::{Block, Change, PassContext, Value};
+use super::{Block, Borrow, PassContext, Value};
+use std::marker::PhantomData;
 
 /// Inclusive signed bounds of an integer.
 #[repr(C)]
@@ -13,16 +14,16 @@ pub struct Bounds {
     pub high: i64,
 }
 
-/// A natural loop, valid until the analyses are forgotten.
+/// A natural loop.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Loop(Opaque);
+pub struct Loop<'ir>(Opaque, Borrow<'ir>);
 
-impl Loop {
-    fn non_null(raw: Opaque) -> Option<Loop> {
-        (!raw.is_null()).then_some(Loop(raw))
+impl Loop<'_> {
+    fn non_null(raw: Opaque) -> Option<Self> {
+        (!raw.is_null()).then_some(Loop(raw, PhantomData))
     }
 
-    pub fn parent(self) -> Option<Loop> {
+    pub fn parent(self) -> Option<Self> {
         // SAFETY: the loop is live.
         Loop::non_null(unsafe { shim::wavelift_loop_parent(self.0) })
     }
@@ -36,20 +37,20 @@ impl PassContext {
     /// Whether lanes may differ where the value is defined.
     pub fn is_divergent(&self, value: Value) -> bool {
         // SAFETY: any value may be asked.
-        unsafe { shim::wavelift_is_divergent(self, value.0) }
+        unsafe { shim::wavelift_is_divergent(&self.raw, value.0) }
     }
 
     /// Whether lanes may differ where the value is used, as they do after a divergent loop exit.
     pub fn is_divergent_use(&self, user: Value, operand: u32) -> bool {
         assert!(user.is_instruction() && operand < user.operand_count());
         // SAFETY: the instruction has this operand.
-        unsafe { shim::wavelift_is_divergent_use(self, user.0, operand) }
+        unsafe { shim::wavelift_is_divergent_use(&self.raw, user.0, operand) }
     }
 
     /// Whether `to` lies outside a cycle that holds `from`.
     pub fn leaves_cycle(&self, from: Block, to: Block) -> bool {
         // SAFETY: the blocks are live.
-        unsafe { shim::wavelift_leaves_cycle(self, from.0, to.0) }
+        unsafe { shim::wavelift_leaves_cycle(&self.raw, from.0.as_mut_ptr(), to.0.as_mut_ptr()) }
     }
 
     /// What branches and loop counts say about an integer, at an instruction that it dominates.
@@ -61,8 +62,8 @@ impl PassContext {
         // SAFETY: the integer has at most 64 bits, and `at` is an instruction.
         let (a, b) = unsafe {
             (
-                shim::wavelift_bounds_by_conditions(self, value.0, at.0),
-                shim::wavelift_bounds_by_evolution(self, value.0),
+                shim::wavelift_bounds_by_conditions(&self.raw, value.0, at.0),
+                shim::wavelift_bounds_by_evolution(&self.raw, value.0),
             )
         };
         let both = Bounds { low: a.low.max(b.low), high: a.high.min(b.high) };
@@ -76,7 +77,7 @@ impl PassContext {
             return (0, 0);
         }
         // SAFETY: the integer has at most 64 bits.
-        let known = unsafe { shim::wavelift_known_bits(self, value.0) };
+        let known = unsafe { shim::wavelift_known_bits(&self.raw, value.0) };
         // The sign bit also fills the bits above it, so it does not count as a low one.
         let below_sign = value.ty().integer_bits().map_or(0, |bits| bits - 1);
         let count = (known.zero | known.one).trailing_ones().min(most).min(below_sign);
@@ -87,7 +88,7 @@ impl PassContext {
     pub fn has_known_value(&self, value: Value) -> bool {
         let Some(bits) = value.ty().integer_bits().filter(|&bits| bits <= 64) else { return false };
         // SAFETY: the integer has at most 64 bits.
-        let known = unsafe { shim::wavelift_known_bits(self, value.0) };
+        let known = unsafe { shim::wavelift_known_bits(&self.raw, value.0) };
         (known.zero | known.one).count_ones() == bits
     }
 
@@ -95,46 +96,41 @@ impl PassContext {
     pub fn demanded_width(&self, instruction: Value) -> u32 {
         assert!(instruction.is_instruction() && instruction.ty().integer_bits().is_some());
         // SAFETY: the value is an integer instruction.
-        unsafe { shim::wavelift_demanded_width(self, instruction.0) }
+        unsafe { shim::wavelift_demanded_width(&self.raw, instruction.0) }
     }
 
-    pub fn loop_of(&self, block: Block) -> Option<Loop> {
+    pub fn loop_of(&self, block: Block) -> Option<Loop<'_>> {
         // SAFETY: the block is live.
-        Loop::non_null(unsafe { shim::wavelift_loop_of(self, block.0) })
+        Loop::non_null(unsafe { shim::wavelift_loop_of(&self.raw, block.0.as_mut_ptr()) })
     }
 
     pub fn trip_count(&self, of: Loop) -> Option<u32> {
         // SAFETY: the loop is live.
-        Some(unsafe { shim::wavelift_trip_count(self, of.0) }).filter(|&trips| trips > 0)
+        Some(unsafe { shim::wavelift_trip_count(&self.raw, of.0) }).filter(|&trips| trips > 0)
     }
 
     pub fn max_trip_count(&self, of: Loop) -> Option<u32> {
         // SAFETY: the loop is live.
-        Some(unsafe { shim::wavelift_max_trip_count(self, of.0) }).filter(|&trips| trips > 0)
+        Some(unsafe { shim::wavelift_max_trip_count(&self.raw, of.0) }).filter(|&trips| trips > 0)
     }
 
     /// The immediate dominator. The entry and unreachable blocks have none.
-    pub fn dominator(&self, block: Block) -> Option<Block> {
+    pub fn dominator(&self, block: Block) -> Option<Block<'_>> {
         // SAFETY: the block is live.
-        let raw = unsafe { shim::wavelift_dominator(self, block.0) };
-        (!raw.is_null()).then_some(Block(raw))
+        Block::non_null(unsafe { shim::wavelift_dominator(&self.raw, block.0.as_mut_ptr()) })
     }
 
     /// How often one lane runs a block, on a scale of the function's own.
     pub fn block_frequency(&self, block: Block) -> f64 {
         // SAFETY: the block is live.
-        unsafe { shim::wavelift_block_frequency(self, block.0) as f64 }
+        unsafe { shim::wavelift_block_frequency(&self.raw, block.0.as_mut_ptr()) as f64 }
     }
 
     /// The same for all the edges from one block to another.
     pub fn edge_frequency(&self, from: Block, to: Block) -> f64 {
         // SAFETY: the blocks are live.
-        unsafe { shim::wavelift_edge_frequency(self, from.0, to.0) as f64 }
-    }
-
-    /// Drops the analyses that such a change outdates.
-    pub fn forget_analyses(&self, change: Change) {
-        // SAFETY: only `Loop` points into an analysis, and none is kept across a change.
-        unsafe { shim::wavelift_forget_analyses(self, change) }
+        unsafe {
+            shim::wavelift_edge_frequency(&self.raw, from.0.as_mut_ptr(), to.0.as_mut_ptr()) as f64
+        }
     }
 }

@@ -6,7 +6,7 @@
 
 use super::{Opcode, Type, Value, shim};
 use llvm_sys::LLVMTypeKind;
-use llvm_sys::prelude::LLVMTypeRef;
+use llvm_sys::prelude::{LLVMTypeRef, LLVMValueRef};
 use std::ffi::CStr;
 use std::sync::LazyLock;
 
@@ -33,6 +33,13 @@ pub fn opcode(value: Value) -> Opcode {
 // SAFETY: a C enum is returned as an integer.
 unsafe extern "C" {
     fn LLVMGetTypeKind(ty: LLVMTypeRef) -> u32;
+    fn LLVMGetValueKind(value: LLVMValueRef) -> u32;
+}
+
+/// An `LLVMValueKind`, or one that a later version has added.
+pub fn value_kind(value: Value) -> u32 {
+    // SAFETY: any value may be asked.
+    unsafe { LLVMGetValueKind(value.0) }
 }
 
 /// `None` for a type that has no `Shape`. Among those are 19's `x86_mmx` and 23's byte types.

@@ -1,14 +1,16 @@
 //! The function under a pass, with its pass manager and target machine.
 
-use super::shim::{self, Opaque};
-use super::{Feature, Function, Machine, Module, Value};
-use llvm_sys::prelude::LLVMValueRef;
-use llvm_sys::target_machine::LLVMTargetMachineRef;
+use super::module::Search;
+use super::{Feature, Function, Machine, Module, Value, shim};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::RefCell;
+use std::rc::Rc;
 
 /// How much of a function a pass has changed, in rising order.
 #[repr(u8)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Change {
+    #[default]
     None,
     Instructions,
     ControlFlow,
@@ -17,7 +19,6 @@ pub enum Change {
 /// The extension points of LLVM's default pipelines that the shim offers.
 #[repr(u8)]
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "the shim constructs them")]
 pub enum PipelinePoint {
     Start,
     EarlySimplification,
@@ -34,48 +35,52 @@ pub struct LaunchBounds {
     pub waves: [u32; 2],
 }
 
-/// `wavelift::PassContext`. Its pointers are valid while the pass runs.
-#[repr(C)]
+/// What a pass remembers from one function to the next.
+#[derive(Default)]
+pub(super) struct PassState {
+    pub reported_errors: RefCell<FxHashSet<String>>,
+    pub searches: RefCell<FxHashMap<&'static str, Search>>,
+}
+
+/// The owner of the IR while a pass runs on one function. Handles borrow it.
 pub struct PassContext {
-    pub(super) function: LLVMValueRef,
-    pub(super) analyses: Opaque,
-    pub(super) machine: LLVMTargetMachineRef,
-    pub(super) reported_errors: Opaque,
+    pub(super) raw: shim::PassContext,
+    pub(super) state: Rc<PassState>,
 }
 
 impl PassContext {
-    pub fn function(&self) -> Function {
-        Function(Value(self.function))
+    pub fn function(&self) -> Function<'_> {
+        Value::new(self.raw.function).as_function().expect("a function")
     }
 
-    pub fn module(&self) -> Module {
+    pub fn module(&self) -> Module<'_> {
         self.function().module()
     }
 
     /// `None` in a host that was built without this target.
-    pub fn machine(&self) -> Option<Machine> {
-        Machine::non_null(self.machine)
+    pub fn machine(&self) -> Option<Machine<'_>> {
+        Machine::non_null(self.raw.machine)
     }
 
     /// Whether the function's subtarget has a feature. It has none that this LLVM does not know.
     pub fn has(&self, feature: Feature) -> bool {
         let bit = self.machine().and_then(|machine| machine.bit(feature));
         // SAFETY: the machine exists, and the bit is one of its features.
-        bit.is_some_and(|bit| unsafe { shim::wavelift_has_feature(self, bit) })
+        bit.is_some_and(|bit| unsafe { shim::wavelift_has_feature(&self.raw, bit) })
     }
 
     /// The features of a function that has no `target-features` attribute.
     pub fn default_features(&self) -> String {
         assert!(self.machine().is_some());
         // SAFETY: the machine exists and owns the string.
-        unsafe { shim::wavelift_default_features(self).read() }.unwrap_or_default()
+        unsafe { shim::wavelift_default_features(&self.raw).read() }.unwrap_or_default()
     }
 
     /// The target's reading of the launch attributes. `None` if this LLVM cannot be asked.
     pub fn launch_bounds(&self) -> Option<LaunchBounds> {
         let mut named = Vec::new();
         // SAFETY: the vector outlives the call.
-        unsafe { shim::wavelift_launch_bounds(self, &mut named, shim::push_pair) };
+        unsafe { shim::wavelift_launch_bounds(&self.raw, &mut named, shim::push_pair) };
         let bound = |name: &str| {
             // SAFETY: the names are literals of the target.
             let found =
@@ -94,6 +99,7 @@ impl PassContext {
     /// Whether inlining `callee` here is legal, whatever it costs.
     pub fn can_inline(&self, callee: Function) -> bool {
         // SAFETY: the shim looks into the body only of a definition.
-        !callee.is_declaration() && unsafe { shim::wavelift_is_inline_viable(self, callee.0.0) }
+        !callee.is_declaration()
+            && unsafe { shim::wavelift_is_inline_viable(&self.raw, callee.value().0) }
     }
 }

@@ -1,4 +1,7 @@
 //! Source locations and source variables.
+//!
+//! inkwell cannot wrap a location that the shim gives, or name a location's file, so llvm-sys reads
+//! them.
 
 use super::{Opcode, Value, shim};
 use llvm_sys::debuginfo::*;
@@ -84,16 +87,14 @@ impl Variable {
     }
 }
 
-impl Value {
+impl Value<'_> {
     pub fn location(self) -> Option<Location> {
-        assert!(self.is_instruction());
-        // SAFETY: the value is an instruction.
-        Location::with_line(unsafe { LLVMInstructionGetDebugLoc(self.0) })
+        Location::with_line(self.instruction().get_debug_location()?.as_mut_ptr())
     }
 
-    /// Takes back the claim that any source variable lives in this alloca.
+    /// Takes back the claim that any source variable lives in this alloca, or is set by this store.
     pub fn forget_variables(self) {
-        assert_eq!(self.opcode(), Opcode::Alloca);
+        assert!(self.is_instruction());
         // SAFETY: the value is an instruction.
         unsafe { shim::wavelift_erase_debug_records(self.0) }
     }

@@ -42,7 +42,7 @@ impl PassContext {
     /// Whether anyone listens, so that the work of wording a remark can be skipped.
     pub fn wants_remarks(&self, pass: &'static CStr) -> bool {
         // SAFETY: the name is terminated.
-        unsafe { shim::wavelift_remarks_enabled(self, pass.as_ptr()) }
+        unsafe { shim::wavelift_remarks_enabled(&self.raw, pass.as_ptr()) }
     }
 
     pub fn emit(&self, pass: &'static CStr, remark: &Remark) {
@@ -57,7 +57,7 @@ impl PassContext {
         // SAFETY: the strings outlive the call, and the shim accepts a null location.
         unsafe {
             shim::wavelift_remark(
-                self,
+                &self.raw,
                 remark.kind,
                 pass.as_ptr(),
                 Text::of(remark.name),
@@ -70,7 +70,9 @@ impl PassContext {
 
     /// Fails the compile. A pass reports the same message only once, however many functions it sees.
     pub fn error(&self, message: &str) {
-        // SAFETY: the string outlives the call.
-        unsafe { shim::wavelift_error_once(self, Text::of(message)) }
+        if self.state.reported_errors.borrow_mut().insert(message.into()) {
+            // SAFETY: the string outlives the call.
+            unsafe { shim::wavelift_error(&self.raw, Text::of(message)) }
+        }
     }
 }

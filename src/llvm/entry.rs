@@ -1,9 +1,11 @@
 //! What the host and the shim call. No panic leaves this file.
 
+use super::context::PassState;
 use super::shim::{self, Opaque, Text};
 use super::{Change, Machine, PassContext, PipelinePoint, compat, host};
 use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 use std::sync::OnceLock;
 
 /// `MostPasses` in the shim.
@@ -16,7 +18,7 @@ pub trait Pass: Sync {
     /// Whether it runs even where LLVM skips passes, as under `-opt-bisect-limit`.
     fn is_required(&self) -> bool;
 
-    fn run(&self, context: &PassContext, parameters: &str) -> anyhow::Result<Change>;
+    fn run(&self, context: &mut PassContext, parameters: &str) -> anyhow::Result<Change>;
 }
 
 /// What [`export_plugin`] offers to the host.
@@ -111,33 +113,48 @@ extern "C" fn wavelift_passes_at(point: PipelinePoint, speed_level: u32) -> Text
     Text::of(plugin().passes_at(point, speed_level))
 }
 
-#[unsafe(no_mangle)]
-extern "C" fn wavelift_run_pass(pass: u32, parameters: Text, context: PassContext) -> Change {
-    // SAFETY: the pass object owns the string for the length of this call.
-    let parameters = unsafe { parameters.read() }.unwrap_or_default();
-    guarded(
-        || context.function().name(),
-        || plugin().pass(pass as usize).expect("a registered pass").run(&context, &parameters),
-        |message| context.error(message),
-    )
+/// A pass at one place in a pipeline.
+struct Instance {
+    pass: &'static dyn Pass,
+    parameters: String,
+    state: Rc<PassState>,
 }
 
-/// Runs `pass`, and hands its error or its panic to `report`.
-fn guarded(
+#[unsafe(no_mangle)]
+extern "C" fn wavelift_pass_new(pass: u32, parameters: Text) -> Box<Instance> {
+    Box::new(Instance {
+        pass: plugin().pass(pass as usize).expect("a registered pass"),
+        // SAFETY: the shim owns the string for the length of this call.
+        parameters: unsafe { parameters.read() }.unwrap_or_default(),
+        state: Rc::default(),
+    })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wavelift_pass_delete(_: Box<Instance>) {}
+
+#[unsafe(no_mangle)]
+extern "C" fn wavelift_run_pass(instance: &Instance, raw: shim::PassContext) -> Change {
+    let mut context = PassContext { raw, state: instance.state.clone() };
+    let outcome =
+        catch_unwind(AssertUnwindSafe(|| instance.pass.run(&mut context, &instance.parameters)));
+    change_or_message(outcome, || context.function().name()).unwrap_or_else(|message| {
+        context.error(&message);
+        Change::ControlFlow
+    })
+}
+
+/// Words a pass's error or panic for the user.
+fn change_or_message(
+    outcome: std::thread::Result<anyhow::Result<Change>>,
     function_name: impl FnOnce() -> String,
-    pass: impl FnOnce() -> anyhow::Result<Change>,
-    report: impl FnOnce(&str),
-) -> Change {
-    match catch_unwind(AssertUnwindSafe(pass)) {
-        Ok(Ok(change)) => return change,
-        Ok(Err(error)) => report(&format!("wavelift: {error:#}")),
-        Err(panic) => {
-            let cause = panic.downcast_ref::<String>().map(String::as_str);
-            let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
-            report(&format!("wavelift: internal error in function '{}': {cause}", function_name()));
-        }
-    }
-    Change::ControlFlow
+) -> Result<Change, String> {
+    let result = outcome.map_err(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str);
+        let cause = cause.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause");
+        format!("wavelift: internal error in function '{}': {cause}", function_name())
+    })?;
+    result.map_err(|error| format!("wavelift: {error:#}"))
 }
 
 #[cfg(test)]
@@ -146,10 +163,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_error_that_names_the_function() {
-        let mut reported = String::new();
-        let change =
-            guarded(|| "blur".into(), || panic!("slot {}", 7), |message| reported += message);
-        assert_eq!(reported, "wavelift: internal error in function 'blur': slot 7");
-        assert_eq!(change, Change::ControlFlow);
+        let message = change_or_message(catch_unwind(|| panic!("slot {}", 7)), || "blur".into());
+        assert_eq!(message, Err("wavelift: internal error in function 'blur': slot 7".into()));
     }
 }

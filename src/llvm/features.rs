@@ -1,8 +1,10 @@
 //! The subtarget features that the passes ask about, by the names of each LLVM.
 
+use super::Borrow;
 use super::shim::{self, Text};
 use anyhow::{Result, ensure};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
+use std::marker::PhantomData;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Feature {
@@ -48,11 +50,11 @@ const SPELLINGS: [Spelling; 15] = [
 
 /// The host's target machine.
 #[derive(Clone, Copy)]
-pub struct Machine(pub(super) LLVMTargetMachineRef);
+pub struct Machine<'ir>(pub(super) LLVMTargetMachineRef, Borrow<'ir>);
 
-impl Machine {
-    pub(super) fn non_null(raw: LLVMTargetMachineRef) -> Option<Machine> {
-        (!raw.is_null()).then_some(Machine(raw))
+impl Machine<'_> {
+    pub(super) fn non_null(raw: LLVMTargetMachineRef) -> Option<Self> {
+        (!raw.is_null()).then_some(Machine(raw, PhantomData))
     }
 
     pub(super) fn bit(self, feature: Feature) -> Option<u32> {

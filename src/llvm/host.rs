@@ -54,7 +54,7 @@ pub fn check_layout(machine: Machine) -> Result<(), String> {
     if agrees { Ok(()) } else { Err(refusal("another build, whose structures differ")) }
 }
 
-impl Machine {
+impl Machine<'_> {
     pub fn triple(self) -> String {
         // SAFETY: the machine is live, and stays the host's.
         let machine = ManuallyDrop::new(unsafe { TargetMachine::new(self.0) });

@@ -1,8 +1,15 @@
 //! What can be asked of instructions, and LLVM's utilities that act on one.
+//!
+//! inkwell's opcodes are those of one LLVM, it has neither a shuffle's mask nor all of a GEP's
+//! flags, and it panics on an alloca or a phi of a type that it does not know. llvm-sys serves for
+//! those.
 
+use super::function::attribute_kind;
 use super::{Block, Function, IntPredicate, Value, compat, shim};
+use inkwell::attributes::AttributeLoc;
+use llvm_sys::LLVMValueKind::LLVMInlineAsmValueKind;
 use llvm_sys::core::*;
-use llvm_sys::{LLVMAttributeFunctionIndex, LLVMGEPFlagInBounds, LLVMGEPFlagNUW};
+use llvm_sys::{LLVMGEPFlagInBounds, LLVMGEPFlagNUW};
 
 /// The operations that the passes tell apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +21,8 @@ pub enum Opcode {
     Phi,
     Select,
     Call,
+    /// `invoke` and `callbr`, which end a block.
+    BranchingCall,
     ICmp,
     Freeze,
     BitCast,
@@ -48,6 +57,7 @@ impl Opcode {
             "phi" => Self::Phi,
             "select" => Self::Select,
             "call" => Self::Call,
+            "invoke" | "callbr" => Self::BranchingCall,
             "icmp" => Self::ICmp,
             "freeze" => Self::Freeze,
             "bitcast" => Self::BitCast,
@@ -76,54 +86,47 @@ impl Opcode {
 
 /// A GEP's offset in bytes: `constant + Σ index × scale`, each index sign-extended.
 #[derive(Clone, Debug)]
-pub struct GepOffset {
+pub struct GepOffset<'ir> {
     pub constant: i64,
-    pub terms: Vec<(Value, i64)>,
+    pub terms: Vec<(Value<'ir>, i64)>,
     pub in_bounds: bool,
     pub no_unsigned_wrap: bool,
 }
 
-impl Value {
+impl<'ir> Value<'ir> {
     /// Of an instruction or a constant expression; `Other` for any other value.
     pub fn opcode(self) -> Opcode {
         compat::opcode(self)
     }
 
-    pub fn block(self) -> Block {
-        assert!(self.is_instruction());
-        // SAFETY: the value is an instruction, and none is ever left outside a block.
-        Block(unsafe { LLVMGetInstructionParent(self.0) })
+    pub fn block(self) -> Block<'ir> {
+        Block(self.instruction().get_parent().expect("an instruction in a block"))
     }
 
-    pub fn next_instruction(self) -> Option<Value> {
-        assert!(self.is_instruction());
-        // SAFETY: the value is an instruction.
-        Value::non_null(unsafe { LLVMGetNextInstruction(self.0) })
+    pub fn next_instruction(self) -> Option<Value<'ir>> {
+        self.instruction().get_next_instruction().map(Value::of)
     }
 
     pub fn is_volatile(self) -> bool {
-        // SAFETY: only a load or a store is asked.
         matches!(self.opcode(), Opcode::Load | Opcode::Store)
-            && unsafe { LLVMGetVolatile(self.0) != 0 }
+            && self.instruction().get_volatile() == Ok(true)
     }
 
     pub fn predicate(self) -> IntPredicate {
-        assert!(self.is(LLVMIsAICmpInst));
-        // SAFETY: the value is an `icmp`.
-        IntPredicate::from(unsafe { LLVMGetICmpPredicate(self.0) })
+        assert_eq!(self.opcode(), Opcode::ICmp);
+        self.instruction().get_icmp_predicate().expect("a comparison")
     }
 
     /// The predecessor of each operand of a phi.
-    pub fn incoming_blocks(self) -> impl Iterator<Item = Block> {
-        assert!(self.is(LLVMIsAPHINode));
-        // SAFETY: the value is a phi, with one block for each operand.
-        (0..self.operand_count()).map(move |i| Block(unsafe { LLVMGetIncomingBlock(self.0, i) }))
+    pub fn incoming_blocks(self) -> impl Iterator<Item = Block<'ir>> {
+        // SAFETY: the value is a phi, and the index is in range.
+        let block = move |index| Block::non_null(unsafe { LLVMGetIncomingBlock(self.0, index) });
+        (0..self.phi().count_incoming()).filter_map(block)
     }
 
-    pub fn add_incoming(self, value: Value, from: Block) {
-        assert!(self.is(LLVMIsAPHINode) && self.ty() == value.ty());
-        // SAFETY: the value is a phi of this type, and each array has one element.
-        unsafe { LLVMAddIncoming(self.0, [value.0].as_mut_ptr(), [from.0].as_mut_ptr(), 1) }
+    pub fn add_incoming(self, value: Value<'ir>, from: Block<'ir>) {
+        assert_eq!(self.ty(), value.ty());
+        self.phi().add_incoming(&[(&value.basic(), from.0)]);
     }
 
     pub fn is_extract_element(self) -> bool {
@@ -136,17 +139,15 @@ impl Value {
         has_index.then(|| self.operand_count() - 1)
     }
 
-    pub fn set_element_index(self, index: Value) {
+    pub fn set_element_index(self, index: Value<'ir>) {
         let operand = self.element_index().expect("an access to an element");
-        assert!(index.ty().integer_bits().is_some());
-        // SAFETY: the operand is the index, which may be any integer.
-        unsafe { LLVMSetOperand(self.0, operand, index.0) }
+        self.instruction().set_operand(operand, index.int());
     }
 
     /// The operand and the element from which a element of a `Regroup` is copied. A scalar has element 0.
     ///
     /// `None` if that is decided at run time, or the element is poison, or this is an aggregate.
-    pub fn element_source(self, element: u32) -> Option<(Value, u32)> {
+    pub fn element_source(self, element: u32) -> Option<(Value<'ir>, u32)> {
         let index = |operand: u32| u32::try_from(self.operand(operand).as_unsigned()?).ok();
         if self.is_extract_element() {
             return Some((self.operand(0), index(1)?));
@@ -165,8 +166,8 @@ impl Value {
     }
 
     /// `None` for a scalable or a vector GEP.
-    pub fn gep_offset(self) -> Option<GepOffset> {
-        assert!(self.is(LLVMIsAGetElementPtrInst));
+    pub fn gep_offset(self) -> Option<GepOffset<'ir>> {
+        assert!(self.is_instruction() && self.opcode() == Opcode::Gep);
         self.ty().pointer_space()?;
         let mut terms = Vec::new();
         // SAFETY: the value is a GEP instruction.
@@ -179,7 +180,7 @@ impl Value {
         let (_, constant) = terms.pop().filter(|_| known)?;
         Some(GepOffset {
             constant,
-            terms: terms.into_iter().map(|(index, scale)| (Value(index), scale)).collect(),
+            terms: terms.into_iter().map(|(index, scale)| (Value::new(index), scale)).collect(),
             in_bounds: flags & LLVMGEPFlagInBounds != 0,
             no_unsigned_wrap: flags & LLVMGEPFlagNUW != 0,
         })
@@ -187,33 +188,31 @@ impl Value {
 
     /// The bytes of an alloca that runs once, with a size known before run time.
     pub fn static_alloca_size(self) -> Option<u64> {
-        assert!(self.is(LLVMIsAAllocaInst));
+        assert_eq!(self.opcode(), Opcode::Alloca);
         let mut bytes = 0;
         // SAFETY: the value is an alloca.
         unsafe { shim::wavelift_static_alloca_size(self.0, &mut bytes) }.then_some(bytes)
     }
 
     pub fn allocated_type(self) -> super::Type {
-        assert!(self.is(LLVMIsAAllocaInst));
+        assert_eq!(self.opcode(), Opcode::Alloca);
         // SAFETY: the value is an alloca.
         super::Type(unsafe { LLVMGetAllocatedType(self.0) })
     }
 
     /// True of `call`, `invoke` and `callbr`.
     pub fn is_any_call(self) -> bool {
-        self.is(LLVMIsACallInst) || self.is(LLVMIsAInvokeInst) || self.is(LLVMIsACallBrInst)
+        matches!(self.opcode(), Opcode::Call | Opcode::BranchingCall)
     }
 
-    fn called_value(self) -> Option<Value> {
+    fn called_value(self) -> Option<Value<'ir>> {
         // SAFETY: only a call is asked.
-        self.is_any_call().then(|| Value(unsafe { LLVMGetCalledValue(self.0) }))
+        self.is_any_call().then(|| Value::new(unsafe { LLVMGetCalledValue(self.0) }))
     }
 
     /// The function that a call names, if the two agree on its type.
-    pub fn callee(self) -> Option<Function> {
-        let callee = self.called_value()?.as_function()?;
-        // SAFETY: the value is a call.
-        (unsafe { LLVMGetCalledFunctionType(self.0) } == callee.0.global_type().0).then_some(callee)
+    pub fn callee(self) -> Option<Function<'ir>> {
+        self.call()?.get_called_fn_value().map(Function)
     }
 
     /// A call of anything but an intrinsic, or of an intrinsic that calls its operand.
@@ -222,7 +221,7 @@ impl Value {
     }
 
     pub fn is_inline_assembly(self) -> bool {
-        self.called_value().is_some_and(|called| called.is(LLVMIsAInlineAsm))
+        self.called_value().is_some_and(|called| called.is_one_of([LLVMInlineAsmValueKind]))
     }
 
     /// The name of the intrinsic that this calls, without `llvm.` and the type suffixes.
@@ -232,9 +231,7 @@ impl Value {
 
     /// A call's first operands are its arguments.
     pub fn argument_count(self) -> u32 {
-        assert!(self.is_any_call());
-        // SAFETY: the value is a call.
-        unsafe { LLVMGetNumArgOperands(self.0) }
+        self.call().expect("a call").count_arguments()
     }
 
     pub fn argument_alignment(self, argument: u32) -> u64 {
@@ -244,26 +241,18 @@ impl Value {
     }
 
     pub fn has_operand_bundles(self) -> bool {
-        // SAFETY: only a call is asked.
-        self.is_any_call() && unsafe { LLVMGetNumOperandBundles(self.0) > 0 }
+        self.call().is_some_and(|call| call.get_operand_bundles().next().is_some())
     }
 
     pub fn has_call_attribute(self, name: &str) -> bool {
-        assert!(self.is_any_call());
-        let kind = super::function::attribute_kind(name);
-        // SAFETY: the value is a call.
-        !unsafe { LLVMGetCallSiteEnumAttribute(self.0, LLVMAttributeFunctionIndex, kind) }.is_null()
+        let call = self.call().expect("a call");
+        call.get_enum_attribute(AttributeLoc::Function, attribute_kind(name)).is_some()
     }
 
     pub fn add_call_attribute(self, name: &str) {
-        assert!(self.is_any_call());
-        let (kind, module) =
-            (super::function::attribute_kind(name), self.block().function().module());
-        // SAFETY: the value is a call, and the attribute is of its context.
-        unsafe {
-            let attribute = LLVMCreateEnumAttribute(module.context(), kind, 0);
-            LLVMAddCallSiteAttribute(self.0, LLVMAttributeFunctionIndex, attribute);
-        }
+        let context = self.block().function().module().context();
+        let attribute = context.create_enum_attribute(attribute_kind(name), 0);
+        self.call().expect("a call").add_attribute(AttributeLoc::Function, attribute);
     }
 
     pub fn is_cast(self) -> bool {
@@ -275,20 +264,25 @@ impl Value {
     }
 
     /// Whether this cast of a constant could be written as a constant.
-    pub fn cast_folds(self, source: Value) -> bool {
+    pub fn cast_folds(self, source: Value<'ir>) -> bool {
         assert!(self.is_cast() && source.is_constant() && source.ty() == self.operand(0).ty());
         // SAFETY: the value is a cast, and the constant has the type of its operand.
         unsafe { shim::wavelift_cast_folds(self.0, source.0) }
     }
 
-    /// Moves this instruction and those after it to a new block, and branches there.
-    pub fn split_block_before(self) -> Block {
+    /// Moves this instruction and those after it to a new block. The old one is left without a
+    /// terminator.
+    pub fn split_block_before(self) -> Block<'ir> {
         assert!(self.is_instruction() && self.opcode() != Opcode::Phi);
+        let first_half = self.block();
         // SAFETY: the value is an instruction past the phis.
-        Block(unsafe { shim::wavelift_split_block(self.0) })
+        let second_half = Block::non_null(unsafe { shim::wavelift_split_block(self.0) });
+        // LLVM has just made this branch, so no handle names it.
+        first_half.terminator().instruction().erase_from_basic_block();
+        second_half.expect("a new block")
     }
 
-    pub fn move_before(self, next: Value) {
+    pub fn move_before(self, next: Value<'ir>) {
         assert!(self.is_instruction() && next.is_instruction());
         // SAFETY: both are instructions.
         unsafe { shim::wavelift_move_before(self.0, next.0) }
@@ -297,14 +291,12 @@ impl Value {
     /// A constant that answers a call of `llvm.objectsize`, which then no longer asks for more.
     ///
     /// LLVM's run-time answer mixes 32-bit and 64-bit offsets behind a cast to flat.
-    pub fn lower_object_size(self) -> Value {
+    pub fn lower_object_size(self) -> Value<'ir> {
         const IS_DYNAMIC: u32 = 3;
         assert_eq!(self.intrinsic(), Some("objectsize"));
+        self.instruction().set_operand(IS_DYNAMIC, self.operand(IS_DYNAMIC).ty().zero().basic());
         // SAFETY: the value is such a call; the shim asks for an answer in every case.
-        unsafe {
-            LLVMSetOperand(self.0, IS_DYNAMIC, self.operand(IS_DYNAMIC).ty().constant(0).0);
-            Value(shim::wavelift_lower_object_size(self.0))
-        }
+        Value::new(unsafe { shim::wavelift_lower_object_size(self.0) })
     }
 
     /// Takes the value out of the operand bundles of `llvm.assume`.

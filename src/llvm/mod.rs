@@ -1,10 +1,15 @@
 //! Safe wrappers over LLVM: all the `unsafe`, and all that depends on LLVM's version.
 //!
-//! [`Value`], [`Type`] and [`Block`] are plain copies of the host's pointers. Every `SAFETY`
-//! comment here leans on one rule: *a wrapper names a live object of the host's context.* The
-//! passes keep it by erasing last, through [`DeadInstructions`], and by holding [`Tracked`] or [`Weak`]
-//! handles across a change. A wrapper checks the kind of its object before it calls a function
-//! that needs one, so a misuse is a panic, which [`entry`] reports, and not a wild read.
+//! Every `SAFETY` comment here leans on one rule: *a handle names a live object.* The compiler
+//! keeps it. A [`Value`], [`Block`], [`Function`], [`Module`], [`Loop`] or [`Builder`] borrows the
+//! [`PassContext`] for `'ir`, and whatever frees IR or analyses takes that context as `&mut`. Only
+//! [`Weak`] handles cross such a call. Types, plain constants and debug locations belong to the
+//! `LLVMContext`, which no pass can free, so they borrow nothing.
+//!
+//! A wrapper checks the kind of its object before it calls a function that needs one, so a misuse
+//! is a panic, which `entry` reports, and not a wild read.
+//!
+//! The wrappers work through inkwell where they can. Each file says why it calls llvm-sys if it does.
 #![allow(unsafe_code)]
 
 mod analyses;
@@ -14,15 +19,18 @@ mod context;
 mod debug;
 mod diagnostics;
 mod entry;
+mod erase;
 mod features;
 mod flow;
 mod function;
 mod handles;
 pub mod host;
 mod instruction;
+mod module;
 pub mod options;
 mod sandbox;
 mod shim;
+mod typed;
 mod types;
 mod value;
 
@@ -33,15 +41,20 @@ pub use debug::Location;
 pub use diagnostics::{Remark, RemarkKind};
 pub(crate) use entry::export_plugin;
 pub use entry::{Pass, Plugin, PluginInfo};
+pub use erase::DeadInstructions;
 pub use features::{Feature, Machine};
 pub use flow::{backward_slice, forward_slice};
-pub use function::{Block, Function, Module};
-pub use handles::{DeadInstructions, Weak};
+pub use function::{Block, Function};
+pub use handles::Weak;
 pub use inkwell::IntPredicate;
 pub use instruction::Opcode;
+pub use module::Module;
 pub use sandbox::Sandbox;
 pub use types::{Shape, Type};
 pub use value::Value;
+
+/// The borrow of the pass context that keeps a handle's object alive.
+type Borrow<'ir> = std::marker::PhantomData<&'ir PassContext>;
 
 /// AMDGPU's address spaces.
 pub mod space {
@@ -50,6 +63,10 @@ pub mod space {
     pub const CONSTANT: u32 = 4;
     pub const PRIVATE: u32 = 5;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("soundness.md")]
+struct Soundness;
 
 // The unit tests have no host to take LLVM from.
 #[cfg(test)]

@@ -1,13 +1,13 @@
 //! The shim's functions and structures, as `cpp-shim/` defines them.
 
-use super::{Bounds, Change, PassContext, RemarkKind};
-use llvm_sys::error::LLVMErrorRef;
+use super::{Bounds, Change, PipelinePoint, RemarkKind};
 use llvm_sys::prelude::{
     LLVMBasicBlockRef as BlockRef, LLVMMetadataRef as MetadataRef, LLVMModuleRef as ModuleRef,
     LLVMTypeRef as TypeRef, LLVMValueRef as ValueRef,
 };
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 use std::ffi::{c_char, c_void};
+use std::mem::offset_of;
 
 pub type Opaque = *mut c_void;
 
@@ -48,6 +48,15 @@ impl Text {
     }
 }
 
+/// Its pointers are valid while the pass runs.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct PassContext {
+    pub function: ValueRef,
+    pub analyses: Opaque,
+    pub machine: LLVMTargetMachineRef,
+}
+
 #[repr(C)]
 pub struct Bits {
     pub zero: u64,
@@ -72,6 +81,33 @@ pub struct Variable {
     pub operation_count: usize,
 }
 
+/// The size of a structure, and the offset of each field.
+macro_rules! assert_layout {
+    ($name:ty: $size:literal, $($field:ident: $offset:literal),+) => {
+        const _: () = assert!(size_of::<$name>() == $size $(&& offset_of!($name, $field) == $offset)+);
+    };
+}
+
+/// That an enumeration is a byte, and the number of each variant.
+macro_rules! assert_numbers {
+    ($name:ident: $($variant:ident = $number:literal),+) => {
+        const _: () = assert!(size_of::<$name>() == 1 $(&& $name::$variant as u8 == $number)+);
+    };
+}
+
+// `cpp-shim/Shim.h` asserts the same figures.
+assert_layout!(Text: 16, data: 0, size: 8);
+assert_layout!(PassContext: 24, function: 0, analyses: 8, machine: 16);
+assert_layout!(Bounds: 16, low: 0, high: 8);
+assert_layout!(Bits: 16, zero: 0, one: 8);
+assert_layout!(RemarkField: 32, key: 0, content: 16);
+assert_layout!(Variable: 64, node: 0, location: 8, name: 16, first_bit: 32, bits: 40,
+    operations: 48, operation_count: 56);
+assert_numbers!(Change: None = 0, Instructions = 1, ControlFlow = 2);
+assert_numbers!(RemarkKind: Passed = 0, Missed = 1, Analysis = 2, Warning = 3);
+assert_numbers!(PipelinePoint: Start = 0, EarlySimplification = 1, FullLinkEarly = 2,
+    Peephole = 3, VectorizerEnd = 4, Last = 5);
+
 /// Callbacks with which the shim fills a `Vec`; the signature ties the two types together.
 pub extern "C" fn push<T>(sink: &mut Vec<T>, item: T) {
     sink.push(item);
@@ -91,7 +127,7 @@ unsafe extern "C" {
     pub fn wavelift_fatal_error(message: Text) -> !;
     pub fn wavelift_register_passes(builder: Opaque);
     pub fn wavelift_extend_pipelines(builder: Opaque);
-    pub fn wavelift_run_passes(pass: &PassContext, pipeline: Text) -> LLVMErrorRef;
+    pub fn wavelift_run_passes(pass: &PassContext, pipeline: Text) -> bool;
     pub fn wavelift_bool_option(name: Text) -> *const bool;
     pub fn wavelift_unsigned_option(name: Text) -> *const u32;
     pub fn wavelift_parse_unsigned(digits: Text, number: &mut u32) -> bool;
@@ -183,7 +219,7 @@ unsafe extern "C" {
         fields: *const RemarkField,
         count: usize,
     );
-    pub fn wavelift_error_once(pass: &PassContext, message: Text);
+    pub fn wavelift_error(pass: &PassContext, message: Text);
     pub fn wavelift_variables_of(alloca: ValueRef, sink: &mut Vec<Variable>, push: Push<Variable>);
     pub fn wavelift_declare_fragment(alloca: ValueRef, whole: &Variable, first_bit: u64, bits: u64);
     pub fn wavelift_erase_debug_records(instruction: ValueRef);

@@ -1,10 +1,17 @@
 //! Types, their sizes and their constants.
+//!
+//! inkwell panics on an element or a field of a type that it does not know, cuts an array's length
+//! to 32 bits, hides the number of an address space, and has no poison for a token. It also cannot
+//! borrow a module's data layout. llvm-sys serves for those.
 
 use super::{Module, Value, compat, shim};
+use inkwell::targets::TargetData;
+use inkwell::types::{BasicType, BasicTypeEnum, IntType, StructType, VectorType};
 use llvm_sys::LLVMTypeKind as Kind;
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMTypeRef;
-use llvm_sys::target::*;
+use llvm_sys::target::LLVMGetModuleDataLayout;
+use std::mem::ManuallyDrop;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(pub(super) LLVMTypeRef);
@@ -36,34 +43,31 @@ pub enum Shape {
 
 impl Type {
     pub fn shape(self) -> Shape {
-        let ty = self.0;
         let Some(kind) = compat::type_kind(self) else { return Shape::Other };
+        let ty = self.0;
         // SAFETY: each query follows the check for its kind.
         unsafe {
             match kind {
-                Kind::LLVMIntegerTypeKind => Shape::Integer { bits: LLVMGetIntTypeWidth(ty) },
-                Kind::LLVMHalfTypeKind
-                | Kind::LLVMBFloatTypeKind
-                | Kind::LLVMFloatTypeKind
-                | Kind::LLVMDoubleTypeKind
-                | Kind::LLVMFP128TypeKind => Shape::Float,
+                Kind::LLVMIntegerTypeKind => {
+                    Shape::Integer { bits: IntType::new(ty).get_bit_width() }
+                }
                 Kind::LLVMPointerTypeKind => {
                     Shape::Pointer { space: LLVMGetPointerAddressSpace(ty) }
                 }
                 Kind::LLVMVectorTypeKind => Shape::Vector {
                     element: Type(LLVMGetElementType(ty)),
-                    length: LLVMGetVectorSize(ty),
+                    length: VectorType::new(ty).get_size(),
                 },
                 Kind::LLVMArrayTypeKind => Shape::Array {
                     element: Type(LLVMGetElementType(ty)),
                     length: LLVMGetArrayLength2(ty),
                 },
                 Kind::LLVMStructTypeKind => Shape::Struct {
-                    fields: (0..LLVMCountStructElementTypes(ty))
+                    fields: (0..StructType::new(ty).count_fields())
                         .map(|field| Type(LLVMStructGetTypeAtIndex(ty, field)))
                         .collect(),
                 },
-                _ => Shape::Other,
+                _ => Shape::Float,
             }
         }
     }
@@ -106,70 +110,62 @@ impl Type {
                 _ => {}
             }
         }
-        // SAFETY: any type may be asked.
-        unsafe { LLVMTypeIsSized(self.0) != 0 }
+        self.basic().is_sized()
     }
 
     pub fn vector(self, length: u32) -> Type {
-        assert!(length > 0);
-        // SAFETY: callers pass scalar types, and the length is not zero.
-        Type(unsafe { LLVMVectorType(self.0, length) })
+        Type::of(match self.basic() {
+            BasicTypeEnum::IntType(element) => element.vec_type(length),
+            BasicTypeEnum::FloatType(element) => element.vec_type(length),
+            other => other.into_pointer_type().vec_type(length),
+        })
     }
 
-    pub fn array(self, length: u64) -> Type {
-        // SAFETY: any sized type can be an element.
-        Type(unsafe { LLVMArrayType2(self.0, length) })
+    pub fn array(self, length: u32) -> Type {
+        Type::of(self.basic().array_type(length))
     }
 
     /// The low bits of `value`, in an integer type.
-    pub fn constant(self, value: i64) -> Value {
-        let bits = self.integer_bits().expect("an integer type");
-        let unused = 64u32.saturating_sub(bits);
-        // SAFETY: the type is an integer, and the value is a sign extension of its width.
-        Value(unsafe { LLVMConstInt(self.0, ((value << unused) >> unused) as u64, 1) })
+    pub fn constant(self, value: i64) -> Value<'static> {
+        let ty = self.basic().into_int_type();
+        Value::of(ty.const_int(value as u64, ty.get_bit_width() >= 64))
     }
 
-    pub fn undef(self) -> Value {
+    pub fn undef(self) -> Value<'static> {
+        match self.basic() {
+            BasicTypeEnum::IntType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::FloatType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::PointerType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::VectorType(ty) => Value::of(ty.get_undef()),
+            BasicTypeEnum::ArrayType(ty) => Value::of(ty.get_undef()),
+            other => Value::of(other.into_struct_type().get_undef()),
+        }
+    }
+
+    pub fn poison(self) -> Value<'static> {
         // SAFETY: the type is live.
-        Value(unsafe { LLVMGetUndef(self.0) })
+        Value::new(unsafe { LLVMGetPoison(self.0) })
     }
 
-    pub fn poison(self) -> Value {
-        // SAFETY: the type is live.
-        Value(unsafe { LLVMGetPoison(self.0) })
-    }
-
-    pub fn zero(self) -> Value {
-        assert!(self.shape() != Shape::Other);
-        // SAFETY: every type with a shape has a null value.
-        Value(unsafe { LLVMConstNull(self.0) })
-    }
-
-    /// A constant array of this element type.
-    pub fn constant_array(self, elements: &[Value]) -> Value {
-        assert!(elements.iter().all(|element| element.is_constant() && element.ty() == self));
-        let mut raw: Vec<_> = elements.iter().map(|element| element.0).collect();
-        // SAFETY: the elements are constants of this type.
-        Value(unsafe { LLVMConstArray2(self.0, raw.as_mut_ptr(), raw.len() as u64) })
+    pub fn zero(self) -> Value<'static> {
+        Value::of(self.basic().const_zero())
     }
 }
 
 /// Sizes take a type for which [`Type::has_fixed_size`] holds.
-impl Module {
-    fn layout(self) -> LLVMTargetDataRef {
+impl Module<'_> {
+    fn layout(self) -> ManuallyDrop<TargetData> {
         // SAFETY: the module is live and owns its layout.
-        unsafe { LLVMGetModuleDataLayout(self.0) }
+        ManuallyDrop::new(unsafe { TargetData::new(LLVMGetModuleDataLayout(self.0)) })
     }
 
     pub fn int(self, bits: u32) -> Type {
-        assert!(bits > 0);
-        // SAFETY: the context is live, and the width is not zero.
-        Type(unsafe { LLVMIntTypeInContext(self.context(), bits) })
+        let bits = bits.try_into().expect("a width that is not zero");
+        Type::of(self.context().custom_width_int_type(bits).expect("a width that LLVM allows"))
     }
 
     pub fn bit_size(self, ty: Type) -> u64 {
-        // SAFETY: the type is sized.
-        unsafe { LLVMSizeOfTypeInBits(self.layout(), ty.0) }
+        self.layout().get_bit_size(&ty)
     }
 
     /// The bytes that a store of the type writes.
@@ -179,13 +175,12 @@ impl Module {
 
     /// The distance between two elements of an array of the type.
     pub fn alloc_size(self, ty: Type) -> u64 {
-        // SAFETY: the type is sized.
-        unsafe { LLVMABISizeOfType(self.layout(), ty.0) }
+        self.layout().get_abi_size(&ty)
     }
 
     pub fn field_offset(self, structure: Type, field: u32) -> u64 {
-        // SAFETY: callers take the field's number from the structure's `Shape`.
-        unsafe { LLVMOffsetOfElement(self.layout(), structure.0, field) }
+        let structure = structure.basic().into_struct_type();
+        self.layout().offset_of_element(&structure, field).expect("a field of the structure")
     }
 
     /// Whether the type is a pointer that must not pass through an integer.

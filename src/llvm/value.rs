@@ -1,24 +1,39 @@
 //! What can be asked of any value, and of constants and globals.
+//!
+//! inkwell has no test of a value's kind, and panics on operands, users and types that are labels,
+//! tokens or metadata. So llvm-sys walks the graph of uses.
 
 use super::shim::{self, Text};
-use super::{Function, Module, Type};
+use super::{Borrow, Module, Opcode, Type, compat};
+use inkwell::values::IntValue;
+use llvm_sys::LLVMValueKind::{self, *};
 use llvm_sys::core::*;
-use llvm_sys::prelude::LLVMValueRef;
+use llvm_sys::prelude::{LLVMUseRef, LLVMValueRef};
 use std::iter::successors;
+use std::marker::PhantomData;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value(pub(super) LLVMValueRef);
+pub struct Value<'ir>(pub(super) LLVMValueRef, pub(super) Borrow<'ir>);
 
 type KindTest = unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef;
 
-impl Value {
-    pub(super) fn non_null(raw: LLVMValueRef) -> Option<Value> {
-        (!raw.is_null()).then_some(Value(raw))
+impl<'ir> Value<'ir> {
+    /// The caller chooses `'ir`, and takes it from the handle that led to the value.
+    pub(super) fn new(raw: LLVMValueRef) -> Value<'ir> {
+        Value(raw, PhantomData)
     }
 
-    pub(super) fn is(self, kind: KindTest) -> bool {
+    pub(super) fn non_null(raw: LLVMValueRef) -> Option<Value<'ir>> {
+        (!raw.is_null()).then_some(Value::new(raw))
+    }
+
+    pub(super) fn is(self, class: KindTest) -> bool {
         // SAFETY: the `LLVMIsA` functions take any value.
-        !unsafe { kind(self.0) }.is_null()
+        !unsafe { class(self.0) }.is_null()
+    }
+
+    pub(super) fn is_one_of<const N: usize>(self, kinds: [LLVMValueKind; N]) -> bool {
+        kinds.map(|kind| kind as u32).contains(&compat::value_kind(self))
     }
 
     pub fn ty(self) -> Type {
@@ -26,16 +41,11 @@ impl Value {
         Type(unsafe { LLVMTypeOf(self.0) })
     }
 
-    pub(super) fn raw_name(self) -> Text {
-        let mut size = 0;
-        // SAFETY: every value has a name, if only an empty one.
-        let data = unsafe { LLVMGetValueName2(self.0, &mut size) };
-        Text::from_parts(data, size)
-    }
-
     pub fn name(self) -> String {
-        // SAFETY: the value owns its name.
-        unsafe { self.raw_name().read() }.unwrap_or_default()
+        let mut size = 0;
+        // SAFETY: every value owns a name, if only an empty one.
+        unsafe { Text::from_parts(LLVMGetValueName2(self.0, &mut size), size).read() }
+            .unwrap_or_default()
     }
 
     pub fn is_instruction(self) -> bool {
@@ -51,18 +61,18 @@ impl Value {
     }
 
     pub fn is_global_variable(self) -> bool {
-        self.is(LLVMIsAGlobalVariable)
+        self.is_one_of([LLVMGlobalVariableValueKind])
     }
 
     /// An alias of a variable, or of an address in one.
     pub fn is_variable_alias(self) -> bool {
         // SAFETY: any value may be asked.
-        self.is(LLVMIsAGlobalAlias) && !unsafe { shim::wavelift_is_function_alias(self.0) }
+        self.is_one_of([LLVMGlobalAliasValueKind])
+            && !unsafe { shim::wavelift_is_function_alias(self.0) }
     }
 
     pub fn is_read_only(self) -> bool {
-        // SAFETY: only a global variable is asked.
-        self.is_global_variable() && unsafe { LLVMIsGlobalConstant(self.0) } != 0
+        self.is_global_variable() && self.global().is_some_and(|global| global.is_constant())
     }
 
     pub fn is_lds_pointer(self) -> bool {
@@ -70,45 +80,45 @@ impl Value {
     }
 
     pub fn is_block_address(self) -> bool {
-        self.is(LLVMIsABlockAddress)
+        self.is_one_of([LLVMBlockAddressValueKind])
     }
 
     pub fn is_null(self) -> bool {
-        self.is(LLVMIsAConstantPointerNull)
+        self.is_one_of([LLVMConstantPointerNullValueKind])
     }
 
     /// A constant with no undef or poison in it.
     pub fn is_plain_data(self) -> bool {
-        let kinds: [KindTest; 5] = [
-            LLVMIsAConstantInt,
-            LLVMIsAConstantFP,
-            LLVMIsAConstantPointerNull,
-            LLVMIsAConstantAggregateZero,
-            LLVMIsAConstantDataSequential,
-        ];
-        kinds.into_iter().any(|kind| self.is(kind))
+        self.is_one_of([
+            LLVMConstantIntValueKind,
+            LLVMConstantFPValueKind,
+            LLVMConstantPointerNullValueKind,
+            LLVMConstantAggregateZeroValueKind,
+            LLVMConstantDataArrayValueKind,
+            LLVMConstantDataVectorValueKind,
+        ])
     }
 
     /// True of poison too.
     pub fn is_undef(self) -> bool {
-        self.is(LLVMIsAUndefValue)
+        self.is_one_of([LLVMUndefValueValueKind, LLVMPoisonValueKind])
     }
 
-    pub fn as_function(self) -> Option<Function> {
-        self.is(LLVMIsAFunction).then_some(Function(self))
+    /// A splat is a `ConstantInt` too, of a vector type.
+    fn constant_int(self) -> Option<IntValue<'ir>> {
+        let is_scalar =
+            self.is_one_of([LLVMConstantIntValueKind]) && self.ty().integer_bits().is_some();
+        is_scalar.then(|| self.int())
     }
 
     /// A constant integer of at most 64 bits, sign-extended.
     pub fn as_signed(self) -> Option<i64> {
-        let fits = self.is(LLVMIsAConstantInt) && self.ty().integer_bits()? <= 64;
-        // SAFETY: the value is such an integer.
-        fits.then(|| unsafe { LLVMConstIntGetSExtValue(self.0) })
+        self.constant_int()?.get_sign_extended_constant()
     }
 
     /// A constant integer of at most 64 bits, zero-extended.
     pub fn as_unsigned(self) -> Option<u64> {
-        // SAFETY: `as_signed` has checked the kind and the width.
-        self.as_signed().map(|_| unsafe { LLVMConstIntGetZExtValue(self.0) })
+        self.constant_int()?.get_zero_extended_constant()
     }
 
     /// The C string that a constant pointer points to.
@@ -123,48 +133,60 @@ impl Value {
         if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) as u32 } } else { 0 }
     }
 
-    pub fn operand(self, index: u32) -> Value {
+    pub fn operand(self, index: u32) -> Value<'ir> {
         assert!(index < self.operand_count());
         // SAFETY: the index is in range.
         Value::non_null(unsafe { LLVMGetOperand(self.0, index) }).expect("an operand that is set")
     }
 
     /// A global variable's operand is its initialiser.
-    pub fn operands(self) -> impl Iterator<Item = Value> {
+    pub fn operands(self) -> impl Iterator<Item = Value<'ir>> {
         // SAFETY: the index is in range.
         (0..self.operand_count())
             .filter_map(move |index| Value::non_null(unsafe { LLVMGetOperand(self.0, index) }))
     }
 
-    /// One entry for each use. Nothing may change the uses while this runs.
-    pub fn users(self) -> impl Iterator<Item = Value> {
-        // Constant data has no use list.
+    fn first_use(self) -> Option<LLVMUseRef> {
+        // Constant data has no use list from LLVM 21, and before that one for all modules.
         let has_list = !self.is_constant() || self.is_global() || self.operand_count() > 0;
-        // SAFETY: the list exists, and each link is checked for null.
-        let first = has_list.then(|| unsafe { LLVMGetFirstUse(self.0) }).filter(|u| !u.is_null());
-        // SAFETY: as above.
-        successors(first, |&used| Some(unsafe { LLVMGetNextUse(used) }).filter(|u| !u.is_null()))
-            // SAFETY: every use has a user.
-            .map(|used| Value(unsafe { LLVMGetUser(used) }))
+        // SAFETY: the list exists.
+        has_list.then(|| unsafe { LLVMGetFirstUse(self.0) }).filter(|first| !first.is_null())
+    }
+
+    /// One entry for each use. They are read at once, as a phi that grows frees its uses.
+    pub fn users(self) -> std::vec::IntoIter<Value<'ir>> {
+        // SAFETY: each link is checked for null, and every use has a user.
+        let users: Vec<Value> = unsafe {
+            successors(self.first_use(), |&at| Some(LLVMGetNextUse(at)).filter(|u| !u.is_null()))
+                .map(|used| Value::new(LLVMGetUser(used)))
+                .collect()
+        };
+        users.into_iter()
     }
 
     pub fn is_unused(self) -> bool {
-        self.users().next().is_none()
+        self.first_use().is_none()
     }
 
-    pub fn replace_uses_with(self, replacement: Value) {
+    pub(super) fn replace_uses_with(self, replacement: Value<'ir>) {
         assert!(self.is_instruction() && self != replacement && self.ty() == replacement.ty());
         // SAFETY: the values differ and have one type.
         unsafe { LLVMReplaceAllUsesWith(self.0, replacement.0) }
     }
 
     /// Makes one instruction use `replacement` in the place of this value.
-    pub fn replace_in(self, user: Value, replacement: Value) {
+    pub fn replace_in(self, user: Value<'ir>, replacement: Value<'ir>) {
         assert!(user.is_instruction() && self.ty() == replacement.ty());
         for operand in (0..user.operand_count()).filter(|&operand| user.operand(operand) == self) {
-            // SAFETY: the instruction has this operand, of this type.
-            unsafe { LLVMSetOperand(user.0, operand, replacement.0) }
+            user.instruction().set_operand(operand, replacement.basic());
         }
+    }
+
+    /// The module of a global.
+    pub(super) fn module(self) -> Module<'ir> {
+        assert!(self.is_global());
+        // SAFETY: the value is a global.
+        Module(unsafe { LLVMGetGlobalParent(self.0) }, PhantomData)
     }
 
     /// The type of a global's contents.
@@ -175,8 +197,7 @@ impl Value {
     }
 
     pub fn is_declaration(self) -> bool {
-        // SAFETY: only a global is asked.
-        self.is_global() && unsafe { LLVMIsDeclaration(self.0) != 0 }
+        self.global().is_some_and(|global| global.is_declaration())
     }
 
     /// Whether the linker may put another definition in the place of this global.
@@ -187,44 +208,19 @@ impl Value {
 
     /// Whether a global has `!absolute_symbol`, as LDS variables do once they are laid out.
     pub fn has_fixed_address(self) -> bool {
-        // SAFETY: only a variable is asked, and the name is terminated.
-        self.is_global_variable()
-            && !unsafe { shim::wavelift_global_metadata(self.0, c"absolute_symbol".as_ptr()) }
-                .is_null()
+        self.is_global_variable() && self.integer_metadata(c"absolute_symbol").is_some()
     }
 
     /// Of a load, a store, an alloca or a global variable. Only the last may have none, which is 0.
     pub fn alignment(self) -> u32 {
-        let kinds: [KindTest; 4] =
-            [LLVMIsALoadInst, LLVMIsAStoreInst, LLVMIsAAllocaInst, LLVMIsAGlobalVariable];
-        assert!(kinds.into_iter().any(|kind| self.is(kind)));
-        // SAFETY: the kind is checked.
-        match unsafe { LLVMGetAlignment(self.0) } {
+        if let Some(variable) = self.global().filter(|_| self.is_global_variable()) {
+            return variable.get_alignment();
+        }
+        assert!(matches!(self.opcode(), Opcode::Load | Opcode::Store | Opcode::Alloca));
+        match self.instruction().get_alignment().expect("an instruction that has one") {
             // The C API wraps the largest alignment, 2^32. To claim less is sound.
-            0 if self.is_instruction() => 1 << 31,
+            0 => 1 << 31,
             alignment => alignment,
         }
-    }
-}
-
-impl Module {
-    /// What a load of `ty` gives `at` bytes into the stored constant `source`.
-    pub fn read_constant(self, source: Value, ty: Type, at: u32) -> Option<Value> {
-        if !source.is_constant() {
-            return None;
-        }
-        // SAFETY: the source is a constant.
-        Value::non_null(unsafe { shim::wavelift_read_constant(self.0, source.0, ty.0, at.into()) })
-    }
-
-    /// What a load of `ty` gives `at` bytes past `pointer`, if that is constant memory.
-    pub fn read_through(self, pointer: Value, ty: Type, at: u32) -> Option<Value> {
-        if !pointer.is_constant() || pointer.ty().pointer_space().is_none() {
-            return None;
-        }
-        // SAFETY: the source is a constant pointer.
-        Value::non_null(unsafe {
-            shim::wavelift_read_through_constant(self.0, pointer.0, ty.0, at.into())
-        })
     }
 }

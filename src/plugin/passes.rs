@@ -43,7 +43,7 @@ impl llvm::Pass for Pass {
         matches!(self, Pass::DisableUpstream | Pass::Shield)
     }
 
-    fn run(&self, context: &PassContext, parameters: &str) -> Result<Change> {
+    fn run(&self, context: &mut PassContext, parameters: &str) -> Result<Change> {
         ensure!(
             matches!(self, Pass::Promote(_)) || parameters.is_empty(),
             "{} takes no parameters, but was given '{parameters}'",
@@ -74,7 +74,7 @@ impl llvm::Pass for Pass {
                 }
                 let change = promote::run(context, &config)?;
                 if change != Change::None {
-                    opt_out::note_promotion(function);
+                    opt_out::note_promotion(context.function());
                 }
                 Ok(change)
             }

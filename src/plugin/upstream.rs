@@ -19,7 +19,7 @@ pub fn disable_promotion(context: &PassContext) -> Result<Change> {
     if !opt_out::disable_upstream(context, function) {
         return Ok(Change::None);
     }
-    annotation::copy_goal_to_attribute(function)?;
+    annotation::copy_goal_to_attribute(context)?;
     Ok(Change::Instructions)
 }
 

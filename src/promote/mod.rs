@@ -17,25 +17,23 @@ mod trial;
 use crate::config::Config;
 use crate::llvm::{Change, PassContext};
 use anyhow::Result;
-use remarks::Reporter;
+use remarks::{Remarks, Reporter};
 
-pub fn run(context: &PassContext, config: &Config) -> Result<Change> {
+pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     let has_home = config.allows_registers || config.allows_lds;
     if !has_home || !context.function().instructions().any(analysis::is_private_alloca) {
         return Ok(Change::None);
     }
-    let reporter = Reporter::new(context, config);
-    let prepared = prepare::run(context, config, &reporter)?;
+    let prepared = prepare::run(context, config, &Remarks(config))?;
+    let tried = trial::best(context, config, prepared.register_bytes)?;
 
     let survey = analysis::survey(context)?;
     let estimate = estimate::of(context, config, survey, prepared.register_bytes);
-    let mut plan = wavelift_plan::choose(&estimate.problem);
-    if config.trial_codegen {
-        plan = trial::best(context, config, &estimate, plan)?;
-    }
+    let plan = tried.unwrap_or_else(|| wavelift_plan::choose(&estimate.problem));
     if config.checks_plans {
         wavelift_plan::check_pins(&estimate.problem, &plan)?;
     }
-    reporter.outcome(&estimate, &plan);
-    Ok(prepared.change.max(rewrite::apply(context, config, estimate, &plan)?))
+    Reporter::new(context, config).outcome(&estimate, &plan);
+    let rewrite = rewrite::build(context, config, estimate, &plan)?;
+    Ok(prepared.change.max(rewrite.finish(context)))
 }

@@ -4,44 +4,43 @@
 //! run: they can crash the compiler, and their result can be wrong.
 
 use super::analysis::{self, CallGraph};
-use super::estimate::{self, Estimate};
+use super::estimate;
 use super::rewrite;
 use crate::config::{Config, opt_out};
 use crate::llvm::{PassContext, Sandbox};
 use anyhow::Result;
-use std::ffi::CStr;
 use wavelift_cost::Counts;
 use wavelift_model::{Bytes, Goal, Outcome};
 use wavelift_plan::{Plan, Problem};
 
 /// What follows promotion in the default pipelines, as far as it changes the machine code.
-const REST_OF_PIPELINE: &CStr = c"function(loop-sink,instsimplify,div-rem-pairs,tailcallelim,\
+const REST_OF_PIPELINE: &str = "function(loop-sink,instsimplify,div-rem-pairs,tailcallelim,\
 simplifycfg<switch-range-to-icmp;speculate-unpredictables>),amdgpu-attributor";
 
-/// The best plan by trial, or `predicted` for a function that cannot be compiled alone.
-pub fn best(
-    context: &PassContext,
-    config: &Config,
-    Estimate { problem, .. }: &Estimate,
-    predicted: Plan,
-) -> Result<Plan> {
-    let mut plans = contenders(problem, &predicted).into_iter();
-    if plans.len() == 1 || !context.function().is_kernel() {
-        return Ok(predicted);
+/// The best plan by trial. `None` if none is asked for, or the function cannot be compiled alone.
+/// `spent` went to registers in earlier rounds.
+pub fn best(context: &mut PassContext, config: &Config, spent: Bytes) -> Result<Option<Plan>> {
+    if !config.trial_codegen || !context.function().is_kernel() {
+        return Ok(None);
+    }
+    let problem = estimate::of(context, config, analysis::survey(context)?, spent).problem;
+    let mut plans = contenders(&problem, &wavelift_plan::choose(&problem)).into_iter();
+    if plans.len() == 1 {
+        return Ok(None);
     }
     let as_stock = plans.next().expect("the yardstick");
-    let Some(stock) = compile(context, config, problem, &as_stock)? else { return Ok(predicted) };
+    let Some(stock) = compile(context, config, &problem, &as_stock)? else { return Ok(None) };
     let has_pins = problem.objects.iter().any(|object| object.pin.is_some());
     let mut best = (!has_pins).then_some((as_stock, stock));
     for plan in plans {
-        if let Some(outcome) = compile(context, config, problem, &plan)?
-            && keeps_aims(problem, &outcome, &stock)
+        if let Some(outcome) = compile(context, config, &problem, &plan)?
+            && keeps_aims(&problem, &outcome, &stock)
             && best.as_ref().is_none_or(|(_, best)| problem.goal.prefers(&outcome, best))
         {
             best = Some((plan, outcome));
         }
     }
-    Ok(best.map_or(predicted, |(plan, _)| plan))
+    Ok(best.map(|(plan, _)| plan))
 }
 
 /// The yardstick, and then each other plan that honours the pins that `predicted` does.
@@ -62,17 +61,15 @@ fn contenders(problem: &Problem, predicted: &Plan) -> Vec<Plan> {
 
 /// `None` if the kernel cannot be copied, or the code generator rejects it or writes no figures.
 fn compile(
-    context: &PassContext,
+    context: &mut PassContext,
     config: &Config,
     problem: &Problem,
     plan: &Plan,
 ) -> Result<Option<Outcome>> {
-    let Some(definitions) = CallGraph::of(context.function()).definitions() else {
+    let Some(mut copy) = Sandbox::new(context, |kernel| CallGraph::of(kernel).definitions()) else {
         return Ok(None);
     };
-    let sandbox = Sandbox::new(context, &definitions);
-    let copy = sandbox.context();
-    let mut estimate = estimate::of(copy, config, analysis::survey(copy)?, Bytes::ZERO);
+    let mut estimate = estimate::of(&copy, config, analysis::survey(&copy)?, Bytes::ZERO);
     // The analysis is deterministic, but the copy's globals may tell it less.
     let partitions =
         |of: &Problem| of.objects.iter().map(|o| o.partitions.clone()).collect::<Vec<_>>();
@@ -80,11 +77,11 @@ fn compile(
         return Ok(None);
     }
     estimate.problem = problem.clone();
-    rewrite::apply(copy, config, estimate, plan)?;
+    rewrite::build(&copy, config, estimate, plan)?.finish(&mut copy);
     for function in CallGraph::of(copy.function()).callees.into_iter().chain([copy.function()]) {
-        opt_out::disable_upstream(context, function);
+        opt_out::disable_upstream(&copy, function);
     }
-    let assembly = sandbox.compile(REST_OF_PIPELINE).ok();
+    let assembly = copy.compile(REST_OF_PIPELINE).ok();
     let kernels = assembly.and_then(|text| wavelift_cost::analyse(&text, &Counts::new()).ok());
     Ok(kernels.and_then(|kernels| Some(kernels.first()?.outcome())))
 }

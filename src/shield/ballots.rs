@@ -7,7 +7,7 @@ use wavelift_model::Lanes;
 
 const BALLOT: &str = "amdgcn.ballot";
 
-pub fn widen(context: &PassContext) -> Change {
+pub fn widen(context: &mut PassContext) -> Change {
     let is_narrow = |call: &Value| {
         call.intrinsic() == Some(BALLOT)
             && call.ty().integer_bits() == Some(32)
@@ -24,6 +24,7 @@ pub fn widen(context: &PassContext) -> Change {
         let full = builder.intrinsic(BALLOT, &[builder.module.int(64)], &[ballot.operand(0)]);
         dead.replace(ballot, builder.resize(full, 32, false));
     }
-    dead.erase_all();
+    drop(builder);
+    context.erase(dead);
     Change::Instructions
 }

@@ -16,14 +16,14 @@ fn indirect_index(context: &PassContext, access: Value) -> Option<u32> {
     (is_indirect && !access.operand(operand).is_constant()).then_some(operand)
 }
 
-fn indirect_accesses(context: &PassContext) -> Vec<(Value, u32)> {
+fn indirect_accesses<'ir>(context: &'ir PassContext) -> Vec<(Value<'ir>, u32)> {
     let instructions = context.function().instructions();
     instructions.filter_map(|access| Some((access, indirect_index(context, access)?))).collect()
 }
 
 /// On gfx9, an index that turns constant only in the machine code crashes the expansion of the
 /// access (LLVM PRs 125086 and 179699).
-pub fn hide_constant_indices(context: &PassContext) {
+pub fn hide_constant_indices(context: &mut PassContext) {
     let mut accesses =
         if context.has(Feature::Movrel) { Vec::new() } else { indirect_accesses(context) };
     if accesses.is_empty() {
@@ -32,8 +32,8 @@ pub fn hide_constant_indices(context: &PassContext) {
     let is_computed = |value: Value| value.opcode() != Opcode::Load;
     let indices = accesses.iter().map(|&(access, operand)| access.operand(operand));
     let inputs = backward_slice(indices, is_computed);
-    let mut blocks = context.function().blocks();
-    let has_dead_edges = blocks.any(|block| is_decided(context, block.terminator()));
+    let has_dead_edges =
+        context.function().blocks().any(|block| is_decided(context, block.terminator()));
     let seeds = inputs.iter().copied().filter(|&v| may_turn_constant(context, v, has_dead_edges));
     let doubtful = forward_slice(seeds, |user| inputs.contains(&user) && is_computed(user));
     // A divergent index becomes selects.
@@ -58,6 +58,7 @@ pub fn hide_constant_indices(context: &PassContext) {
         };
         access.set_element_index(index);
     }
+    drop(builder);
     context.forget_analyses(Change::Instructions);
 }
 
@@ -97,7 +98,7 @@ fn may_turn_constant(context: &PassContext, value: Value, has_dead_edges: bool) 
 
 /// On gfx8 and gfx10, the back end merges an indirect read and a left shift by whole bytes into an
 /// SDWA instruction that has no encoding (LLVM PR 218592).
-pub fn hide_shifted_reads(context: &PassContext) {
+pub fn hide_shifted_reads(context: &mut PassContext) {
     if !context.has(Feature::Movrel) || !context.has(Feature::Sdwa) {
         return;
     }
@@ -117,15 +118,16 @@ pub fn hide_shifted_reads(context: &PassContext) {
     let builder = Builder::new(context.function());
     let allows_wave_calls = !context.function().has_convergence_tokens();
     for (read, is_divergent) in reads {
-        let users: Vec<Value> = read.users().collect();
+        let users = read.users();
         builder.before(read.next_instruction().expect("a terminator"));
         let mut hidden = builder.opaque(read, 'v');
         // LLVM takes any result in a vector register for divergent.
         if !is_divergent && allows_wave_calls {
             hidden = builder.first_lane(hidden);
         }
-        users.into_iter().for_each(|user| read.replace_in(user, hidden));
+        users.for_each(|user| read.replace_in(user, hidden));
     }
+    drop(builder);
     context.forget_analyses(Change::Instructions);
 }
 

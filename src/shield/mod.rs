@@ -12,14 +12,16 @@ mod selects;
 use crate::llvm::{Change, PassContext};
 
 /// The shields that any function may need.
-pub fn run(context: &PassContext) -> Change {
-    let shields = [reductions::keep_from_folding, ballots::widen, selects::cast_arms];
-    shields.into_iter().map(|shield| shield(context)).fold(Change::None, Change::max)
+pub fn run(context: &mut PassContext) -> Change {
+    reductions::keep_from_folding(context)
+        .max(ballots::widen(context))
+        .max(selects::cast_arms(context))
 }
 
 /// Those, and the shields for the vectors that promotion indexes.
-pub fn after_promotion(context: &PassContext) {
-    context.forget_analyses(run(context));
+pub fn after_promotion(context: &mut PassContext) {
+    let change = run(context);
+    context.forget_analyses(change);
     indexing::hide_constant_indices(context);
     indexing::hide_shifted_reads(context);
     loads::keep_whole(context);

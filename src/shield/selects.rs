@@ -5,7 +5,7 @@
 
 use crate::llvm::{Builder, Change, DeadInstructions, Opcode, PassContext, Value};
 
-pub fn cast_arms(context: &PassContext) -> Change {
+pub fn cast_arms(context: &mut PassContext) -> Change {
     let casts: Vec<Value> = context.function().instructions().filter(|&i| crashes(i)).collect();
     if casts.is_empty() {
         return Change::None;
@@ -18,7 +18,9 @@ pub fn cast_arms(context: &PassContext) -> Change {
         let [then, otherwise] = [1, 2].map(|arm| builder.cast_like(cast, select.operand(arm)));
         dead.replace(cast, builder.select(select.operand(0), then, otherwise));
     }
-    dead.erase_all().iter().for_each(|select| select.delete_if_dead());
+    drop(builder);
+    let selects = context.erase(dead);
+    context.erase_if_dead(&selects);
     Change::Instructions
 }
 

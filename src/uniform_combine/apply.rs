@@ -4,7 +4,8 @@ use super::fold::{BALLOT, Fold, Reduction};
 use crate::config;
 use crate::llvm::{Builder, DeadInstructions, PassContext, Value};
 
-pub fn apply(context: &PassContext, folds: &[(Value, Fold)]) {
+/// Builds what takes the place of each instruction.
+pub fn build(context: &PassContext, folds: &[(Value, Fold)]) -> DeadInstructions {
     let builder = Builder::new(context.function());
     let mut dead = DeadInstructions::default();
     for &(instruction, fold) in folds {
@@ -24,11 +25,15 @@ pub fn apply(context: &PassContext, folds: &[(Value, Fold)]) {
         };
         dead.replace(instruction, replacement);
     }
-    // A ballot that has lost its last use is left for the next round, which reports it.
-    dead.erase_all();
+    dead
 }
 
-fn counted(context: &PassContext, builder: &Builder, value: Value, reduction: Reduction) -> Value {
+fn counted<'ir>(
+    context: &'ir PassContext,
+    builder: &Builder<'ir>,
+    value: Value<'ir>,
+    reduction: Reduction,
+) -> Value<'ir> {
     let mask_type = builder.module.int(config::wave_size(context).map(|size| size.0).unwrap_or(64));
     let active = builder.intrinsic(BALLOT, &[mask_type], &[builder.module.int(1).constant(1)]);
     let count = builder.intrinsic("ctpop", &[mask_type], &[active]);

@@ -6,18 +6,18 @@ use crate::config;
 use crate::llvm::{Block, IntPredicate, Opcode, PassContext, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub fn decide(context: &PassContext) -> Vec<(Value, Fold)> {
+pub fn decide<'ir>(context: &'ir PassContext) -> Vec<(Value<'ir>, Fold<'ir>)> {
     Round::new(context).decide()
 }
 
 struct Round<'a> {
     context: &'a PassContext,
     wave_size: Option<u32>,
-    hazards: Hazards,
+    hazards: Hazards<'a>,
     /// Values that this round's folds make uniform, so that a chain needs no round for each link.
-    made_uniform: FxHashSet<Value>,
+    made_uniform: FxHashSet<Value<'a>>,
     /// Ballots with the same number run with the same active lanes.
-    lane_sets: FxHashMap<Value, u32>,
+    lane_sets: FxHashMap<Value<'a>, u32>,
 }
 
 impl<'a> Round<'a> {
@@ -33,7 +33,7 @@ impl<'a> Round<'a> {
         }
     }
 
-    fn decide(mut self) -> Vec<(Value, Fold)> {
+    fn decide(mut self) -> Vec<(Value<'a>, Fold<'a>)> {
         let mut folds = Vec::new();
         let mut lane_set = 0;
         for block in self.context.function().reverse_post_order() {
@@ -70,7 +70,7 @@ impl<'a> Round<'a> {
             && (0..instruction.operand_count()).all(|operand| self.is_uniform(instruction, operand))
     }
 
-    fn fold(&self, instruction: Value) -> Option<Fold> {
+    fn fold(&self, instruction: Value<'a>) -> Option<Fold<'a>> {
         if instruction.opcode() == Opcode::ICmp {
             return self.vote(instruction, 0).or_else(|| self.vote(instruction, 1));
         }
@@ -96,7 +96,7 @@ impl<'a> Round<'a> {
     }
 
     /// Folds a comparison whose operand `side` is a ballot of a uniform condition.
-    fn vote(&self, comparison: Value, side: u32) -> Option<Fold> {
+    fn vote(&self, comparison: Value<'a>, side: u32) -> Option<Fold<'a>> {
         use IntPredicate::*;
         let (ballot, other) = (comparison.operand(side), comparison.operand(1 - side));
         let lane_set = self.lane_sets.get(&ballot)?;

@@ -6,7 +6,7 @@ pub const BALLOT: &str = "amdgcn.ballot";
 pub const SHUFFLE: &str = "amdgcn.wave.shuffle";
 
 #[derive(Clone, Copy)]
-pub enum Fold {
+pub enum Fold<'ir> {
     /// The call gives its first argument.
     Identity,
     /// A shuffle from one lane.
@@ -17,7 +17,7 @@ pub enum Fold {
     Counted(Reduction),
     /// A comparison of a ballot is the ballot's condition, or its negation.
     Vote {
-        ballot: Value,
+        ballot: Value<'ir>,
         negated: bool,
     },
     UnusedBallot,
@@ -32,7 +32,7 @@ pub enum Reduction {
 
 /// What a call becomes if its first argument is uniform. `readfirstlane` is absent on purpose:
 /// users rely on it to pin a value to a scalar register.
-pub fn fold_of_uniform(intrinsic: &str) -> Option<Fold> {
+pub fn fold_of_uniform<'ir>(intrinsic: &str) -> Option<Fold<'ir>> {
     match intrinsic.strip_prefix("amdgcn.")? {
         "readlane" | "permlane64" | "wave.shuffle" => Some(Fold::Identity),
         other => match other.strip_prefix("wave.reduce.")? {

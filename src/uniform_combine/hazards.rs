@@ -3,15 +3,15 @@
 use crate::llvm::{Function, Opcode, Value, backward_slice, forward_slice, space};
 use rustc_hash::FxHashSet;
 
-pub struct Hazards {
+pub struct Hazards<'ir> {
     /// Values of whole-wave code, whose inactive lanes were given a value of their own.
-    filled: FxHashSet<Value>,
+    filled: FxHashSet<Value<'ir>>,
     /// Values that may reach inline assembly, here or once a call is inlined.
-    exposed: FxHashSet<Value>,
+    exposed: FxHashSet<Value<'ir>>,
 }
 
-impl Hazards {
-    pub fn of(function: Function) -> Hazards {
+impl<'ir> Hazards<'ir> {
+    pub fn of(function: Function<'ir>) -> Hazards<'ir> {
         let is_named = |call: Value, prefixes: &[&str]| {
             call.intrinsic().is_some_and(|name| prefixes.iter().any(|p| name.starts_with(p)))
         };
@@ -39,7 +39,7 @@ impl Hazards {
 }
 
 /// Inline assembly, and the ways to any that inlining or promotion may bring here.
-fn exits(function: Function) -> impl Iterator<Item = Value> {
+fn exits<'ir>(function: Function<'ir>) -> impl Iterator<Item = Value<'ir>> {
     let is_callable = !function.is_entry_point();
     let has_objects = is_callable || function.instructions().any(|i| i.opcode() == Opcode::Alloca);
     function.instructions().filter(move |&instruction| match instruction.opcode() {

@@ -18,7 +18,7 @@ pub use remarks::NAME;
 use crate::llvm::{Change, PassContext, Value};
 use fold::{BALLOT, fold_of_uniform};
 
-pub fn run(context: &PassContext) -> Change {
+pub fn run(context: &mut PassContext) -> Change {
     let is_candidate = |name: &str| name == BALLOT || fold_of_uniform(name).is_some();
     let mut change = Change::None;
     while context.function().instructions().filter_map(Value::intrinsic).any(is_candidate) {
@@ -27,9 +27,10 @@ pub fn run(context: &PassContext) -> Change {
             break;
         }
         remarks::report(context, &folds);
-        apply::apply(context, &folds);
+        let folded = apply::build(context, &folds);
+        // A ballot that has lost its last use is left for the next round, which reports it.
+        context.erase(folded);
         change = Change::Instructions;
-        context.forget_analyses(change);
     }
     change
 }

@@ -13,12 +13,12 @@ const GRANULE_BITS: u32 = 3;
 /// The widest LDS access, and so the largest alignment that matters.
 pub const WIDEST_SLOT: u32 = 16;
 
-pub fn describe(
-    context: &PassContext,
-    web: &Nodes,
-    instruction: Value,
+pub fn describe<'ir>(
+    context: &'ir PassContext,
+    web: &Nodes<'ir>,
+    instruction: Value<'ir>,
     operand: u32,
-) -> Result<Access, Refusal> {
+) -> Result<Access<'ir>, Refusal<'ir>> {
     let (extent, bytes, alignment) = extent(context, instruction, operand)?;
     let node = web.id(instruction.operand(operand));
     let (start, end) = web.nodes[node].facts.within;
@@ -70,8 +70,8 @@ pub fn describe(
 }
 
 /// Finds the work that accesses, and the slices of each, can share.
-pub fn find_sharing(accesses: &mut [Access]) {
-    let place = |access: &Access| (access.node, access.instruction.block());
+pub fn find_sharing<'ir>(accesses: &mut [Access<'ir>]) {
+    let place = |access: &Access<'ir>| (access.node, access.instruction.block());
     let written: FxHashSet<_> = accesses.iter().filter(|access| access.writes).map(place).collect();
     for access in accesses {
         access.is_stored_to = written.contains(&place(access));
@@ -82,11 +82,11 @@ pub fn find_sharing(accesses: &mut [Access]) {
 }
 
 /// The extent of an access, its bytes, and the alignment that it claims.
-fn extent(
-    context: &PassContext,
-    instruction: Value,
+fn extent<'ir>(
+    context: &'ir PassContext,
+    instruction: Value<'ir>,
     operand: u32,
-) -> Result<(Extent, u32, u64), Refusal> {
+) -> Result<(Extent, u32, u64), Refusal<'ir>> {
     let limited = |bytes: u64, most: u32| match bytes <= most.into() {
         true => Ok(bytes as u32),
         false => Err(Reason::TooLarge.at(instruction)),

@@ -3,18 +3,18 @@
 use crate::llvm::{Function, Opcode, Value};
 use rustc_hash::FxHashSet;
 
-pub struct CallGraph {
-    pub function: Function,
+pub struct CallGraph<'ir> {
+    pub function: Function<'ir>,
     /// The defined functions that it calls, directly or not.
-    pub callees: Vec<Function>,
+    pub callees: Vec<Function<'ir>>,
     /// The variables that it and they name, also through constants and initialisers.
-    pub variables: Vec<Value>,
+    pub variables: Vec<Value<'ir>>,
     /// The other names by which they reach those.
-    aliases: Vec<Value>,
+    aliases: Vec<Value<'ir>>,
     /// Code that finds LDS by its address, and so may use more than its variables.
     pub finds_lds: bool,
     /// A call whose callee is indirect, undefined, or replaceable by the linker.
-    pub unknown_call: Option<Value>,
+    pub unknown_call: Option<Value<'ir>>,
     pub callees_use_lds: bool,
     names_a_block: bool,
 }
@@ -30,8 +30,8 @@ fn indexes_null_lds(value: Value) -> bool {
     value.opcode() == Opcode::Gep && value.is_lds_pointer() && value.operand(0).is_null()
 }
 
-impl CallGraph {
-    fn empty(function: Function) -> CallGraph {
+impl<'ir> CallGraph<'ir> {
+    fn empty(function: Function<'ir>) -> CallGraph<'ir> {
         CallGraph {
             function,
             callees: Vec::new(),
@@ -45,14 +45,14 @@ impl CallGraph {
     }
 
     /// As if the function called nothing.
-    pub fn own(function: Function) -> CallGraph {
+    pub fn own(function: Function<'ir>) -> CallGraph<'ir> {
         let mut graph = CallGraph::empty(function);
         graph.scan(function, &mut FxHashSet::default(), &mut FxHashSet::default());
         graph.callees.clear();
         graph
     }
 
-    pub fn of(function: Function) -> CallGraph {
+    pub fn of(function: Function<'ir>) -> CallGraph<'ir> {
         let mut graph = CallGraph::empty(function);
         let mut called = FxHashSet::default();
         graph.scan(function, &mut called, &mut FxHashSet::default());
@@ -72,9 +72,9 @@ impl CallGraph {
 
     fn scan(
         &mut self,
-        function: Function,
-        called: &mut FxHashSet<Function>,
-        seen: &mut FxHashSet<Value>,
+        function: Function<'ir>,
+        called: &mut FxHashSet<Function<'ir>>,
+        seen: &mut FxHashSet<Value<'ir>>,
     ) {
         let mut constants = Vec::new();
         for instruction in function.instructions() {
@@ -114,7 +114,7 @@ impl CallGraph {
 
     /// The globals that a copy of the function needs, to compile as the original does.
     /// `None` if one holds a `blockaddress`, which LLVM cannot copy without that block's function.
-    pub fn definitions(&self) -> Option<Vec<Value>> {
+    pub fn definitions(&self) -> Option<Vec<Value<'ir>>> {
         let callees = self.callees.iter().map(|callee| callee.value());
         let data = self.variables.iter().chain(&self.aliases).copied();
         (!self.names_a_block).then(|| callees.chain(data).collect())

@@ -6,20 +6,20 @@ use rustc_hash::FxHashMap;
 
 /// All the pointers that derive from an alloca, in sets that must share an object.
 #[derive(Default)]
-pub struct Groups {
-    ids: FxHashMap<Value, usize>,
+pub struct Groups<'ir> {
+    ids: FxHashMap<Value<'ir>, usize>,
     sets: DisjointSet,
 }
 
-impl Groups {
+impl<'ir> Groups<'ir> {
     /// False if the pointer is known already.
-    pub fn add(&mut self, pointer: Value) -> bool {
+    pub fn add(&mut self, pointer: Value<'ir>) -> bool {
         let known = self.ids.len();
         self.ids.entry(pointer).or_insert_with(|| self.sets.add_singleton());
         self.ids.len() > known
     }
 
-    pub fn join(&mut self, a: Value, b: Value) {
+    pub fn join(&mut self, a: Value<'ir>, b: Value<'ir>) {
         self.sets.join(self.ids[&a], self.ids[&b]);
     }
 

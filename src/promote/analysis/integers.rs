@@ -32,12 +32,12 @@ impl Multiples {
 }
 
 /// The uses through which an address gets away, each with a pointer of its object.
-pub fn leaks(
-    context: &PassContext,
-    order: &Order,
-    conversions: Vec<Value>,
-    groups: &mut Groups,
-) -> Vec<(Value, Refusal)> {
+pub fn leaks<'ir>(
+    context: &'ir PassContext,
+    order: &Order<'ir>,
+    conversions: Vec<Value<'ir>>,
+    groups: &mut Groups<'ir>,
+) -> Vec<(Value<'ir>, Refusal<'ir>)> {
     let mut addresses: FxHashMap<Value, (Value, Multiples)> = FxHashMap::default();
     let mut pending: BTreeSet<u32> = BTreeSet::new();
     let mut leaks = Vec::new();

@@ -22,18 +22,18 @@ use nodes::Nodes;
 use wavelift_plan::{ObjectId, Pin};
 use web::Web;
 
-pub struct Survey {
-    pub order: Order,
-    pub objects: IndexVec<ObjectId, Object>,
-    pub refused: Vec<Refused>,
+pub struct Survey<'ir> {
+    pub order: Order<'ir>,
+    pub objects: IndexVec<ObjectId, Object<'ir>>,
+    pub refused: Vec<Refused<'ir>>,
 }
 
 /// Allocas that stay exactly as they are.
-pub struct Refused {
-    pub allocas: Vec<Value>,
+pub struct Refused<'ir> {
+    pub allocas: Vec<Value<'ir>>,
     pub pin: Option<Pin>,
     /// Not empty. The uses that block the object, in program order.
-    pub refusals: Vec<Refusal>,
+    pub refusals: Vec<Refusal<'ir>>,
 }
 
 pub fn is_private_alloca(instruction: Value) -> bool {
@@ -41,14 +41,14 @@ pub fn is_private_alloca(instruction: Value) -> bool {
         && instruction.ty().pointer_space() == Some(space::PRIVATE)
 }
 
-pub fn survey(context: &PassContext) -> Result<Survey> {
+pub fn survey<'ir>(context: &'ir PassContext) -> Result<Survey<'ir>> {
     let order = Order::of(context.function());
     let mut allocas = order.instructions.clone();
     allocas.retain(|&instruction| is_private_alloca(instruction));
     let webs = web::find(context, &order, &allocas)
         .with_context(|| format!("in function '{}'", context.function().source_name()))?;
 
-    let analyse = |web: &Web| match web.refusals.first() {
+    let analyse = |web: &Web<'ir>| match web.refusals.first() {
         Some(&refusal) => Err(refusal),
         None => object(context, &order, web),
     };
@@ -71,8 +71,8 @@ pub fn survey(context: &PassContext) -> Result<Survey> {
 
 /// A long copy out of an object becomes a store for every few words, in any home. Refuses the
 /// objects that take the most of them, until the rest fit in `most`.
-fn refuse_long_copies(outcomes: &mut [Result<Object, Refusal>], most: usize) {
-    let demand = |(number, outcome): (usize, &Result<Object, Refusal>)| {
+fn refuse_long_copies<'ir>(outcomes: &mut [Result<Object<'ir>, Refusal<'ir>>], most: usize) {
+    let demand = |(number, outcome): (usize, &Result<Object<'ir>, Refusal>)| {
         let accesses = outcome.as_ref().ok()?.accesses.iter();
         let mut copies = accesses.filter(|access| !access.writes && access.is_long_copy());
         let stores: usize = copies.clone().map(|copy| copy.slices.len() / 4).sum();
@@ -89,7 +89,11 @@ fn refuse_long_copies(outcomes: &mut [Result<Object, Refusal>], most: usize) {
     }
 }
 
-fn object(context: &PassContext, order: &Order, web: &Web) -> Result<Object, Refusal> {
+fn object<'ir>(
+    context: &'ir PassContext,
+    order: &Order<'ir>,
+    web: &Web<'ir>,
+) -> Result<Object<'ir>, Refusal<'ir>> {
     let solved = Nodes::solve(context, order, &web.pointers)?;
     let observers = web.observers.iter().map(|&instruction| solved.observer(instruction));
     let observers = observers.collect::<Result<_, _>>()?;

@@ -15,20 +15,20 @@ const LOW_INDEX_BITS: u32 = 6;
 /// How many GEPs back from an access the bounds of the indices are asked again.
 const REFINED_STEPS: usize = 4;
 
-pub struct Nodes {
-    pub members: Vec<Member>,
-    pub nodes: IndexVec<NodeId, Node>,
+pub struct Nodes<'ir> {
+    pub members: Vec<Member<'ir>>,
+    pub nodes: IndexVec<NodeId, Node<'ir>>,
     /// The least alignment of a member.
     pub alignment: u32,
-    ids: FxHashMap<Value, NodeId>,
+    ids: FxHashMap<Value<'ir>, NodeId>,
 }
 
-impl Nodes {
+impl<'ir> Nodes<'ir> {
     pub fn solve(
-        context: &PassContext,
-        order: &Order,
-        pointers: &[Value],
-    ) -> Result<Nodes, Refusal> {
+        context: &'ir PassContext,
+        order: &Order<'ir>,
+        pointers: &[Value<'ir>],
+    ) -> Result<Nodes<'ir>, Refusal<'ir>> {
         let ids = pointers.iter().copied().zip((0..).map(NodeId::new)).collect();
         let mut web =
             Nodes { members: Vec::new(), nodes: IndexVec::new(), alignment: u32::MAX, ids };
@@ -46,7 +46,7 @@ impl Nodes {
         self.ids[&pointer]
     }
 
-    fn source(&self, value: Value, user: Value) -> Result<Source, Refusal> {
+    fn source(&self, value: Value<'ir>, user: Value<'ir>) -> Result<Source, Refusal<'ir>> {
         match self.ids.get(&value) {
             Some(&node) => Ok(Source::Node(node)),
             None if value.is_undef() => Ok(Source::Undefined),
@@ -58,10 +58,10 @@ impl Nodes {
 
     fn origin(
         &mut self,
-        context: &PassContext,
-        order: &Order,
-        pointer: Value,
-    ) -> Result<Origin, Refusal> {
+        context: &'ir PassContext,
+        order: &Order<'ir>,
+        pointer: Value<'ir>,
+    ) -> Result<Origin<'ir>, Refusal<'ir>> {
         Ok(match pointer.opcode() {
             Opcode::Alloca => self.add_member(pointer)?,
             Opcode::Gep => Origin::Step(self.step(context, pointer)?),
@@ -84,7 +84,7 @@ impl Nodes {
         })
     }
 
-    fn add_member(&mut self, alloca: Value) -> Result<Origin, Refusal> {
+    fn add_member(&mut self, alloca: Value<'ir>) -> Result<Origin<'ir>, Refusal<'ir>> {
         let size = alloca.static_alloca_size().ok_or(Reason::Dynamic.at(alloca))?;
         let end = self.members.last().map_or(0, |member| member.bytes.end);
         let start = end.next_multiple_of(alloca.alignment().max(4));
@@ -96,7 +96,7 @@ impl Nodes {
         Ok(Origin::Member(self.members.len() - 1))
     }
 
-    fn step(&self, context: &PassContext, gep: Value) -> Result<Step, Refusal> {
+    fn step(&self, context: &'ir PassContext, gep: Value<'ir>) -> Result<Step<'ir>, Refusal<'ir>> {
         let offset = gep.gep_offset().ok_or(Reason::OpaqueType.at(gep))?;
         let is_tame = i32::try_from(offset.constant).is_ok()
             && offset.terms.iter().all(|(_, scale)| (0..=limits::INDEX_SCALE).contains(scale));
@@ -122,10 +122,10 @@ impl Nodes {
     /// Sweeps over the nodes until no fact changes. A merge that keeps growing is widened.
     fn settle(
         &self,
-        context: &PassContext,
-        pointers: &[Value],
-        origins: &IndexSlice<NodeId, [Origin]>,
-    ) -> Result<Vec<Facts>, Refusal> {
+        context: &'ir PassContext,
+        pointers: &[Value<'ir>],
+        origins: &IndexSlice<NodeId, [Origin<'ir>]>,
+    ) -> Result<Vec<Facts>, Refusal<'ir>> {
         let distances: IndexVec<NodeId, Option<Offsets>> = (origins.iter().zip(pointers))
             .map(|(origin, &gep)| match origin {
                 Origin::Step(step) => Some(distance(context, step, gep)),
@@ -184,7 +184,7 @@ impl Nodes {
         }
     }
 
-    pub fn observer(&self, instruction: Value) -> Result<Observer, Refusal> {
+    pub fn observer(&self, instruction: Value<'ir>) -> Result<Observer<'ir>, Refusal<'ir>> {
         let first = self.source(instruction.operand(0), instruction)?;
         let (observer, sides, tests_equality) = if instruction.opcode() == Opcode::ICmp {
             let sides = [first, self.source(instruction.operand(1), instruction)?];

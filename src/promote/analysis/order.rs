@@ -4,19 +4,19 @@ use crate::llvm::{Block, Function, Value};
 use rustc_hash::FxHashMap;
 use wavelift_plan::Span;
 
-pub struct Order {
+pub struct Order<'ir> {
     /// In reverse post-order: a definition comes before its uses, but for those in phis.
-    pub blocks: Vec<Block>,
-    pub instructions: Vec<Value>,
-    positions: FxHashMap<Value, u32>,
-    spans: FxHashMap<Block, Span>,
-    predecessors: FxHashMap<Block, Vec<Block>>,
+    pub blocks: Vec<Block<'ir>>,
+    pub instructions: Vec<Value<'ir>>,
+    positions: FxHashMap<Value<'ir>, u32>,
+    spans: FxHashMap<Block<'ir>, Span>,
+    predecessors: FxHashMap<Block<'ir>, Vec<Block<'ir>>>,
     /// The disjoint spans that back edges cover. Control that leaves one never comes back.
     cycles: Vec<Span>,
 }
 
-impl Order {
-    pub fn of(function: Function) -> Order {
+impl<'ir> Order<'ir> {
+    pub fn of(function: Function<'ir>) -> Order<'ir> {
         let blocks = function.reverse_post_order();
         let mut instructions = Vec::new();
         let mut spans = FxHashMap::default();
@@ -53,7 +53,7 @@ impl Order {
         self.spans.get(&block).copied()
     }
 
-    pub fn predecessors(&self, block: Block) -> &[Block] {
+    pub fn predecessors(&self, block: Block<'ir>) -> &[Block<'ir>] {
         self.predecessors.get(&block).map_or(&[], Vec::as_slice)
     }
 

@@ -13,7 +13,7 @@ use num_integer::gcd;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavelift_plan::{PartitionId, StridedInterval};
 
-pub fn split(module: Module, object: &mut Object) -> Result<(), Refusal> {
+pub fn split<'ir>(module: Module<'ir>, object: &mut Object<'ir>) -> Result<(), Refusal<'ir>> {
     let volatile = object.accesses.iter().filter(|access| access.instruction.is_volatile());
     let widest = volatile.map(|access| whole_bytes(module, access)).max();
     object.is_volatile = widest.is_some();
@@ -40,12 +40,12 @@ fn whole_bytes(module: Module, access: &Access) -> u32 {
 }
 
 /// The slices of an access. Their `slots` are still numbers of cells.
-fn cut(
-    module: Module,
-    access: &Access,
+fn cut<'ir>(
+    module: Module<'ir>,
+    access: &Access<'ir>,
     cell_bytes: u32,
     bounds: std::ops::Range<i64>,
-) -> Result<Vec<Slice>, Refusal> {
+) -> Result<Vec<Slice>, Refusal<'ir>> {
     let width = i64::from(cell_bytes);
     let slice = |starts: StridedInterval, at: u32, bytes: u32| {
         let (first, last) = (starts.first + i64::from(at), starts.last() + i64::from(at));

@@ -38,7 +38,7 @@ fn dword_partitions(slices: &[Slice], words: usize) -> Option<Vec<PartitionId>> 
     (0..).zip(run).all(is_next_dword).then(|| run.iter().map(|slice| slice.partition).collect())
 }
 
-pub fn retype(module: Module, object: &mut Object) -> Result<(), Refusal> {
+pub fn retype<'ir>(module: Module<'ir>, object: &mut Object<'ir>) -> Result<(), Refusal<'ir>> {
     let pointers: Vec<_> = object.accesses.iter().map(|a| pointers_in(module, a)).collect();
     if pointers.iter().all(Vec::is_empty) {
         return Ok(());
@@ -104,7 +104,7 @@ fn find(module: Module, object: &Object, pointers: &[Vec<(u32, Type)>]) -> Vec<P
     slots
 }
 
-fn merge(object: &mut Object, slots: &[PointerSlot]) {
+fn merge<'ir>(object: &mut Object<'ir>, slots: &[PointerSlot]) {
     let mut is_absorbed: IndexVec<PartitionId, bool> = index_vec![false; object.partitions.len()];
     for PointerSlot { ty, partitions, .. } in slots {
         let head = &mut object.partitions[partitions[0]];
@@ -128,11 +128,11 @@ fn merge(object: &mut Object, slots: &[PointerSlot]) {
 }
 
 /// Refuses an object in which a non-integral pointer could meet an integer.
-fn check_non_integral(
-    module: Module,
-    object: &Object,
+fn check_non_integral<'ir>(
+    module: Module<'ir>,
+    object: &Object<'ir>,
     pointers: &[Vec<(u32, Type)>],
-) -> Result<(), Refusal> {
+) -> Result<(), Refusal<'ir>> {
     let is_non_integral = |&(_, ty): &(u32, Type)| module.is_non_integral(ty);
     if !pointers.iter().flatten().any(is_non_integral) {
         return Ok(());

@@ -8,7 +8,7 @@ use crate::promote::object::{Access, MemoryIntrinsic, Object, Slice};
 use index_vec::IndexVec;
 use wavelift_plan::PartitionId;
 
-pub fn find(module: Module, object: &mut Object) {
+pub fn find<'ir>(module: Module<'ir>, object: &mut Object<'ir>) {
     let mut contents: IndexVec<PartitionId, Option<Vec<Option<u8>>>> = (object.partitions.iter())
         .map(|partition| {
             (partition.pointer.is_none() && !object.is_volatile)
@@ -45,7 +45,7 @@ fn record(module: Module, access: &Access, slice: &Slice, bytes: &mut [Option<u8
     Some(())
 }
 
-fn written_byte(module: Module, access: &Access, at: u32) -> Option<Value> {
+fn written_byte<'ir>(module: Module<'ir>, access: &Access<'ir>, at: u32) -> Option<Value<'ir>> {
     let (instruction, byte) = (access.instruction, module.int(8));
     if instruction.opcode() == Opcode::Store {
         return module.read_constant(instruction.operand(0), byte, at);

@@ -13,24 +13,24 @@ use wavelift_plan::Pin;
 
 /// The pointers of one object and their uses, each in program order.
 #[derive(Default)]
-pub struct Web {
-    pub pointers: Vec<Value>,
+pub struct Web<'ir> {
+    pub pointers: Vec<Value<'ir>>,
     /// An instruction that reads or writes memory, and the operand that is the address.
-    pub accesses: Vec<(Value, u32)>,
+    pub accesses: Vec<(Value<'ir>, u32)>,
     /// Comparisons and `ptrtoint`s.
-    pub observers: Vec<Value>,
-    pub markers: Vec<Marker>,
+    pub observers: Vec<Value<'ir>>,
+    pub markers: Vec<Marker<'ir>>,
     /// Of several, one to scratch rules, or else the first.
     pub pin: Option<Pin>,
-    pub refusals: Vec<Refusal>,
+    pub refusals: Vec<Refusal<'ir>>,
 }
 
-enum Use {
+enum Use<'ir> {
     /// Gives another pointer of the web, or is an assumption, which is simply dropped.
     Passive,
     Access,
     Observer,
-    Marker(Marker),
+    Marker(Marker<'ir>),
     Pin(Pin),
     Refused(Reason),
 }
@@ -55,7 +55,11 @@ fn is_merge(value: Value) -> bool {
     matches!(value.opcode(), Opcode::Phi | Opcode::Select) && derives_pointer(value)
 }
 
-pub fn find(context: &PassContext, order: &Order, allocas: &[Value]) -> Result<Vec<Web>> {
+pub fn find<'ir>(
+    context: &'ir PassContext,
+    order: &Order<'ir>,
+    allocas: &[Value<'ir>],
+) -> Result<Vec<Web<'ir>>> {
     let mut pointers = allocas.to_vec();
     let mut groups = Groups::default();
     pointers.retain(|&alloca| groups.add(alloca));
@@ -118,7 +122,7 @@ pub fn find(context: &PassContext, order: &Order, allocas: &[Value]) -> Result<V
     Ok(webs)
 }
 
-fn classify(user: Value, operand: u32, groups: &mut Groups) -> Result<Use> {
+fn classify<'ir>(user: Value<'ir>, operand: u32, groups: &mut Groups<'ir>) -> Result<Use<'ir>> {
     Ok(match user.opcode() {
         _ if user.intrinsic() == Some("ptr.annotation") && groups.contains(user) => {
             annotation::pin_of(user)?;

@@ -8,11 +8,11 @@ use rustc_hash::FxHashSet;
 
 pub struct Banks<'a> {
     context: &'a PassContext,
-    uniform_in_vectors: FxHashSet<Value>,
+    uniform_in_vectors: FxHashSet<Value<'a>>,
 }
 
 impl<'a> Banks<'a> {
-    pub fn of(context: &'a PassContext, order: &Order) -> Self {
+    pub fn of(context: &'a PassContext, order: &Order<'a>) -> Self {
         let mut uniform_in_vectors = FxHashSet::default();
         let mut pending = order.instructions.clone();
         pending.retain(|&instruction| needs_vector_unit(instruction));

@@ -15,11 +15,15 @@ const MOST_RUNS: f64 = 1e24;
 /// Of a wave of 64 lanes, less than one is expected to take a branch that is rarer than this.
 const RARE: f64 = 1.0 / 64.0;
 
-pub struct Frequencies(FxHashMap<Block, f64>);
+pub struct Frequencies<'ir>(FxHashMap<Block<'ir>, f64>);
 
-impl Frequencies {
+impl<'ir> Frequencies<'ir> {
     /// `loop_weight` is stock LLVM's setting: a use counts 1, plus this for each enclosing loop.
-    pub fn of(context: &PassContext, order: &Order, loop_weight: Option<u32>) -> Frequencies {
+    pub fn of(
+        context: &'ir PassContext,
+        order: &Order<'ir>,
+        loop_weight: Option<u32>,
+    ) -> Frequencies<'ir> {
         let runs_inside = |inner: Loop, outside: f64| match loop_weight {
             Some(weight) => outside + f64::from(weight),
             None => {
@@ -59,7 +63,11 @@ impl Frequencies {
 
 /// The nearest dominator that runs on each trip that the block may, and the odds of going on from
 /// there to the block. For a header, that is the odds of entering its loop.
-fn guard(context: &PassContext, order: &Order, block: Block) -> Option<(Block, f64)> {
+fn guard<'ir>(
+    context: &'ir PassContext,
+    order: &Order<'ir>,
+    block: Block<'ir>,
+) -> Option<(Block<'ir>, f64)> {
     let is_within = |outer: Option<Loop>| {
         let mut nest = successors(context.loop_of(block), |inner| inner.parent());
         outer.is_none_or(|outer| nest.any(|around| around == outer))

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 const MOST_ELEMENTS: u32 = 8;
 
 /// A value, and which of its elements. A value that is not taken apart has element 0 only.
-pub type Element = (Value, u32);
+pub type Element<'ir> = (Value<'ir>, u32);
 
 pub fn element_count(module: Module, ty: Type) -> u32 {
     let is_split =
@@ -21,11 +21,11 @@ pub fn element_count(module: Module, ty: Type) -> u32 {
 
 /// For each element with a register of its own. `held_until` maps the positions of a definition and
 /// a use to the end of the range that they need.
-pub fn last_uses(
-    module: Module,
-    order: &Order,
+pub fn last_uses<'ir>(
+    module: Module<'ir>,
+    order: &Order<'ir>,
     held_until: impl Fn(u32, u32) -> u32,
-) -> FxHashMap<Element, u32> {
+) -> FxHashMap<Element<'ir>, u32> {
     let mut walk = Walk { module, order, held_until, ends: FxHashMap::default() };
     // What a back edge carries is known only once its phi has been passed.
     for _ in 0..if order.cycles().is_empty() { 1 } else { 2 } {
@@ -37,15 +37,15 @@ pub fn last_uses(
     walk.ends
 }
 
-struct Walk<'a, F> {
-    module: Module,
-    order: &'a Order,
+struct Walk<'a, 'ir, F> {
+    module: Module<'ir>,
+    order: &'a Order<'ir>,
     held_until: F,
-    ends: FxHashMap<Element, u32>,
+    ends: FxHashMap<Element<'ir>, u32>,
 }
 
-impl<F: Fn(u32, u32) -> u32> Walk<'_, F> {
-    fn visit(&mut self, user: Value, position: u32) {
+impl<'ir, F: Fn(u32, u32) -> u32> Walk<'_, 'ir, F> {
+    fn visit(&mut self, user: Value<'ir>, position: u32) {
         let elements = element_count(self.module, user.ty());
         for element in 0..elements {
             let end = self.ends.get(&(user, element)).copied();
@@ -72,7 +72,7 @@ impl<F: Fn(u32, u32) -> u32> Walk<'_, F> {
         }
     }
 
-    fn note(&mut self, element @ (value, _): Element, used: u32) {
+    fn note(&mut self, element @ (value, _): Element<'ir>, used: u32) {
         if !value.is_constant() {
             let end = (self.held_until)(self.order.position(value).unwrap_or(0), used);
             self.ends.entry(element).and_modify(|known| *known = end.max(*known)).or_insert(end);
@@ -81,7 +81,7 @@ impl<F: Fn(u32, u32) -> u32> Walk<'_, F> {
 }
 
 /// The element of an operand whose register serves for this one too.
-fn shared_with(module: Module, (value, element): Element) -> Option<Element> {
+fn shared_with<'ir>(module: Module<'ir>, (value, element): Element<'ir>) -> Option<Element<'ir>> {
     let is_split = |ty: Type| element_count(module, ty) == ty.vector_length().unwrap_or(1);
     let keeps_elements =
         || element_count(module, value.ty()) == element_count(module, value.operand(0).ty());

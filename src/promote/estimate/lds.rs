@@ -1,19 +1,19 @@
 //! The LDS that a kernel takes already, and whether it can have more.
 
-use crate::llvm::{Module, Value};
+use crate::llvm::{Module, PassContext, Value};
 use crate::promote::analysis::CallGraph;
 use rustc_hash::FxHashSet;
 use wavelift_model::Bytes;
 
 /// Why a function can have no LDS from us.
 #[derive(Clone, Copy, Debug)]
-pub enum LdsObstacle {
+pub enum LdsObstacle<'ir> {
     NotAKernel,
     PointerArgument,
-    DynamicVariable(Value),
+    DynamicVariable(Value<'ir>),
     /// It asks where its static LDS ends, or makes up an address in LDS.
     Pool,
-    UnknownCallee(Value),
+    UnknownCallee(Value<'ir>),
     /// The layout of LDS is already fixed, or a sanitizer will move it to other memory.
     AlreadyLaidOut,
 }
@@ -27,7 +27,16 @@ fn size(module: Module, variable: Value) -> u64 {
     if ty.has_fixed_size() { module.alloc_size(ty) } else { 0 }
 }
 
-pub fn obstacle(graph: &CallGraph) -> Option<LdsObstacle> {
+/// Whether the back end has given the module's variables their addresses.
+pub fn is_lds_laid_out(context: &PassContext) -> bool {
+    let is_placed = |variable: Value| is_lds(&variable) && variable.has_fixed_address();
+    context.has_global_variable("placed LDS", is_placed)
+}
+
+pub fn obstacle<'ir>(
+    context: &'ir PassContext,
+    graph: &CallGraph<'ir>,
+) -> Option<LdsObstacle<'ir>> {
     let (kernel, module) = (graph.function, graph.function.module());
     if !kernel.is_kernel() {
         return Some(LdsObstacle::NotAKernel);
@@ -43,7 +52,7 @@ pub fn obstacle(graph: &CallGraph) -> Option<LdsObstacle> {
     }
     if kernel.attribute("amdgpu-lds-size").is_some()
         || kernel.has_flag("sanitize_address")
-        || module.global_variables().any(|global| is_lds(&global) && global.has_fixed_address())
+        || is_lds_laid_out(context)
     {
         return Some(LdsObstacle::AlreadyLaidOut);
     }
@@ -52,13 +61,15 @@ pub fn obstacle(graph: &CallGraph) -> Option<LdsObstacle> {
 }
 
 /// The bytes of LDS that a kernel takes already. With no obstacle, it takes no more.
-pub fn taken(graph: &CallGraph) -> Bytes {
+pub fn taken(context: &PassContext, graph: &CallGraph) -> Bytes {
     let module = graph.function.module();
     // The back end may pack the variables of all functions that are not kernels into one
     // block, which every kernel that needs any of them allocates whole.
     let mut counted: FxHashSet<Value> = graph.variables.iter().copied().filter(is_lds).collect();
     if graph.callees_use_lds {
-        counted.extend(module.global_variables().filter(|v| is_lds(v) && has_callable_user(*v)));
+        // Inlining brings no variable its first such user.
+        let is_shared = |variable: Value| is_lds(&variable) && has_callable_user(variable);
+        counted.extend(context.global_variables_where("LDS of callable functions", is_shared));
     }
     // It also aligns each variable for the widest access that fits in it.
     let bytes = |variable: Value| size(module, variable).min(u32::MAX.into());

@@ -10,7 +10,7 @@ mod objects;
 mod pressure;
 mod stock;
 
-pub use lds::LdsObstacle;
+pub use lds::{LdsObstacle, is_lds_laid_out};
 pub use objects::pattern;
 
 use super::analysis::{CallGraph, Survey};
@@ -22,22 +22,27 @@ use wavelift_model::Bytes;
 use wavelift_plan::{LdsUse, Problem};
 
 /// A function, analysed to the point where only the choice of homes is left.
-pub struct Estimate {
-    pub survey: Survey,
+pub struct Estimate<'ir> {
+    pub survey: Survey<'ir>,
     /// It has the survey's objects and partitions, under the same ids.
     pub problem: Problem,
     /// Why the problem has no LDS, if the function is the reason.
-    pub lds_obstacle: Option<LdsObstacle>,
+    pub lds_obstacle: Option<LdsObstacle<'ir>>,
 }
 
 /// `spent` went to registers in earlier rounds.
-pub fn of(context: &PassContext, config: &Config, survey: Survey, spent: Bytes) -> Estimate {
+pub fn of<'ir>(
+    context: &'ir PassContext,
+    config: &Config,
+    survey: Survey<'ir>,
+    spent: Bytes,
+) -> Estimate<'ir> {
     let (function, launch) = (context.function(), &config.launch);
     let frequencies = Frequencies::of(context, &survey.order, config.loop_weight);
     // Only a kernel answers for its callees. Otherwise a chain of calls would be scanned at each link.
     let graph =
         if function.is_entry_point() { CallGraph::of(function) } else { CallGraph::own(function) };
-    let lds_obstacle = lds::obstacle(&graph);
+    let lds_obstacle = lds::obstacle(context, &graph);
     let lds =
         LdsUse { setup_cost: setup_cost(launch.sizes), is_last_resort: !launch.has_sure_sizes() };
     let register_limit = match (config.register_limit, config.register_ratio) {
@@ -55,7 +60,7 @@ pub fn of(context: &PassContext, config: &Config, survey: Survey, spent: Bytes) 
         objects: objects::describe_all(context.module(), config, &survey, &frequencies),
         pressure: pressure::pressure(context, &survey.order),
         // Our block starts at a multiple of the widest slot.
-        lds_taken: lds::taken(&graph).round_up(Bytes(16)),
+        lds_taken: lds::taken(context, &graph).round_up(Bytes(16)),
         lds: (config.allows_lds && lds_obstacle.is_none()).then_some(lds),
         // Other loaders want tables in sections and relocations of their own.
         allows_tables: config.scope == Scope::AnyHome && launch.loader == Loader::Hsa,

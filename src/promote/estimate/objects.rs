@@ -74,7 +74,7 @@ fn partitions(
     partitions
 }
 
-fn crowded_blocks(survey: &Survey) -> FxHashSet<Block> {
+fn crowded_blocks<'ir>(survey: &Survey<'ir>) -> FxHashSet<Block<'ir>> {
     let mut slices: FxHashMap<Block, usize> = FxHashMap::default();
     for access in survey.objects.iter().flat_map(|object| &object.accesses) {
         *slices.entry(access.instruction.block()).or_default() += access.slices.len();

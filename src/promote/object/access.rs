@@ -6,8 +6,8 @@ use crate::llvm::{Type, Value};
 use wavelift_plan::{Index, PartitionId, StridedInterval};
 
 /// A load, a store, or one side of a copy or a fill.
-pub struct Access {
-    pub instruction: Value,
+pub struct Access<'ir> {
+    pub instruction: Value<'ir>,
     pub operand: u32,
     pub node: NodeId,
     pub writes: bool,
@@ -48,7 +48,7 @@ pub struct Slice {
     pub byte: Option<u32>,
 }
 
-impl Access {
+impl<'ir> Access<'ir> {
     pub fn is_long_copy(&self) -> bool {
         matches!(self.extent, Extent::Bytes(bytes) if bytes > limits::SPLIT_TRANSFER_BYTES)
     }

@@ -19,13 +19,13 @@ use std::ops::Range;
 use wavelift_plan::{PartitionId, Pin};
 
 /// Allocas whose pointers meet, laid end to end in one space of byte offsets.
-pub struct Object {
-    pub members: Vec<Member>,
+pub struct Object<'ir> {
+    pub members: Vec<Member<'ir>>,
     /// In program order, so a node's sources come first, but for those of a phi.
-    pub nodes: IndexVec<NodeId, Node>,
-    pub accesses: Vec<Access>,
-    pub observers: Vec<Observer>,
-    pub markers: Vec<Marker>,
+    pub nodes: IndexVec<NodeId, Node<'ir>>,
+    pub accesses: Vec<Access<'ir>>,
+    pub observers: Vec<Observer<'ir>>,
+    pub markers: Vec<Marker<'ir>>,
     pub partitions: IndexVec<PartitionId, Partition>,
     pub pin: Option<Pin>,
     pub is_volatile: bool,
@@ -33,8 +33,8 @@ pub struct Object {
     pub cell_bytes: u32,
 }
 
-pub struct Member {
-    pub alloca: Value,
+pub struct Member<'ir> {
+    pub alloca: Value<'ir>,
     pub bytes: Range<u32>,
 }
 
@@ -53,17 +53,17 @@ pub struct Partition {
 
 /// An intrinsic that only says something about the object.
 #[derive(Clone, Copy)]
-pub enum Marker {
+pub enum Marker<'ir> {
     /// A lifetime starts or ends: the contents of this alloca become undefined.
     Lifetime {
-        call: Value,
-        alloca: Value,
+        call: Value<'ir>,
+        alloca: Value<'ir>,
     },
-    ObjectSize(Value),
-    Hint(Value),
+    ObjectSize(Value<'ir>),
+    Hint(Value<'ir>),
 }
 
-impl Object {
+impl<'ir> Object<'ir> {
     pub fn bytes(&self) -> u32 {
         self.members.iter().map(|member| member.bytes.len() as u32).sum()
     }

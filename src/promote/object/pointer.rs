@@ -6,15 +6,15 @@ use crate::llvm::Value;
 index_vec::define_index_type! { pub struct NodeId = u32; }
 
 /// A pointer into the object.
-pub struct Node {
-    pub pointer: Value,
-    pub origin: Origin,
+pub struct Node<'ir> {
+    pub pointer: Value<'ir>,
+    pub origin: Origin<'ir>,
     pub facts: Facts,
 }
 
-pub enum Origin {
+pub enum Origin<'ir> {
     Member(usize),
-    Step(Step),
+    Step(Step<'ir>),
     /// A cast, or an intrinsic that gives its argument back.
     Alias(NodeId),
     Freeze(NodeId),
@@ -23,18 +23,18 @@ pub enum Origin {
 }
 
 /// A GEP.
-pub struct Step {
+pub struct Step<'ir> {
     pub base: NodeId,
     pub constant: i64,
-    pub terms: Vec<Term>,
+    pub terms: Vec<Term<'ir>>,
     pub is_flat: bool,
     pub in_bounds: bool,
     /// No index can be negative.
     pub ascends: bool,
 }
 
-pub struct Term {
-    pub index: Value,
+pub struct Term<'ir> {
+    pub index: Value<'ir>,
     pub scale: i64,
     /// How many low bits of the index are known, and their value.
     pub low_bits: (u32, u64),
@@ -63,12 +63,12 @@ pub struct Facts {
 
 /// An instruction that looks at an address without using the memory there.
 #[derive(Clone, Copy)]
-pub enum Observer {
-    Compare { instruction: Value, sides: [Source; 2] },
-    Integer { instruction: Value, node: NodeId },
+pub enum Observer<'ir> {
+    Compare { instruction: Value<'ir>, sides: [Source; 2] },
+    Integer { instruction: Value<'ir>, node: NodeId },
 }
 
-impl Origin {
+impl<'ir> Origin<'ir> {
     pub fn sources(&self) -> Vec<NodeId> {
         match self {
             Origin::Member(_) => Vec::new(),
@@ -80,7 +80,7 @@ impl Origin {
     }
 }
 
-impl Observer {
+impl<'ir> Observer<'ir> {
     pub fn nodes(&self) -> Vec<NodeId> {
         match self {
             Observer::Compare { sides, .. } => {

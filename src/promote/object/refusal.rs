@@ -3,10 +3,10 @@
 use crate::llvm::Value;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Refusal {
+pub struct Refusal<'ir> {
     pub reason: Reason,
     /// The instruction that the model cannot express.
-    pub at: Value,
+    pub at: Value<'ir>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -35,7 +35,7 @@ pub enum Reason {
 }
 
 impl Reason {
-    pub fn at(self, instruction: Value) -> Refusal {
+    pub fn at<'ir>(self, instruction: Value<'ir>) -> Refusal<'ir> {
         Refusal { reason: self, at: instruction }
     }
 }

@@ -17,32 +17,38 @@ pub struct Hopeless(Vec<Weak>);
 
 impl Hopeless {
     /// Those that are left, as some may have been deleted since.
-    pub fn allocas(&self) -> FxHashSet<Value> {
-        self.0.iter().filter_map(Weak::get).collect()
+    pub fn allocas<'ir>(&self, context: &'ir PassContext) -> FxHashSet<Value<'ir>> {
+        self.0.iter().filter_map(|alloca| alloca.get(context)).collect()
     }
 }
 
 /// `None` if the function cannot be copied, or if `prepare` returns false or frees nothing.
 pub fn attempt(
-    context: &PassContext,
+    context: &mut PassContext,
     config: &Config,
-    prepare: impl FnOnce(&PassContext) -> Result<bool>,
+    prepare: impl FnOnce(&mut PassContext) -> Result<bool>,
 ) -> Result<Option<Hopeless>> {
-    let Some(definitions) = CallGraph::of(context.function()).definitions() else {
-        return Ok(None);
-    };
-    let prepared = Sandbox::new(context, &definitions);
-    let copies = allocas(prepared.context());
-    if !prepare(prepared.context())? {
-        return Ok(None);
-    }
-    let left = leftovers(prepared.context(), config)?;
-    if bytes(&left) >= bytes(&leftovers(Sandbox::new(context, &definitions).context(), config)?) {
+    // A copy lacks the other kernels' variables, and so cannot tell.
+    let allows_lds = config.allows_lds && !estimate::is_lds_laid_out(context);
+    let config = &Config { allows_lds, ..config.clone() };
+
+    let Some(mut prepared) = copy(context) else { return Ok(None) };
+    let copies = allocas(&prepared);
+    if !prepare(&mut prepared)? {
         return Ok(None);
     }
-    let stays = |copy: &Weak| copy.get().is_some_and(|alloca| left.contains(&alloca));
-    let pairs = allocas(context).into_iter().zip(copies);
-    Ok(Some(Hopeless(pairs.filter(|(_, copy)| stays(copy)).map(|pair| pair.0).collect())))
+    let (bytes_left, stay) = leftovers(&mut prepared, config, &copies)?;
+    drop(prepared);
+
+    let Some(mut untouched) = copy(context) else { return Ok(None) };
+    let (bytes_before, _) = leftovers(&mut untouched, config, &[])?;
+    drop(untouched);
+    let hopeless = allocas(context).into_iter().zip(stay).filter(|&(_, stays)| stays);
+    Ok((bytes_left < bytes_before).then(|| Hopeless(hopeless.map(|(alloca, _)| alloca).collect())))
+}
+
+fn copy(context: &mut PassContext) -> Option<Sandbox<'_>> {
+    Sandbox::new(context, |function| CallGraph::of(function).definitions())
 }
 
 fn allocas(context: &PassContext) -> Vec<Weak> {
@@ -50,15 +56,23 @@ fn allocas(context: &PassContext) -> Vec<Weak> {
     instructions.filter(|&i| analysis::is_private_alloca(i)).map(Weak::new).collect()
 }
 
-/// The allocas that promotion would leave. It may change the function.
-fn leftovers(context: &PassContext, config: &Config) -> Result<FxHashSet<Value>> {
+/// The bytes that promotion would leave, and whether it would leave each of `watched`. It may change
+/// the function.
+fn leftovers(
+    context: &mut PassContext,
+    config: &Config,
+    watched: &[Weak],
+) -> Result<(u64, Vec<bool>)> {
     let spent = holders::promote(context, config, &Nobody)?.register_bytes;
     let Estimate { survey, problem, .. } =
         estimate::of(context, config, analysis::survey(context)?, spent);
     let plan = wavelift_plan::choose(&problem);
     let kept = survey.objects.iter().zip(&plan.objects).filter(|(_, plan)| plan.keeps_scratch());
     let kept = kept.flat_map(|(object, _)| &object.members).map(|member| member.alloca);
-    Ok(kept.chain(survey.refused.into_iter().flat_map(|object| object.allocas)).collect())
+    let left: FxHashSet<Value> =
+        kept.chain(survey.refused.into_iter().flat_map(|object| object.allocas)).collect();
+    let stays = |alloca: &Weak| alloca.get(context).is_some_and(|alloca| left.contains(&alloca));
+    Ok((bytes(&left), watched.iter().map(stays).collect()))
 }
 
 fn bytes(allocas: &FxHashSet<Value>) -> u64 {

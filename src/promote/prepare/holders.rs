@@ -23,31 +23,37 @@ pub struct Prepared {
 }
 
 pub fn promote(
-    context: &PassContext,
+    context: &mut PassContext,
     config: &Config,
     listener: &dyn Listener,
 ) -> Result<Prepared> {
     let mut prepared = Prepared { change: Change::None, register_bytes: Bytes::ZERO };
-    for _ in (1..limits::ROUNDS).take_while(|_| stores_an_address(context)) {
+    for _ in 1..limits::ROUNDS {
+        if !holds_an_address(context) {
+            break;
+        }
         let survey = analysis::survey(context)?;
         let estimate = estimate::of(context, config, survey, prepared.register_bytes);
         let Some(plan) = plan(&estimate) else { break };
-        listener.promoted(&estimate, &plan);
+        listener.promoted(context, &estimate, &plan);
         prepared.register_bytes += plan.register_bytes(&estimate.problem);
-        prepared.change = prepared.change.max(rewrite::apply(context, config, estimate, &plan)?);
+        let rewrite = rewrite::build(context, config, estimate, &plan)?;
+        prepared.change = prepared.change.max(rewrite.finish(context));
     }
     Ok(prepared)
 }
 
-/// Most functions do not, and a survey is costly.
-fn stores_an_address(context: &PassContext) -> bool {
+/// Whether a private object receives the address of one. Most never do, and a survey is costly.
+fn holds_an_address(context: &PassContext) -> bool {
     let allocas = context.function().instructions().filter(|&i| analysis::is_private_alloca(i));
     let is_derived =
         |user: Value| user.opcode() != Opcode::Load && user.ty().pointer_space().is_some();
-    let stores =
-        |pointer: Value, user: Value| user.opcode() == Opcode::Store && user.operand(0) == pointer;
-    let mut pointers = forward_slice(allocas, is_derived).into_iter();
-    pointers.any(|pointer| pointer.users().any(|user| stores(pointer, user)))
+    let pointers = forward_slice(allocas, is_derived);
+    let is_within = |store: Value| {
+        store.opcode() == Opcode::Store
+            && store.operands().all(|operand| pointers.contains(&operand))
+    };
+    pointers.iter().flat_map(|pointer| pointer.users()).any(is_within)
 }
 
 /// A plan that promotes only such partitions. `None` if that would free no object.

@@ -9,11 +9,10 @@ use crate::promote::object::{MemoryIntrinsic, Reason, layout, limits};
 use crate::shield;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::ffi::CStr;
 
 /// What LLVM would have done to the inlined code, as far as it shows offsets and frees allocas.
-const CLEAN_UP: &CStr =
-    c"sroa,infer-address-spaces,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+const CLEAN_UP: &str =
+    "sroa,infer-address-spaces,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Hindrance {
@@ -43,9 +42,9 @@ pub fn hindrance(context: &PassContext, call: Value) -> Option<Hindrance> {
 
 /// Whether `CLEAN_UP` might damage the function. It splits volatile copies and aggregates, and
 /// misfolds vectors with elements of odd width.
-pub fn is_fragile(function: Function) -> bool {
-    let types_in = |user: Value| user.operands().chain([user]).map(Value::ty);
-    let is_split = |access: Value| {
+pub fn is_fragile<'ir>(function: Function<'ir>) -> bool {
+    let types_in = |user: Value<'ir>| user.operands().chain([user]).map(Value::ty);
+    let is_split = |access: Value<'ir>| {
         MemoryIntrinsic::is_volatile(access)
             || access.is_volatile() && types_in(access).any(Type::is_aggregate)
     };
@@ -68,7 +67,7 @@ fn holds_odd_elements(mut types: Vec<Type>) -> bool {
 }
 
 pub fn free_escaping_objects(
-    context: &PassContext,
+    context: &mut PassContext,
     config: &Config,
     listener: &dyn Listener,
 ) -> Result<Change> {
@@ -85,16 +84,19 @@ pub fn free_escaping_objects(
 }
 
 /// Each call, with an alloca that it holds back and that is not `hopeless`.
-fn calls_to_inline(context: &PassContext, hopeless: &Hopeless) -> Result<Vec<(Value, Value)>> {
+fn calls_to_inline<'ir>(
+    context: &'ir PassContext,
+    hopeless: &Hopeless,
+) -> Result<Vec<(Value<'ir>, Value<'ir>)>> {
     // Most functions have no such call, and a survey is costly.
     if context.function().instructions().filter_map(Value::callee).all(Function::is_declaration) {
         return Ok(Vec::new());
     }
-    let hopeless = hopeless.allocas();
+    let hopeless = hopeless.allocas(context);
     let mut refused = analysis::survey(context)?.refused;
     refused.retain(|object| !hopeless.contains(&object.allocas[0]));
     let mut verdicts: FxHashMap<(Option<Function>, bool), bool> = FxHashMap::default();
-    let mut can_inline = |call: Value| {
+    let mut can_inline = |call: Value<'ir>| {
         let key = (call.callee(), call.has_call_attribute("noinline"));
         *verdicts.entry(key).or_insert_with(|| hindrance(context, call).is_none())
     };
@@ -117,7 +119,7 @@ fn calls_to_inline(context: &PassContext, hopeless: &Hopeless) -> Result<Vec<(Va
 
 /// False if the function would grow past `most` instructions.
 fn inline_all(
-    context: &PassContext,
+    context: &mut PassContext,
     most: usize,
     hopeless: &Hopeless,
     listener: &dyn Listener,
@@ -133,11 +135,11 @@ fn inline_all(
             return Ok(false);
         }
         for &(call, alloca) in &calls {
-            listener.inlined(call, alloca);
+            listener.inlined(context, call, alloca);
         }
         let handles: Vec<Weak> = calls.into_iter().map(|(call, _)| Weak::new(call)).collect();
         for call in handles {
-            call.inline();
+            context.inline(&call);
         }
         shield::run(context);
         context.run_passes(CLEAN_UP)?;

@@ -1,12 +1,12 @@
 //! Who is told of a preparation, just before it is made.
 
-use crate::llvm::Value;
+use crate::llvm::{PassContext, Value};
 use crate::promote::estimate::Estimate;
 use wavelift_plan::Plan;
 
 pub trait Listener {
-    fn inlined(&self, _call: Value, _alloca: Value) {}
-    fn promoted(&self, _estimate: &Estimate, _plan: &Plan) {}
+    fn inlined(&self, _context: &PassContext, _call: Value, _alloca: Value) {}
+    fn promoted(&self, _context: &PassContext, _estimate: &Estimate, _plan: &Plan) {}
 }
 
 /// For a dry run.

@@ -14,7 +14,11 @@ use crate::llvm::PassContext;
 use anyhow::Result;
 use wavelift_model::Goal;
 
-pub fn run(context: &PassContext, config: &Config, listener: &dyn Listener) -> Result<Prepared> {
+pub fn run(
+    context: &mut PassContext,
+    config: &Config,
+    listener: &dyn Listener,
+) -> Result<Prepared> {
     let mut change = pointer_vectors::take_apart(context, config)?;
     if config.goal == Goal::NoScratch && config.scope == Scope::AnyHome {
         change = change.max(inline::free_escaping_objects(context, config, listener)?);

@@ -2,18 +2,20 @@
 
 use super::dry_run::{self, Hopeless};
 use crate::config::Config;
-use crate::llvm::{Builder, Change, DeadInstructions, IntPredicate, Opcode, PassContext, Value};
-use crate::promote::analysis::{self, Survey};
+use crate::llvm::{
+    Builder, Change, DeadInstructions, IntPredicate, Opcode, PassContext, Value, Weak,
+};
+use crate::promote::analysis;
 use crate::promote::object::limits;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub fn take_apart(context: &PassContext, config: &Config) -> Result<Change> {
+pub fn take_apart(context: &mut PassContext, config: &Config) -> Result<Change> {
     if !context.function().instructions().any(is_pointer_vector) {
         return Ok(Change::None);
     }
     let all = Hopeless::default();
-    if !reached(&analysis::survey(context)?, &all).is_empty()
+    if !reached(context, &all)?.is_empty()
         && let Some(hopeless) = dry_run::attempt(context, config, |copy| split(copy, &all))?
         && split(context, &hopeless)?
     {
@@ -23,12 +25,12 @@ pub fn take_apart(context: &PassContext, config: &Config) -> Result<Change> {
 }
 
 /// Whether anything changed. A pointer that leaves one vector may go into another.
-fn split(context: &PassContext, hopeless: &Hopeless) -> Result<bool> {
+fn split(context: &mut PassContext, hopeless: &Hopeless) -> Result<bool> {
     for round in 0..limits::ROUNDS {
-        let vectors = reached(&analysis::survey(context)?, hopeless);
-        if vectors.is_empty() || !rewrite(context, &vectors) {
-            return Ok(round > 0);
-        }
+        let vectors = reached(context, hopeless)?;
+        let Some((dead, built)) = rewrite(context, &vectors) else { return Ok(round > 0) };
+        context.erase(dead);
+        context.erase_if_dead(built.iter().rev());
     }
     Ok(true)
 }
@@ -53,8 +55,8 @@ fn is_pointer_vector(instruction: Value) -> bool {
 
 /// The vectors that refused objects flow into, and the instructions that take scalars or
 /// conditions from them, in program order.
-fn reached(survey: &Survey, hopeless: &Hopeless) -> Vec<Value> {
-    let hopeless = hopeless.allocas();
+fn reached<'ir>(context: &'ir PassContext, hopeless: &Hopeless) -> Result<Vec<Value<'ir>>> {
+    let (survey, hopeless) = (analysis::survey(context)?, hopeless.allocas(context));
     let objects = survey.refused.iter().filter(|object| !hopeless.contains(&object.allocas[0]));
     let mut pending: Vec<Value> = objects.flat_map(|o| &o.refusals).map(|r| r.at).collect();
     pending.retain(|&instruction| is_pointer_vector(instruction));
@@ -69,19 +71,21 @@ fn reached(survey: &Survey, hopeless: &Hopeless) -> Vec<Value> {
             pending.extend(instruction.users().filter(follows));
         }
     }
-    survey.order.instructions.iter().copied().filter(|i| found.contains(i)).collect()
+    Ok(survey.order.instructions.iter().copied().filter(|i| found.contains(i)).collect())
 }
 
-/// False, with nothing changed, if a phi also takes a vector of unknown origin, or may stand
-/// before a landing pad.
-fn rewrite(context: &PassContext, instructions: &[Value]) -> bool {
+/// The old instructions and the new. `None`, with nothing changed, if there are none, or if a phi
+/// also takes a vector of unknown origin, or may stand before a landing pad.
+fn rewrite(context: &PassContext, instructions: &[Value]) -> Option<(DeadInstructions, Vec<Weak>)> {
     let members: FxHashSet<Value> = instructions.iter().copied().collect();
     let phis = || instructions.iter().copied().filter(|i| i.opcode() == Opcode::Phi);
     let is_known = |source: Value| members.contains(&source) || source.is_constant();
-    if !phis().flat_map(Value::operands).all(is_known) || context.function().has_personality() {
-        return false;
+    if members.is_empty()
+        || !phis().flat_map(Value::operands).all(is_known)
+        || context.function().has_personality()
+    {
+        return None;
     }
-    context.forget_analyses(Change::Instructions);
     let mut split =
         Split { builder: Builder::new(context.function()), elements: FxHashMap::default() };
     let mut dead = DeadInstructions::default();
@@ -96,19 +100,17 @@ fn rewrite(context: &PassContext, instructions: &[Value]) -> bool {
             }
         }
     }
-    dead.erase_all();
-    split.builder.finish().iter().rev().for_each(|built| built.delete_if_dead());
-    true
+    Some((dead, split.builder.finish()))
 }
 
-struct Split {
-    builder: Builder,
-    elements: FxHashMap<Value, Vec<Value>>,
+struct Split<'ir> {
+    builder: Builder<'ir>,
+    elements: FxHashMap<Value<'ir>, Vec<Value<'ir>>>,
 }
 
-impl Split {
+impl<'ir> Split<'ir> {
     /// A scalar operand stands for all elements.
-    fn element(&self, value: Value, element: u32) -> Value {
+    fn element(&self, value: Value<'ir>, element: u32) -> Value<'ir> {
         match (self.elements.get(&value), value.ty().vector_length()) {
             (Some(elements), _) => elements[element as usize],
             (None, Some(_)) => {
@@ -119,7 +121,7 @@ impl Split {
     }
 
     /// A vector is put together again, for any user that needs it whole.
-    fn replacement(&mut self, instruction: Value) -> Value {
+    fn replacement(&mut self, instruction: Value<'ir>) -> Value<'ir> {
         let builder = &self.builder;
         builder.before(instruction);
         let Some(count) = instruction.ty().vector_length() else {
@@ -139,7 +141,7 @@ impl Split {
         whole
     }
 
-    fn scalar(&self, instruction: Value, element: u32) -> Value {
+    fn scalar(&self, instruction: Value<'ir>, element: u32) -> Value<'ir> {
         let (builder, ty) = (&self.builder, instruction.ty().scalar());
         let operand = |number: u32| self.element(instruction.operand(number), element);
         match instruction.opcode() {
@@ -160,7 +162,7 @@ impl Split {
     }
 
     /// An index out of range gives poison, for which any element will do.
-    fn extracted(&self, vector: Value, index: Value) -> Value {
+    fn extracted(&self, vector: Value<'ir>, index: Value<'ir>) -> Value<'ir> {
         let (builder, elements) = (&self.builder, &self.elements[&vector]);
         if let Some(element) = index.as_unsigned() {
             return elements[element as usize % elements.len()];

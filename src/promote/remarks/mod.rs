@@ -12,9 +12,23 @@ pub use reporter::Reporter;
 
 use super::estimate::Estimate;
 use super::prepare::Listener;
-use crate::llvm::{Remark, RemarkKind};
+use crate::config::Config;
+use crate::llvm::{PassContext, Remark, RemarkKind, Value};
 use wavelift_model::{Waves, pressure};
 use wavelift_plan::Plan;
+
+/// Tells the user of each preparation.
+pub struct Remarks<'a>(pub &'a Config);
+
+impl Listener for Remarks<'_> {
+    fn inlined(&self, context: &PassContext, call: Value, alloca: Value) {
+        Reporter::new(context, self.0).inlined(call, alloca);
+    }
+
+    fn promoted(&self, context: &PassContext, estimate: &Estimate, plan: &Plan) {
+        Reporter::new(context, self.0).promoted(estimate, plan);
+    }
+}
 
 impl Reporter<'_> {
     pub fn outcome(&self, estimate: &Estimate, plan: &Plan) {

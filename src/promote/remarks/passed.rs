@@ -6,11 +6,10 @@ use super::shares::{Destination, shares};
 use crate::llvm::{RemarkKind, Value};
 use crate::promote::estimate::Estimate;
 use crate::promote::object::Object;
-use crate::promote::prepare::Listener;
 use wavelift_plan::{Index, Plan};
 
-impl Listener for Reporter<'_> {
-    fn inlined(&self, call: Value, alloca: Value) {
+impl Reporter<'_> {
+    pub(super) fn inlined(&self, call: Value, alloca: Value) {
         if let Some(callee) = call.callee().filter(|_| self.has_listener) {
             let remark = self.about(RemarkKind::Passed, "Inlined", alloca).text(" is passed to '");
             self.emit(
@@ -19,7 +18,7 @@ impl Listener for Reporter<'_> {
         }
     }
 
-    fn promoted(&self, estimate: &Estimate, plan: &Plan) {
+    pub(super) fn promoted(&self, estimate: &Estimate, plan: &Plan) {
         if !self.has_listener {
             return;
         }

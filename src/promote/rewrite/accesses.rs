@@ -51,7 +51,7 @@ pub fn rewrite(
     if loops.is_empty() { Change::Instructions } else { Change::ControlFlow }
 }
 
-fn load(builder: &Builder, load: Value, side: &Side) -> Value {
+fn load<'ir>(builder: &Builder<'ir>, load: Value<'ir>, side: &Side<'ir>) -> Value<'ir> {
     if load.is_volatile() {
         let (address, alignment) = side.whole_in_lds(builder);
         return builder.load(load.ty(), address, alignment, true);

@@ -7,24 +7,24 @@ use crate::llvm::{Builder, Shape, Type, Value};
 use crate::promote::object::layout;
 
 #[derive(Clone, Copy)]
-pub struct Fragment {
+pub struct Fragment<'ir> {
     pub at: u32,
     pub bytes: u32,
     /// Not an aggregate. Its store size is `bytes`.
-    pub value: Value,
+    pub value: Value<'ir>,
 }
 
 /// Fragments that do not overlap, by offset. Bytes in none of them are undefined.
-pub struct Contents(Vec<Fragment>);
+pub struct Contents<'ir>(Vec<Fragment<'ir>>);
 
-impl Contents {
-    pub fn new(mut fragments: Vec<Fragment>) -> Contents {
+impl<'ir> Contents<'ir> {
+    pub fn new(mut fragments: Vec<Fragment<'ir>>) -> Contents<'ir> {
         fragments.sort_by_key(|fragment| fragment.at);
         Contents(fragments)
     }
 
     /// What a store of `value` writes.
-    pub fn of(builder: &Builder, value: Value) -> Contents {
+    pub fn of(builder: &Builder<'ir>, value: Value<'ir>) -> Contents<'ir> {
         let components = layout::components(builder.module, value.ty());
         let mut values: Vec<Value> = Vec::new();
         for component in &components {
@@ -37,7 +37,7 @@ impl Contents {
             });
         }
         let leaves = components.iter().zip(values).filter(|(component, _)| component.is_leaf);
-        let fragment = |(leaf, value): (&layout::Component, Value)| Fragment {
+        let fragment = |(leaf, value): (&layout::Component, _)| Fragment {
             at: leaf.at,
             bytes: builder.module.store_size(leaf.ty) as u32,
             value,
@@ -46,7 +46,7 @@ impl Contents {
     }
 
     /// What a load of `ty` reads.
-    pub fn assemble(&self, builder: &Builder, ty: Type) -> Value {
+    pub fn assemble(&self, builder: &Builder<'ir>, ty: Type) -> Value<'ir> {
         let components = layout::components(builder.module, ty);
         let mut values: Vec<Value> = (components.iter())
             .map(|component| match component.is_leaf {
@@ -70,7 +70,7 @@ impl Contents {
     }
 
     /// The bytes at `at` as a value of `ty`, which is not an aggregate.
-    pub fn take(&self, builder: &Builder, at: u32, ty: Type) -> Value {
+    pub fn take(&self, builder: &Builder<'ir>, at: u32, ty: Type) -> Value<'ir> {
         let bytes = builder.module.store_size(ty) as u32;
         let value = match self.overlapping(at, bytes) {
             [] => return ty.undef(),
@@ -90,7 +90,7 @@ impl Contents {
         convert(builder, value, ty)
     }
 
-    fn overlapping(&self, at: u32, bytes: u32) -> &[Fragment] {
+    fn overlapping(&self, at: u32, bytes: u32) -> &[Fragment<'ir>] {
         let first = self.0.partition_point(|fragment| fragment.at + fragment.bytes <= at);
         &self.0[first..self.0.partition_point(|fragment| fragment.at < at + bytes)]
     }
@@ -105,7 +105,7 @@ pub fn is_several_words(bytes: u32) -> bool {
 }
 
 /// `bytes` bytes of a fragment, as an integer.
-fn cut(builder: &Builder, fragment: &Fragment, from: u32, bytes: u32) -> Value {
+fn cut<'ir>(builder: &Builder<'ir>, fragment: &Fragment<'ir>, from: u32, bytes: u32) -> Value<'ir> {
     let module = builder.module;
     let (source, from) = if is_several_words(fragment.bytes) && from % 4 + bytes <= 4 {
         let words = convert(builder, fragment.value, module.int(32).vector(fragment.bytes / 4));
@@ -116,7 +116,12 @@ fn cut(builder: &Builder, fragment: &Fragment, from: u32, bytes: u32) -> Value {
     builder.resize(builder.lshr(source, source.ty().constant((8 * from).into())), 8 * bytes, false)
 }
 
-fn join(builder: &Builder, fragments: &[Fragment], at: u32, bytes: u32) -> Value {
+fn join<'ir>(
+    builder: &Builder<'ir>,
+    fragments: &[Fragment<'ir>],
+    at: u32,
+    bytes: u32,
+) -> Value<'ir> {
     let ty = builder.module.int(8 * bytes);
     fragments.iter().fold(ty.zero(), |joined, fragment| {
         let (first, end) = (at.max(fragment.at), (at + bytes).min(fragment.at + fragment.bytes));
@@ -127,7 +132,7 @@ fn join(builder: &Builder, fragments: &[Fragment], at: u32, bytes: u32) -> Value
 }
 
 /// Reads a value's bytes as another type of the same store size.
-fn convert(builder: &Builder, value: Value, ty: Type) -> Value {
+fn convert<'ir>(builder: &Builder<'ir>, value: Value<'ir>, ty: Type) -> Value<'ir> {
     let (module, from) = (builder.module, value.ty());
     if from == ty {
         return value;
@@ -149,7 +154,7 @@ fn convert(builder: &Builder, value: Value, ty: Type) -> Value {
     from_integer(builder, builder.resize(integer, to_bits, false), ty)
 }
 
-fn to_integer(builder: &Builder, value: Value, bits: u32) -> Value {
+fn to_integer<'ir>(builder: &Builder<'ir>, value: Value<'ir>, bits: u32) -> Value<'ir> {
     let (from, integer) = (value.ty(), builder.module.int(bits));
     match (from.shape(), layout::odd_element_bits(from)) {
         (Shape::Pointer { .. }, _) => builder.pointer_to_int(value, integer),
@@ -162,7 +167,7 @@ fn to_integer(builder: &Builder, value: Value, bits: u32) -> Value {
     }
 }
 
-fn from_integer(builder: &Builder, value: Value, ty: Type) -> Value {
+fn from_integer<'ir>(builder: &Builder<'ir>, value: Value<'ir>, ty: Type) -> Value<'ir> {
     match (ty.shape(), layout::odd_element_bits(ty)) {
         (Shape::Pointer { .. }, _) => builder.int_to_pointer(value, ty),
         (Shape::Vector { length, .. }, Some(step)) => (0..length).fold(ty.poison(), |all, n| {

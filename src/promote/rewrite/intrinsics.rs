@@ -7,19 +7,19 @@ use super::contents::{Contents, Fragment};
 use super::memory::{Chunk, Memory};
 use super::side::Side;
 use super::storage::Storage;
-use crate::llvm::{Builder, DeadInstructions, IntPredicate, Opcode, Value};
+use crate::llvm::{Builder, IntPredicate, Opcode, Value};
 use crate::promote::object::MemoryIntrinsic;
 
 #[derive(Clone, Copy)]
 pub enum End<'a> {
     Promoted(Side<'a>),
-    Foreign(Memory),
+    Foreign(Memory<'a>),
     /// The byte of a fill.
-    Byte(Value),
+    Byte(Value<'a>),
 }
 
-impl End<'_> {
-    fn moved(self, builder: &Builder, trip: Value, granule: u32) -> Self {
+impl<'a> End<'a> {
+    fn moved(self, builder: &Builder<'a>, trip: Value<'a>, granule: u32) -> Self {
         match self {
             End::Promoted(side) => End::Promoted(side.moved(builder, trip, granule)),
             End::Foreign(memory) => {
@@ -48,7 +48,7 @@ pub fn unrolled(builder: &Builder, to: End, from: End) {
     }
 }
 
-fn repeated(builder: &Builder, byte: Value, chunks: &[Chunk]) -> Contents {
+fn repeated<'ir>(builder: &Builder<'ir>, byte: Value<'ir>, chunks: &[Chunk]) -> Contents<'ir> {
     let word = builder.mul(builder.resize(byte, 32, false), builder.word(0x0101_0101));
     let mut fragments = Vec::new();
     for chunk in chunks {
@@ -65,9 +65,11 @@ pub fn looped(builder: &Builder, call: Value, to: End, from: End, granule: u32) 
     keep_in_first_half(call);
     let before = call.block();
     let after = call.split_block_before();
-    let body = builder.new_block_before(after, c"wavelift.transfer");
+    let body = builder.new_block_before(after, "wavelift.transfer");
 
-    builder.before(before.terminator());
+    // On the call's source line.
+    builder.before(call);
+    builder.at_end(before);
     let trips = builder.divide(builder.resize(call.operand(2), 32, false), granule);
     let runs_backwards = match (to, from) {
         (End::Promoted(to), End::Promoted(from))
@@ -80,10 +82,7 @@ pub fn looped(builder: &Builder, call: Value, to: End, from: End, granule: u32) 
         _ => None,
     };
     let is_empty = builder.compare(IntPredicate::EQ, trips, builder.word(0));
-    let mut jump = DeadInstructions::default();
-    jump.erase(before.terminator());
     builder.branch(is_empty, after, body);
-    jump.erase_all();
 
     builder.at_end(body);
     let done = builder.phi(builder.module.int(32));

@@ -12,7 +12,11 @@ const HIDDEN_SIZES: i64 = 12;
 /// Builds `x + size_x × (y + size_y × z)`.
 ///
 /// An `amdgpu-no-workitem-id-y` says that the kernel does not read y, not that y is always 0.
-pub fn number(builder: &Builder, kernel: Function, source: SizeSource) -> Value {
+pub fn number<'ir>(
+    builder: &Builder<'ir>,
+    kernel: Function<'ir>,
+    source: SizeSource,
+) -> Value<'ir> {
     let sizes = sizes(builder, kernel, source);
     let id = |axis: usize| {
         if matches!(source, SizeSource::Required(sizes) if sizes[axis] == 1) {
@@ -27,9 +31,13 @@ pub fn number(builder: &Builder, kernel: Function, source: SizeSource) -> Value 
 }
 
 /// Those of x and y.
-fn sizes(builder: &Builder, kernel: Function, source: SizeSource) -> [Value; 2] {
+fn sizes<'ir>(
+    builder: &Builder<'ir>,
+    kernel: Function<'ir>,
+    source: SizeSource,
+) -> [Value<'ir>; 2] {
     // No size is over 1,024. Saying so lets the back end use 24-bit multiplications.
-    let bounded = |size: Value| builder.mask(size, 0x7ff);
+    let bounded = |size| builder.mask(size, 0x7ff);
     let (pointer, offset) = match source {
         SizeSource::Required([x, y, _]) => return [x, y].map(|size| builder.word(size.into())),
         SizeSource::LegacyIntrinsics => {

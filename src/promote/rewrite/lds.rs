@@ -12,27 +12,27 @@ const ALIGNMENT: u32 = 16;
 
 /// A kernel's block of LDS: for each width of slot, this lane's address in its first row.
 #[derive(Default)]
-pub struct Lds {
-    first_rows: BTreeMap<u32, Value>,
+pub struct Lds<'ir> {
+    first_rows: BTreeMap<u32, Value<'ir>>,
     lanes: u32,
 }
 
 /// The rows of one segment.
-pub struct Rows {
-    lane_address: Value,
+pub struct Rows<'ir> {
+    lane_address: Value<'ir>,
     first_row: u32,
     row_bytes: u32,
     slot_bytes: u32,
 }
 
-impl Lds {
+impl<'ir> Lds<'ir> {
     pub fn allocate(
-        builder: &Builder,
-        function: Function,
+        builder: &Builder<'ir>,
+        function: Function<'ir>,
         launch: &Launch,
         problem: &Problem,
         plan: &Plan,
-    ) -> Lds {
+    ) -> Lds<'ir> {
         let mut row_counts: BTreeMap<u32, u32> = BTreeMap::new();
         let partitions = problem.objects.iter().flat_map(|object| &object.partitions);
         for (partition, home) in partitions.zip(plan.homes()) {
@@ -48,7 +48,7 @@ impl Lds {
         }
         let lanes = launch.target.group_size.0;
         let bytes: u32 = row_counts.iter().map(|(width, rows)| width * rows * lanes).sum();
-        let contents = builder.module.int(32).array((bytes / 4).into()).undef();
+        let contents = builder.module.int(32).array(bytes / 4).undef();
         let name = format!("{}.wavelift.lds", function.name());
         let block = builder.module.add_global(&name, contents, space::LDS, ALIGNMENT, false);
         // What was inferred of the kernel's effects no longer holds.
@@ -66,15 +66,20 @@ impl Lds {
         lds
     }
 
-    pub fn rows(&self, slot_bytes: u32, first_row: u32) -> Rows {
+    pub fn rows(&self, slot_bytes: u32, first_row: u32) -> Rows<'ir> {
         let lane_address = self.first_rows[&slot_bytes];
         Rows { lane_address, first_row, row_bytes: slot_bytes * self.lanes, slot_bytes }
     }
 }
 
-impl Rows {
+impl<'ir> Rows<'ir> {
     /// The constant comes last, so that it folds into the instruction.
-    pub fn address(&self, builder: &Builder, slot: Linear, byte: Value) -> Value {
+    pub fn address(
+        &self,
+        builder: &Builder<'ir>,
+        slot: Linear<'ir>,
+        byte: Value<'ir>,
+    ) -> Value<'ir> {
         let distance =
             slot.shifted(self.first_row.into()).times(self.row_bytes.into()).simplified();
         let row = distance.index_from(builder, self.lane_address);
@@ -85,12 +90,12 @@ impl Rows {
     }
 
     /// The address of the picked slot, or of another of ours if the place is elsewhere.
-    fn some_address(&self, builder: &Builder, pick: &Pick) -> Value {
+    fn some_address(&self, builder: &Builder<'ir>, pick: &Pick<'ir>) -> Value<'ir> {
         let ordinal = Linear::of(pick.ordinal.clamped(builder, pick.slots.count));
         self.address(builder, Pick { ordinal, ..*pick }.slot(), builder.word(0))
     }
 
-    pub fn load(&self, builder: &Builder, pick: &Pick, slot: Type) -> Value {
+    pub fn load(&self, builder: &Builder<'ir>, pick: &Pick<'ir>, slot: Type) -> Value<'ir> {
         builder.load(slot, self.some_address(builder, pick), self.slot_bytes, false)
     }
 

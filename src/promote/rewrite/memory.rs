@@ -7,8 +7,8 @@ use crate::llvm::{Builder, Opcode, Type, Value};
 const CHUNK_BYTES: u32 = 16;
 
 #[derive(Clone, Copy)]
-pub struct Memory {
-    pub address: Value,
+pub struct Memory<'ir> {
+    pub address: Value<'ir>,
     pub alignment: u64,
     /// It is read in dwords, none of which is poison in some of its bytes only.
     pub has_whole_words: bool,
@@ -43,9 +43,9 @@ fn chunks(wanted: &[Chunk]) -> Vec<Chunk> {
     chunks
 }
 
-impl Memory {
+impl<'ir> Memory<'ir> {
     /// What an operand of a load, a store or a memory intrinsic points to.
-    pub fn of(instruction: Value, operand: u32) -> Memory {
+    pub fn of(instruction: Value<'ir>, operand: u32) -> Memory<'ir> {
         let alignment = match instruction.opcode() {
             Opcode::Call => instruction.argument_alignment(operand),
             _ => instruction.alignment().into(),
@@ -54,17 +54,17 @@ impl Memory {
     }
 
     /// For a distance that is a multiple of `granule`.
-    pub fn moved(self, builder: &Builder, distance: Value, granule: u32) -> Memory {
+    pub fn moved(self, builder: &Builder<'ir>, distance: Value<'ir>, granule: u32) -> Memory<'ir> {
         let alignment = self.alignment.min(granule.into());
         Memory { address: builder.address(self.address, distance), alignment, ..self }
     }
 
-    fn at(self, builder: &Builder, at: u32) -> (Value, u32) {
+    fn at(self, builder: &Builder<'ir>, at: u32) -> (Value<'ir>, u32) {
         let alignment = 1 << (self.alignment | u64::from(at | 1 << 16)).trailing_zeros();
         (builder.address(self.address, builder.word(at.into())), alignment)
     }
 
-    pub fn read(self, builder: &Builder, wanted: &[Chunk]) -> Vec<Fragment> {
+    pub fn read(self, builder: &Builder<'ir>, wanted: &[Chunk]) -> Vec<Fragment<'ir>> {
         let read = |Chunk { at, bytes, pointer }: Chunk| {
             let (address, alignment) = self.at(builder, at);
             let (byte, word) = (builder.module.int(8), builder.module.int(32));

@@ -23,7 +23,7 @@ mod variables;
 
 use super::estimate::Estimate;
 use crate::config::Config;
-use crate::llvm::{Builder, Change, DeadInstructions, PassContext, Value};
+use crate::llvm::{Builder, Change, DeadInstructions, PassContext, Value, Weak};
 use crate::shield;
 use anyhow::{Context, Result};
 use lds::Lds;
@@ -32,23 +32,31 @@ use side::Sides;
 use storage::{Site, Storage};
 use wavelift_plan::{ObjectPlan, Plan};
 
+/// A rewrite whose new code is in place. It holds no value, so that it can free the old code.
+#[derive(Default)]
+#[must_use]
+pub struct Rewrite {
+    change: Change,
+    dead: DeadInstructions,
+    /// The allocas that stand for registers.
+    variables: Vec<Weak>,
+    built: Vec<Weak>,
+}
+
 /// Fails only if plans are checked, and then before any change.
-pub fn apply(
+pub fn build(
     context: &PassContext,
     config: &Config,
     estimate: Estimate,
     plan: &Plan,
-) -> Result<Change> {
+) -> Result<Rewrite> {
     let (function, Estimate { survey, problem, .. }) = (context.function(), estimate);
     if config.checks_plans {
         wavelift_plan::check(&problem, plan).with_context(|| function.name())?;
     }
     if plan.objects.iter().all(ObjectPlan::stays) {
-        return Ok(Change::None);
+        return Ok(Rewrite::default());
     }
-    // Some of them watch the values that are about to go.
-    context.forget_analyses(Change::Instructions);
-
     let builder = Builder::new(function);
     let lds = Lds::allocate(&builder, function, &config.launch, &problem, plan);
     let allows_wave_calls = !function.has_convergence_tokens();
@@ -68,13 +76,20 @@ pub fn apply(
         moved.prepare(&builder, &mut sides, &mut dead);
     }
     let change = accesses::rewrite(&builder, &survey.order.instructions, &sides, &mut dead);
+    let variables = variables.into_iter().map(Weak::new).collect();
+    Ok(Rewrite { change, dead, variables, built: builder.finish() })
+}
 
-    let orphans = dead.erase_all();
-    function.promote_to_ssa(variables);
-    for instruction in builder.finish().iter().rev().chain(&orphans) {
-        instruction.delete_if_dead();
+impl Rewrite {
+    /// Erases the old code, and what the new code has turned out not to need.
+    pub fn finish(self, context: &mut PassContext) -> Change {
+        if self.change != Change::None {
+            context.forget_analyses(self.change);
+            let orphans = context.erase(self.dead);
+            context.promote_to_ssa(&self.variables);
+            context.erase_if_dead(self.built.iter().rev().chain(&orphans));
+            shield::after_promotion(context);
+        }
+        self.change
     }
-    context.forget_analyses(change);
-    shield::after_promotion(context);
-    Ok(change)
 }

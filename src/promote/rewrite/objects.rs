@@ -14,8 +14,8 @@ use wavelift_plan::{self as plan, ObjectPlan, PartitionId};
 
 /// An object of which something leaves scratch.
 pub struct Move<'a> {
-    pub object: &'a Object,
-    pub partitions: IndexVec<PartitionId, Storage>,
+    pub object: &'a Object<'a>,
+    pub partitions: IndexVec<PartitionId, Storage<'a>>,
     lowerings: Lowerings<'a>,
     /// Otherwise its allocas stay, with all that does not touch the partitions that leave.
     is_whole: bool,
@@ -23,8 +23,8 @@ pub struct Move<'a> {
 
 impl<'a> Move<'a> {
     pub fn new(
-        site: &Site,
-        object: &'a Object,
+        site: &Site<'a>,
+        object: &'a Object<'a>,
         stated: &plan::Object,
         plan: &'a ObjectPlan,
     ) -> Self {
@@ -46,7 +46,7 @@ impl<'a> Move<'a> {
         }
     }
 
-    fn homes(&self, access: &Access) -> impl Iterator<Item = &Storage> {
+    fn homes(&self, access: &Access<'a>) -> impl Iterator<Item = &Storage<'a>> {
         access.slices.iter().map(|slice| &self.partitions[slice.partition])
     }
 
@@ -60,7 +60,7 @@ impl<'a> Move<'a> {
     /// Computes the offsets, and deals with all that uses the object but its accesses.
     pub fn prepare(
         &'a self,
-        builder: &Builder,
+        builder: &Builder<'a>,
         sides: &mut Sides<'a>,
         dead: &mut DeadInstructions,
     ) {

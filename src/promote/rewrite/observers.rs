@@ -8,12 +8,12 @@ use crate::promote::object::{Object, Observer, Source};
 use num_integer::gcd;
 
 /// The instruction, and the value that takes its place.
-pub fn answer(
-    builder: &Builder,
-    object: &Object,
-    pointers: &Pointers,
-    observer: Observer,
-) -> (Value, Value) {
+pub fn answer<'ir>(
+    builder: &Builder<'ir>,
+    object: &Object<'ir>,
+    pointers: &Pointers<'ir>,
+    observer: Observer<'ir>,
+) -> (Value<'ir>, Value<'ir>) {
     let offset = |source: Source| pointers.offset_of(source, Purpose::Observation);
     let address = |source: Source| match offset(source) {
         Some(offset) => offset.shifted(BASE_ADDRESS).value(builder),
@@ -46,12 +46,12 @@ pub fn answer(
 }
 
 /// Compares in the largest unit that both offsets share, which is often their index.
-fn compare_offsets(
-    builder: &Builder,
+fn compare_offsets<'ir>(
+    builder: &Builder<'ir>,
     predicate: IntPredicate,
-    left: Linear,
-    right: Linear,
-) -> Value {
+    left: Linear<'ir>,
+    right: Linear<'ir>,
+) -> Value<'ir> {
     use IntPredicate::*;
     let unit = gcd(gcd(left.stride, right.stride), left.constant - right.constant).max(1);
     let remainder = left.constant.rem_euclid(unit);

@@ -14,22 +14,22 @@ pub struct Place<'a> {
     pub slots: StridedInterval,
     is_divergent: bool,
     /// Which of those it is.
-    pub ordinal: Linear,
+    pub ordinal: Linear<'a>,
     /// Where it starts in the slot.
-    pub byte: Value,
+    pub byte: Value<'a>,
     /// Where it starts, counted from the first of those slots, if its byte moves.
-    pub distance: Option<Value>,
+    pub distance: Option<Value<'a>>,
     pub bytes: u32,
     pub alignment: u32,
 }
 
 /// A place, as one segment of the partition sees it.
 #[derive(Clone, Copy)]
-pub struct Pick {
+pub struct Pick<'ir> {
     /// Counted from the segment's start.
     pub slots: StridedInterval,
     /// Outside `slots` when the place is in another segment.
-    pub ordinal: Linear,
+    pub ordinal: Linear<'ir>,
     /// The place can be in no other segment.
     pub is_sure: bool,
 }
@@ -37,11 +37,11 @@ pub struct Pick {
 impl<'a> Place<'a> {
     /// `offset` is the access's offset in the object. It is not read if there can be only one.
     pub fn of(
-        builder: &Builder,
-        access: &Access,
+        builder: &Builder<'a>,
+        access: &Access<'a>,
         slice: &Slice,
         slot_bytes: u32,
-        offset: Linear,
+        offset: Linear<'a>,
         lowering: &'a Lowering,
     ) -> Self {
         let starts = access.starts.expect("an access with slices");
@@ -84,7 +84,7 @@ impl<'a> Place<'a> {
     }
 
     /// As seen by a segment that starts at slot `start`, and holds these of the place's slots.
-    pub fn among(&self, ordinals: &Range<u32>, start: u32) -> Pick {
+    pub fn among(&self, ordinals: &Range<u32>, start: u32) -> Pick<'a> {
         let (all, count) = (self.slots, ordinals.end - ordinals.start);
         Pick {
             slots: StridedInterval::new(
@@ -98,17 +98,17 @@ impl<'a> Place<'a> {
     }
 
     /// The same for a segment that holds all of them.
-    pub fn whole(&self, start: u32) -> Pick {
+    pub fn whole(&self, start: u32) -> Pick<'a> {
         self.among(&(0..self.slots.count), start)
     }
 
     /// Takes the place's bytes out of its slot.
-    pub fn extract(&self, builder: &Builder, slot: Value) -> Value {
+    pub fn extract(&self, builder: &Builder<'a>, slot: Value<'a>) -> Value<'a> {
         builder.resize(builder.lshr(slot, builder.scale(self.byte, 8)), 8 * self.bytes, false)
     }
 
     /// Puts `value`, which is not poison, at the place's bytes of a slot.
-    pub fn merge(&self, builder: &Builder, slot: Value, value: Value) -> Value {
+    pub fn merge(&self, builder: &Builder<'a>, slot: Value<'a>, value: Value<'a>) -> Value<'a> {
         let shift = builder.scale(self.byte, 8);
         let mask = builder.shl(builder.word((1 << (8 * self.bytes)) - 1), shift);
         let bits = builder.shl(builder.resize(value, 32, false), shift);
@@ -121,7 +121,12 @@ impl<'a> Place<'a> {
 }
 
 /// Which member of `starts` an offset is.
-fn ordinal(builder: &Builder, starts: StridedInterval, offset: Linear, wraps: bool) -> Linear {
+fn ordinal<'ir>(
+    builder: &Builder<'ir>,
+    starts: StridedInterval,
+    offset: Linear<'ir>,
+    wraps: bool,
+) -> Linear<'ir> {
     if starts.count == 1 {
         return Linear::constant(0);
     }
@@ -137,13 +142,13 @@ fn ordinal(builder: &Builder, starts: StridedInterval, offset: Linear, wraps: bo
     }
 }
 
-impl Pick {
+impl<'ir> Pick<'ir> {
     /// The slot's number in the segment.
-    pub fn slot(&self) -> Linear {
+    pub fn slot(&self) -> Linear<'ir> {
         self.ordinal.times(self.slots.step.into()).shifted(self.slots.first)
     }
 
-    pub fn is_here(&self, builder: &Builder) -> Value {
+    pub fn is_here(&self, builder: &Builder<'ir>) -> Value<'ir> {
         self.ordinal.is_below(builder, self.slots.count)
     }
 

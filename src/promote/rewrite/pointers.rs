@@ -23,12 +23,12 @@ pub enum Purpose {
 type Key = (NodeId, Purpose);
 
 pub struct Pointers<'a> {
-    object: &'a Object,
-    offsets: FxHashMap<Key, Linear>,
+    object: &'a Object<'a>,
+    offsets: FxHashMap<Key, Linear<'a>>,
 }
 
 impl<'a> Pointers<'a> {
-    pub fn build(builder: &Builder, object: &'a Object, wanted: Vec<Key>) -> Self {
+    pub fn build(builder: &Builder<'a>, object: &'a Object<'a>, wanted: Vec<Key>) -> Self {
         let mut pointers = Pointers { object, offsets: FxHashMap::default() };
         let mut needed = BTreeSet::new();
         let mut pending = wanted;
@@ -49,7 +49,7 @@ impl<'a> Pointers<'a> {
         pointers
     }
 
-    pub fn offset(&self, node: NodeId, purpose: Purpose) -> Linear {
+    pub fn offset(&self, node: NodeId, purpose: Purpose) -> Linear<'a> {
         let key = self.key(node, purpose);
         match self.form(key) {
             (0, constant) => Linear::constant(constant),
@@ -58,7 +58,7 @@ impl<'a> Pointers<'a> {
     }
 
     /// `None` for undef and poison.
-    pub fn offset_of(&self, source: Source, purpose: Purpose) -> Option<Linear> {
+    pub fn offset_of(&self, source: Source, purpose: Purpose) -> Option<Linear<'a>> {
         match (source, purpose) {
             (Source::Node(node), _) => Some(self.offset(node, purpose)),
             (Source::Null { address }, Purpose::Observation) => {
@@ -79,7 +79,7 @@ impl<'a> Pointers<'a> {
     }
 
     /// A source's offset, in strides from the remainder of `key`.
-    fn quotient(&self, builder: &Builder, key: Key, source: Source) -> Value {
+    fn quotient(&self, builder: &Builder<'a>, key: Key, source: Source) -> Value<'a> {
         let (stride, remainder) = self.form(key);
         match self.offset_of(source, key.1) {
             Some(offset) => offset.shifted(-remainder).over(stride).value(builder),
@@ -87,7 +87,12 @@ impl<'a> Pointers<'a> {
         }
     }
 
-    fn compute(&self, builder: &Builder, key: Key, phis: &mut Vec<(Key, Value)>) -> Linear {
+    fn compute(
+        &self,
+        builder: &Builder<'a>,
+        key: Key,
+        phis: &mut Vec<(Key, Value<'a>)>,
+    ) -> Linear<'a> {
         let node = &self.object.nodes[key.0];
         let (stride, remainder) = self.form(key);
         builder.before(node.pointer);
@@ -128,13 +133,18 @@ impl<'a> Pointers<'a> {
     }
 }
 
-fn moved(builder: &Builder, base: Linear, step: &Step, stride: i64) -> Linear {
+fn moved<'ir>(
+    builder: &Builder<'ir>,
+    base: Linear<'ir>,
+    step: &Step<'ir>,
+    stride: i64,
+) -> Linear<'ir> {
     let terms = step.terms.iter().map(|term| scaled(builder, term, stride));
     terms.fold(base.shifted(step.constant), |sum, term| sum.plus(builder, term))
 }
 
 /// `scale × index`, with a stride that is a multiple of `stride`.
-fn scaled(builder: &Builder, term: &Term, stride: i64) -> Linear {
+fn scaled<'ir>(builder: &Builder<'ir>, term: &Term<'ir>, stride: i64) -> Linear<'ir> {
     // The analysis counted the index's known low bits into the stride, so shift out enough of them.
     let shift = (stride / gcd(stride, term.scale)).ilog2();
     let low_bits = (term.low_bits.1 & ((1 << shift) - 1)) as i64;

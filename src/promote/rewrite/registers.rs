@@ -6,19 +6,19 @@ use super::place::Pick;
 use crate::llvm::{Builder, IntPredicate, Type, Value};
 use wavelift_plan::{Method, Selection};
 
-pub enum Registers {
-    Scalars(Vec<Value>),
-    Vector(Vector),
+pub enum Registers<'ir> {
+    Scalars(Vec<Value<'ir>>),
+    Vector(Vector<'ir>),
 }
 
-pub struct Vector {
-    pub variable: Value,
+pub struct Vector<'ir> {
+    pub variable: Value<'ir>,
     elements: u32,
     /// Whether indices go through `readfirstlane`, as one of several vectors needs.
     pins_indices: bool,
 }
 
-pub fn read(builder: &Builder, variable: Value) -> Value {
+pub fn read<'ir>(builder: &Builder<'ir>, variable: Value<'ir>) -> Value<'ir> {
     builder.load(variable.allocated_type(), variable, variable.alignment(), false)
 }
 
@@ -32,14 +32,14 @@ pub fn clear(builder: &Builder, variable: Value) {
 }
 
 /// One of `values`, by a chain or a tree of selects.
-pub fn choose(
-    builder: &Builder,
-    pick: &Pick,
+pub fn choose<'ir>(
+    builder: &Builder<'ir>,
+    pick: &Pick<'ir>,
     selection: Selection,
-    mut values: Vec<Value>,
-) -> Value {
+    mut values: Vec<Value<'ir>>,
+) -> Value<'ir> {
     if selection == Selection::Chain {
-        let link = |chosen: Value, (ordinal, &value): (i64, &Value)| {
+        let link = |chosen, (ordinal, &value)| {
             builder.select(pick.ordinal.equals(builder, ordinal), value, chosen)
         };
         return (1..).zip(&values[1..]).fold(values[0], link);
@@ -48,7 +48,7 @@ pub fn choose(
     while values.len() > 1 {
         let masked = builder.mask(pick.ordinal.value(builder), bit);
         let is_set = builder.compare(IntPredicate::NE, masked, builder.word(0));
-        let one_of = |pair: &[Value]| builder.select(is_set, pair[pair.len() - 1], pair[0]);
+        let one_of = |pair: &[Value<'ir>]| builder.select(is_set, pair[pair.len() - 1], pair[0]);
         values = values.chunks(2).map(one_of).collect();
         bit *= 2;
     }
@@ -56,7 +56,13 @@ pub fn choose(
 }
 
 /// What a slot holds after a store that may be to it.
-fn updated(builder: &Builder, pick: &Pick, ordinal: i64, new: Value, old: Value) -> Value {
+fn updated<'ir>(
+    builder: &Builder<'ir>,
+    pick: &Pick<'ir>,
+    ordinal: i64,
+    new: Value<'ir>,
+    old: Value<'ir>,
+) -> Value<'ir> {
     match (pick.is_sure, pick.slots.count, ordinal) {
         (true, 1, _) => new,
         // One comparison serves both of two slots.
@@ -65,17 +71,22 @@ fn updated(builder: &Builder, pick: &Pick, ordinal: i64, new: Value, old: Value)
     }
 }
 
-impl Registers {
-    pub fn scalars(builder: &Builder, slot: Type, count: u32, name: &str) -> Registers {
+impl<'ir> Registers<'ir> {
+    pub fn scalars(builder: &Builder<'ir>, slot: Type, count: u32, name: &str) -> Registers<'ir> {
         Registers::Scalars((0..count).map(|_| builder.alloca(slot, name)).collect())
     }
 
-    pub fn vector(builder: &Builder, ty: Type, pins_indices: bool, name: &str) -> Registers {
+    pub fn vector(
+        builder: &Builder<'ir>,
+        ty: Type,
+        pins_indices: bool,
+        name: &str,
+    ) -> Registers<'ir> {
         let elements = ty.vector_length().expect("a vector type");
         Registers::Vector(Vector { variable: builder.alloca(ty, name), elements, pins_indices })
     }
 
-    pub fn load(&self, builder: &Builder, pick: &Pick, method: Method) -> Value {
+    pub fn load(&self, builder: &Builder<'ir>, pick: &Pick<'ir>, method: Method) -> Value<'ir> {
         match (self, method) {
             (Registers::Scalars(all), Method::Selects(selection)) => choose(
                 builder,
@@ -113,17 +124,23 @@ impl Registers {
     }
 }
 
-impl Vector {
+impl<'ir> Vector<'ir> {
     /// Indirect register writes do not mask their index, and LLVM may hoist an insert out of the
     /// branch that guards it. So the index is clamped even where the access is sure to be here.
-    fn element(&self, builder: &Builder, pick: &Pick) -> Value {
+    fn element(&self, builder: &Builder<'ir>, pick: &Pick<'ir>) -> Value<'ir> {
         let element = pick.slot().clamped(builder, self.elements);
         // The selects between vectors draw a uniform index into a vector register, and the back
         // end then loops over the lanes to index with it.
         if self.pins_indices && !pick.is_sure { builder.first_lane(element) } else { element }
     }
 
-    fn inserted(&self, builder: &Builder, pick: &Pick, method: Method, value: Value) -> Value {
+    fn inserted(
+        &self,
+        builder: &Builder<'ir>,
+        pick: &Pick<'ir>,
+        method: Method,
+        value: Value<'ir>,
+    ) -> Value<'ir> {
         let vector = read(builder, self.variable);
         if let Method::Selects(_) = method {
             return (0..).zip(pick.choices()).fold(vector, |result, (ordinal, element)| {

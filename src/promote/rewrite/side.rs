@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 use wavelift_plan::{Lowering, PartitionId, Pattern, StridedInterval};
 
 /// By instruction and operand.
-pub type Sides<'a> = FxHashMap<(Value, u32), Side<'a>>;
+pub type Sides<'a> = FxHashMap<(Value<'a>, u32), Side<'a>>;
 
 /// What the plan says of each use of an object.
 pub type Lowerings<'a> = FxHashMap<(PartitionId, Pattern), &'a Lowering>;
@@ -22,19 +22,19 @@ pub type Lowerings<'a> = FxHashMap<(PartitionId, Pattern), &'a Lowering>;
 /// An access to an object of which something is promoted.
 #[derive(Clone, Copy)]
 pub struct Side<'a> {
-    pub object: &'a Object,
-    pub access: &'a Access,
-    pub partitions: &'a IndexSlice<PartitionId, [Storage]>,
+    pub object: &'a Object<'a>,
+    pub access: &'a Access<'a>,
+    pub partitions: &'a IndexSlice<PartitionId, [Storage<'a>]>,
     pub lowerings: &'a Lowerings<'a>,
-    pub offset: Linear,
+    pub offset: Linear<'a>,
     /// For the slices that stay in scratch.
-    pub memory: Memory,
+    pub memory: Memory<'a>,
     /// Nothing can tell one poison byte of the object from a poison dword.
     pub is_read_in_words: bool,
 }
 
 impl<'a> Side<'a> {
-    fn place(&self, builder: &Builder, slice: &Slice) -> Place<'a> {
+    fn place(&self, builder: &Builder<'a>, slice: &Slice) -> Place<'a> {
         let pattern = estimate::pattern(self.object, self.access, slice);
         let lowering = self.lowerings[&(slice.partition, pattern)];
         let slot_bytes = self.object.partitions[slice.partition].slot_bytes;
@@ -42,7 +42,7 @@ impl<'a> Side<'a> {
     }
 
     /// The same access, `trip` granules further on.
-    pub fn moved(self, builder: &Builder, trip: Value, granule: u32) -> Self {
+    pub fn moved(self, builder: &Builder<'a>, trip: Value<'a>, granule: u32) -> Self {
         let distance = Linear::new(trip, granule.into(), 0);
         Side {
             offset: self.offset.plus(builder, distance),
@@ -65,7 +65,7 @@ impl<'a> Side<'a> {
         self.chunks(|home| matches!(home, Storage::Scratch))
     }
 
-    pub fn read(&self, builder: &Builder) -> Contents {
+    pub fn read(&self, builder: &Builder<'a>) -> Contents<'a> {
         let mut fragments = self.memory.read(builder, &self.in_scratch());
         for slice in &self.access.slices {
             let value = match &self.partitions[slice.partition] {
@@ -82,7 +82,7 @@ impl<'a> Side<'a> {
 
     /// The variable of a vector of which the access covers every element, in order. The back end
     /// narrows a load that is indexed only if it sees that load whole.
-    pub fn whole_vector(&self) -> Option<Value> {
+    pub fn whole_vector(&self) -> Option<Value<'a>> {
         let slices = &self.access.slices;
         let partition = slices.first()?.partition;
         let Storage::Slots(slots) = &self.partitions[partition] else { return None };
@@ -110,7 +110,7 @@ impl<'a> Side<'a> {
     }
 
     /// The address and the alignment of a volatile access, which stays one access.
-    pub fn whole_in_lds(&self, builder: &Builder) -> (Value, u32) {
+    pub fn whole_in_lds(&self, builder: &Builder<'a>) -> (Value<'a>, u32) {
         let slice = &self.access.slices[0];
         let Storage::Slots(slots) = &self.partitions[slice.partition] else {
             unreachable!("a volatile object moves whole, and only to LDS")

@@ -10,39 +10,39 @@ use crate::promote::object::Partition;
 use std::ops::Range;
 use wavelift_plan::{Form, Home, Lowering, Segment, Visit};
 
-pub enum Storage {
+pub enum Storage<'ir> {
     Scratch,
     Unused,
-    Constants(Constants),
-    Slots(Slots),
+    Constants(Constants<'ir>),
+    Slots(Slots<'ir>),
 }
 
-pub struct Slots {
+pub struct Slots<'ir> {
     ty: Type,
     slot_bytes: u32,
     /// Poison must stay out of a slot that is merged with other bytes, and out of LDS, where it
     /// would reach the partition that has the row next.
     freezes: bool,
-    segments: Vec<(Range<u32>, Backing)>,
+    segments: Vec<(Range<u32>, Backing<'ir>)>,
 }
 
 /// What holds a segment.
-enum Backing {
-    Registers(Registers),
-    Lds(Rows),
+enum Backing<'ir> {
+    Registers(Registers<'ir>),
+    Lds(Rows<'ir>),
 }
 
 /// What a new home is built from.
 pub struct Site<'a> {
-    pub builder: &'a Builder,
-    pub function: Function,
-    pub lds: &'a Lds,
+    pub builder: &'a Builder<'a>,
+    pub function: Function<'a>,
+    pub lds: &'a Lds<'a>,
     /// False where a convergent call would need a token.
     pub allows_wave_calls: bool,
 }
 
-impl Storage {
-    pub fn new(site: &Site, partition: &Partition, home: &Home, name: &str) -> Storage {
+impl<'ir> Storage<'ir> {
+    pub fn new(site: &Site<'ir>, partition: &Partition, home: &Home, name: &str) -> Storage<'ir> {
         let builder = site.builder;
         let words = || partition.constant.as_deref().expect("a constant partition");
         let ty = partition.pointer.unwrap_or_else(|| builder.module.int(8 * partition.slot_bytes));
@@ -74,7 +74,7 @@ impl Storage {
     }
 
     /// Each variable in registers, with the slots that it holds.
-    pub fn variables(&self) -> Vec<(Value, Range<u32>)> {
+    pub fn variables(&self) -> Vec<(Value<'ir>, Range<u32>)> {
         let Storage::Slots(slots) = self else { return Vec::new() };
         let mut variables = Vec::new();
         for (slots, backing) in &slots.segments {
@@ -92,14 +92,14 @@ impl Storage {
     }
 }
 
-impl Slots {
+impl<'ir> Slots<'ir> {
     /// The type in which a place is loaded and stored.
     pub fn type_at(&self, builder: &Builder, place: &Place) -> Type {
         if place.bytes == self.slot_bytes { self.ty } else { builder.module.int(8 * place.bytes) }
     }
 
     /// The variable, if the partition is one vector of so many integers, which need no freezing.
-    pub fn plain_vector(&self, elements: u32) -> Option<Value> {
+    pub fn plain_vector(&self, elements: u32) -> Option<Value<'ir>> {
         let [(_, Backing::Registers(Registers::Vector(vector)))] = &self.segments[..] else {
             return None;
         };
@@ -108,7 +108,7 @@ impl Slots {
         (is_plain && is_whole).then_some(vector.variable)
     }
 
-    pub fn load(&self, builder: &Builder, place: &Place) -> Value {
+    pub fn load(&self, builder: &Builder<'ir>, place: &Place<'ir>) -> Value<'ir> {
         match *place.lowering {
             Lowering::Lds { .. } => {
                 let address = self.lds_address(builder, place);
@@ -146,7 +146,7 @@ impl Slots {
     }
 
     /// For a place that is lowered to one LDS instruction.
-    pub fn lds_address(&self, builder: &Builder, place: &Place) -> Value {
+    pub fn lds_address(&self, builder: &Builder<'ir>, place: &Place<'ir>) -> Value<'ir> {
         let Lowering::Lds { segment } = *place.lowering else { unreachable!("a lowering for LDS") };
         let (slots, Backing::Lds(rows)) = &self.segments[segment] else {
             unreachable!("a segment in LDS")
@@ -154,7 +154,7 @@ impl Slots {
         rows.address(builder, place.whole(slots.start).slot(), place.byte)
     }
 
-    fn pair(&self, segment: usize, place: &Place) -> Pair {
+    fn pair(&self, segment: usize, place: &Place<'ir>) -> Pair<'ir> {
         let (slots, Backing::Registers(Registers::Scalars(all))) = &self.segments[segment] else {
             unreachable!("a segment of scalars")
         };
@@ -162,12 +162,17 @@ impl Slots {
         Pair([all[first], all[first + 1]])
     }
 
-    fn visited(&self, place: &Place, visit: &Visit) -> (&Backing, Pick) {
+    fn visited(&self, place: &Place<'ir>, visit: &Visit) -> (&Backing<'ir>, Pick<'ir>) {
         let (slots, backing) = &self.segments[visit.segment];
         (backing, place.among(&visit.ordinals, slots.start))
     }
 
-    fn load_slot(&self, builder: &Builder, place: &Place, visits: &[Visit]) -> Value {
+    fn load_slot(
+        &self,
+        builder: &Builder<'ir>,
+        place: &Place<'ir>,
+        visits: &[Visit],
+    ) -> Value<'ir> {
         let mut slot = None;
         for visit in visits.iter().rev() {
             let (backing, pick) = self.visited(place, visit);

@@ -5,28 +5,28 @@ use super::registers;
 use crate::llvm::{Builder, Function, Value, space};
 use wavelift_plan::Lowering;
 
-pub struct Constants {
-    words: Vec<Value>,
-    table: Option<Value>,
+pub struct Constants<'ir> {
+    words: Vec<Value<'ir>>,
+    table: Option<Value<'ir>>,
 }
 
-impl Constants {
-    pub fn immediates(builder: &Builder, words: &[u32]) -> Constants {
+impl<'ir> Constants<'ir> {
+    pub fn immediates(builder: &Builder<'ir>, words: &[u32]) -> Constants<'ir> {
         Constants {
             words: words.iter().map(|&word| builder.word(word.into())).collect(),
             table: None,
         }
     }
 
-    pub fn table(builder: &Builder, function: Function, words: &[u32]) -> Constants {
+    pub fn table(builder: &Builder<'ir>, function: Function<'ir>, words: &[u32]) -> Constants<'ir> {
         let Constants { words, .. } = Constants::immediates(builder, words);
-        let contents = builder.module.int(32).constant_array(&words);
+        let contents = builder.module.constant_array(builder.module.int(32), &words);
         let name = format!("{}.wavelift.table", function.name());
         let table = builder.module.add_global(&name, contents, space::CONSTANT, 4, true);
         Constants { words, table: Some(table) }
     }
 
-    pub fn load(&self, builder: &Builder, place: &Place) -> Value {
+    pub fn load(&self, builder: &Builder<'ir>, place: &Place<'ir>) -> Value<'ir> {
         let pick = place.whole(0);
         if let Lowering::Immediates(selection) = *place.lowering {
             let choices = pick.choices().map(|slot| self.words[slot]).collect();

@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use wavelift_plan::PartitionId;
 
 /// A variable that holds bytes of one alloca only.
-struct Heir {
-    variable: Value,
+struct Heir<'ir> {
+    variable: Value<'ir>,
     /// From the start of the alloca.
     at: u32,
     /// The bytes from there that it holds without a gap.
@@ -36,7 +36,7 @@ pub fn inherit(
             }
         }
     }
-    let heirs_of = |alloca: Value| heirs.get(&alloca).into_iter().flatten();
+    let heirs_of = |alloca| heirs.get(&alloca).into_iter().flatten();
 
     // Without this, a value would seem to live from one trip of an outer loop to the next.
     for marker in &object.markers {

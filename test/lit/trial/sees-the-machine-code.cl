@@ -3,6 +3,7 @@
 // DEFINE: %{compile} = %opencl %lift -O3 -mcpu=gfx1100 -mllvm -disable-promote-alloca-to-lds -S %s -o -
 // RUN: %{compile} | FileCheck %s --check-prefix=PREDICTED
 // RUN: %{compile} -mllvm -wavelift-trial-codegen | FileCheck %s --check-prefix=TRIED
+// RUN: %{compile} -mllvm -wavelift-trial-codegen -g | FileCheck %s --check-prefix=TRIED
 // PREDICTED: .vgpr_spill_count: {{[1-9]}}
 // TRIED:     .vgpr_spill_count: 0
 
