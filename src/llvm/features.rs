@@ -39,7 +39,8 @@ const SPELLINGS: [Spelling; 15] = [
     (Feature::Gfx1250, &["gfx1250-insts"], Some("gfx1250")),
     (Feature::Lds64K, &["addressablelocalmemorysize65536", "localmemorysize65536"], Some("gfx900")),
     (Feature::Lds160K, &["addressablelocalmemorysize163840"], Some("gfx950")),
-    (Feature::Lds320K, &["addressablelocalmemorysize327680"], Some("gfx1250")),
+    // LLVM 21 knows gfx1250, but not yet the size of its LDS.
+    (Feature::Lds320K, &["addressablelocalmemorysize327680"], Some("gfx1251")),
     (Feature::CuMode, &["cumode"], Some("gfx1010")),
     (Feature::LargeRegisterFile, &["1536-physical-vgprs", "allocate1_5xvgprs"], Some("gfx1100")),
     (Feature::SgprInitBug, &["sgpr-init-bug"], Some("gfx802")),
