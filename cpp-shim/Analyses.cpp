@@ -234,7 +234,7 @@ const char *wavelift_opcode_name(unsigned Opcode) {
 int wavelift_feature_bit(const TargetMachine *Machine, Text Name) {
   const ArrayRef<SubtargetFeatureKV> All =
       compat::subtarget(Machine->getMCSubtargetInfo())
-          .getAllProcessorFeatures();
+          ->getAllProcessorFeatures();
   const auto *Found = lower_bound(All, Name.ref());
   return Found != All.end() &&
                  compat::nameOf(*Found, compat::Preferred()) == Name.ref()
@@ -248,7 +248,7 @@ bool wavelift_has_feature(const PassContext *Context, unsigned Bit) {
 
 bool wavelift_knows_processor(const TargetMachine *Machine, Text Name) {
   return compat::subtarget(Machine->getMCSubtargetInfo())
-      .isCPUStringValid(Name.ref());
+      ->isCPUStringValid(Name.ref());
 }
 
 /// Where these headers put the triple. It reads none of the bytes.

@@ -78,12 +78,8 @@ template <typename Options> auto &stackUsageFile(Options &Of, Fallback) {
 }
 
 // After 22, the machine gives a reference, and a feature's name is private.
-inline const llvm::MCSubtargetInfo &subtarget(const llvm::MCSubtargetInfo *Of) {
-  return *Of;
-}
-inline const llvm::MCSubtargetInfo &subtarget(const llvm::MCSubtargetInfo &Of) {
-  return Of;
-}
+inline auto *subtarget(const llvm::MCSubtargetInfo *Of) { return Of; }
+inline auto *subtarget(const llvm::MCSubtargetInfo &Of) { return &Of; }
 template <typename Entry>
 auto nameOf(const Entry &Feature, Preferred)
     -> decltype(llvm::StringRef(Feature.key())) {
