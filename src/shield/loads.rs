@@ -5,7 +5,7 @@
 
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice, host, space};
 
-pub fn keep_whole(context: &PassContext) {
+pub fn keep_whole(context: &mut PassContext) {
     if !host::is_before(22, 1) {
         return;
     }
@@ -30,6 +30,7 @@ pub fn keep_whole(context: &PassContext) {
         let vector = read.operand(0);
         vector.replace_in(read, builder.freeze(vector));
     }
+    drop(builder);
     context.forget_analyses(Change::Instructions);
 }
 
