@@ -20,6 +20,8 @@ from pathlib import Path
 
 RELEASE = Path(__file__).resolve().parent.parent / "target/release"
 TARGET_RATIO = 15
+# No function grows with the module, so the caches are no excuse.
+KERNELS_RATIO = 12
 # A smaller difference is noise, and would make any ratio large.
 MEMORY_FLOOR_MB = 1.0
 # A pass's time includes that of the analyses that it asks for, which are also listed apart.
@@ -124,24 +126,55 @@ def wave_folds(size: int) -> Lines:
         yield f"%x{n + 1} = add i32 %w{n}, {n}"
 
 
+def kernel(name: str, body: Lines, result: str) -> Lines:
+    yield f"define amdgpu_kernel void @{name}("
+    yield "ptr addrspace(1) %out, <8 x i32> %words, i32 %same) #0 {"
+    yield "%lane = call i32 @llvm.amdgcn.workitem.id.x()"
+    yield "%x0 = add i32 %lane, %same"
+    yield from body
+    yield f"store i32 {result}, ptr addrspace(1) %out"
+    yield "ret void"
+    yield "}"
+
+
+def one_kernel(body: Callable[[int], Lines]) -> Callable[[int], Lines]:
+    return lambda size: kernel("k", body(size), result=f"%x{size}")
+
+
+def passes_an_array() -> Lines:
+    yield from new_array("%a")
+    yield f"%x1 = call i32 @helper({PRIVATE} %a, i32 %x0)"
+
+
+def kernels(size: int) -> Lines:
+    """Each needs a dry run of inlining, and has a global variable and an annotation of its own."""
+    yield f"define i32 @helper({PRIVATE} %a, i32 %x0) #0 {{"
+    yield from update("%a", 0, result="%x1")
+    yield "ret i32 %x1"
+    yield "}"
+    for n in range(size):
+        yield f"@shared{n} = addrspace(3) global i32 poison"
+        yield from kernel(f"k{n}", passes_an_array(), result="%x1")
+    entry = "{ ptr, ptr, ptr, i32, ptr }"
+    yield '@goal = private constant [25 x i8] c"wavelift-goal=no-scratch\\00"'
+    yield f"@llvm.global.annotations = appending global [{size} x {entry}] ["
+    for n in range(size):
+        yield f"{',' if n else ''}{entry} {{ ptr @k{n}, ptr @goal, ptr null, i32 {n}, ptr null }}"
+    yield '], section "llvm.metadata"'
+
+
 @dataclass(frozen=True)
 class Shape:
-    body: Callable[[int], Lines]
+    definitions: Callable[[int], Lines]
     passes: str = PROMOTE
     # What the pass removes.
     marker: str = " = alloca "
+    most_time: int = TARGET_RATIO
 
     def module(self, size: int) -> Lines:
         """In lines, because a child's peak resident size starts from ours."""
         yield 'target triple = "amdgcn-amd-amdhsa"'
-        yield "define amdgpu_kernel void @k("
-        yield "ptr addrspace(1) %out, <8 x i32> %words, i32 %same) #0 {"
-        yield "%lane = call i32 @llvm.amdgcn.workitem.id.x()"
-        yield "%x0 = add i32 %lane, %same"
-        yield from self.body(size)
-        yield f"store i32 %x{size}, ptr addrspace(1) %out"
-        yield "ret void"
-        yield "}"
+        yield from self.definitions(size)
         yield 'attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx942" }'
 
     def count_in(self, module: Path) -> int:
@@ -150,14 +183,15 @@ class Shape:
 
 
 SHAPES = {
-    "accesses": Shape(accesses),
-    "allocas": Shape(allocas),
-    "copies": Shape(copies),
-    "blocks": Shape(blocks),
-    "gep-chain": Shape(pointer_chain(gep_link)),
-    "select-chain": Shape(pointer_chain(select_link)),
-    "phi-chain": Shape(pointer_chain(phi_link)),
-    "wave-folds": Shape(wave_folds, COMBINE, "call i32 @llvm.amdgcn.wave."),
+    "accesses": Shape(one_kernel(accesses)),
+    "allocas": Shape(one_kernel(allocas)),
+    "copies": Shape(one_kernel(copies)),
+    "blocks": Shape(one_kernel(blocks)),
+    "gep-chain": Shape(one_kernel(pointer_chain(gep_link))),
+    "select-chain": Shape(one_kernel(pointer_chain(select_link))),
+    "phi-chain": Shape(one_kernel(pointer_chain(phi_link))),
+    "wave-folds": Shape(one_kernel(wave_folds), COMBINE, "call i32 @llvm.amdgcn.wave."),
+    "kernels": Shape(kernels, most_time=KERNELS_RATIO),
 }
 
 
@@ -221,7 +255,10 @@ def main() -> int:
         parser.error("--size and --runs must be at least 1")
 
     opt = [args.opt, f"-load-pass-plugin={args.plugin.resolve()}"]
-    print(f"{args.size} against {10 * args.size}; the target is at most {TARGET_RATIO}x")
+    print(
+        f"{args.size} against {10 * args.size}; the target is at most {TARGET_RATIO}x,"
+        f" and {KERNELS_RATIO}x for the time of kernels"
+    )
     print(
         f"{'shape':13}{'ms':>18}{'ratio':>8}{'control':>9}{'MB':>16}{'ratio':>8}"
         "  promoted or folded"
@@ -231,7 +268,7 @@ def main() -> int:
         small = measure(SHAPES[name], args.size, opt, args.runs)
         large = measure(SHAPES[name], 10 * args.size, opt, args.runs)
         time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
-        over = max(time, memory) > TARGET_RATIO
+        over = time > SHAPES[name].most_time or memory > TARGET_RATIO
         missed |= over
         print(
             f"{name:13}{1000 * small.seconds:9.1f}{1000 * large.seconds:9.1f}{time:7.1f}x"
