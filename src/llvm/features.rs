@@ -23,6 +23,10 @@ pub enum Feature {
     SgprInitBug,
     Movrel,
     Sdwa,
+    /// The back end allocates halves of registers.
+    HalfRegisters,
+    /// A load into one half may touch the other too. LLVM knows of it from 22.
+    HalfLoadHazard,
     /// The switch for stock promotion in one function, which is gone after LLVM 22.
     PromoteAlloca,
 }
@@ -30,7 +34,7 @@ pub enum Feature {
 /// A feature's names, newest first, and a processor that cannot be described without it.
 type Spelling = (Feature, &'static [&'static str], Option<&'static str>);
 
-const SPELLINGS: [Spelling; 15] = [
+const SPELLINGS: [Spelling; 17] = [
     (Feature::Wave32, &["wavefrontsize32"], Some("gfx1010")),
     (Feature::Wave64, &["wavefrontsize64"], Some("gfx900")),
     (Feature::Gfx90a, &["gfx90a-insts"], Some("gfx90a")),
@@ -46,6 +50,8 @@ const SPELLINGS: [Spelling; 15] = [
     (Feature::SgprInitBug, &["sgpr-init-bug"], Some("gfx802")),
     (Feature::Movrel, &["movrel"], Some("gfx803")),
     (Feature::Sdwa, &["sdwa"], Some("gfx803")),
+    (Feature::HalfRegisters, &["real-true16"], Some("gfx1100")),
+    (Feature::HalfLoadHazard, &["d16-write-vgpr32"], None),
     (Feature::PromoteAlloca, &["promote-alloca"], None),
 ];
 

@@ -4,6 +4,7 @@
 //! changes a function without such a shape, or one that it has shielded before.
 
 mod ballots;
+mod halves;
 mod indexing;
 mod loads;
 mod reductions;
@@ -25,4 +26,5 @@ pub fn after_promotion(context: &mut PassContext) {
     indexing::hide_constant_indices(context);
     indexing::hide_shifted_reads(context);
     loads::keep_whole(context);
+    halves::load_whole_registers(context);
 }
