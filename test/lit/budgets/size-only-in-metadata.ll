@@ -1,7 +1,7 @@
 ; Only !reqd_work_group_size says how large the group is. At 64 lanes, the bins leave half a wave.
 ; RUN: %opt -passes='default<O3>' %s | llc | FileCheck %s -DSCRATCH=516
-; Before LLVM 21, the register allocator spills a few dwords of this plan.
-; RUN: %if llvm-from-21 %{ %opt -passes='default<O3>' -wavelift-goal=no-scratch %s | llc | FileCheck %s -DSCRATCH=0 %}
+; Before LLVM 22, the register allocator spills a few dwords of this plan.
+; RUN: %if llvm-from-22 %{ %opt -passes='default<O3>' -wavelift-goal=no-scratch %s | llc | FileCheck %s -DSCRATCH=0 %}
 ; CHECK: ; ScratchSize: [[SCRATCH]]
 target triple = "amdgcn-amd-amdhsa"
 

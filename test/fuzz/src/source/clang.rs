@@ -67,9 +67,11 @@ impl Clang<'_> {
         );
         for processor in PROCESSORS.into_iter().filter(|&own| wanted.is_none_or(|name| name == own))
         {
+            // LLVM 21 has gfx1250 by name, but cannot encode much of its code. gfx1251 came with that.
+            let witness = if processor == "gfx1250" { "gfx1251" } else { processor };
             let build = Build {
                 language: Language::Cl20,
-                processor: processor.into(),
+                processor: witness.into(),
                 options: vec!["-O1".into()],
                 has_address_spaces: false,
             };
