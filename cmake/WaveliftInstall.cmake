@@ -23,8 +23,8 @@ install(FILES "${links}/wavelift-${llvm_flavour}" DESTINATION bin COMPONENT own)
 
 # Flags that name the plain path must not break when a second build is installed.
 string(CONFIGURE [[
-  set(plain "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/wavelift/libwavelift.so")
-  if("@llvm_flavour@" STREQUAL "llvm22" OR NOT EXISTS "${plain}" OR NOT IS_SYMLINK "${plain}")
+  set(plain_plugin "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/lib/wavelift/libwavelift.so")
+  if("@llvm_flavour@" STREQUAL "llvm22" OR NOT EXISTS "${plain_plugin}" OR NOT IS_SYMLINK "${plain_plugin}")
     file(INSTALL "@links@/wavelift" DESTINATION "${CMAKE_INSTALL_PREFIX}/bin")
     file(INSTALL "@links@/libwavelift.so" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib/wavelift")
   endif()
