@@ -26,5 +26,5 @@ pub fn after_promotion(context: &mut PassContext) {
     indexing::hide_constant_indices(context);
     indexing::hide_shifted_reads(context);
     loads::keep_whole(context);
-    halves::load_whole_registers(context);
+    halves::use_whole_registers(context);
 }
