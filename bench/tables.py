@@ -29,7 +29,7 @@ SPEED_AIMS = {
     "vgpr-spills": "new VGPR spills",
     "new-scratch": "new scratch",
     "occupancy-floor": "occupancy under the floor",
-    "occupancy-unpaid": "occupancy lost for under 15% of estimated cost",
+    "occupancy-unpaid": "occupancy lost, and slower",
 }
 FIGURES = {
     "scratch": "scratch",

@@ -57,15 +57,18 @@ bool wavelift_inline_call(CallBase *Call) {
   return InlineFunction(*Call, Info, /*MergeAttributes=*/true).isSuccess();
 }
 
-/// A new machine like the host's, which writes commented assembly.
+/// A new machine like the host's, which writes commented assembly that names
+/// the function's processor.
 TargetMachine *wavelift_verbose_machine(const PassContext *Context) {
   const TargetMachine &Like = *Context->Machine;
   TargetOptions Options = Like.Options;
   Options.MCOptions.AsmVerbose = true;
   compat::stackUsageFile(Options, compat::Preferred()).clear();
+  Attribute CPU = Context->F->getFnAttribute("target-cpu");
   return compat::createMachine(
       Like.getTarget(), Like.getTargetTriple(), compat::Preferred(),
-      Like.getTargetCPU(), Like.getTargetFeatureString(), Options,
-      Like.getRelocationModel(), Like.getCodeModel(), Like.getOptLevel());
+      CPU.isValid() ? CPU.getValueAsString() : Like.getTargetCPU(),
+      Like.getTargetFeatureString(), Options, Like.getRelocationModel(),
+      Like.getCodeModel(), Like.getOptLevel());
 }
 }

@@ -9,8 +9,8 @@ use super::rewrite;
 use crate::config::{Config, opt_out};
 use crate::llvm::{PassContext, Sandbox};
 use anyhow::Result;
-use wavelift_cost::Counts;
-use wavelift_model::{Bytes, Goal, Outcome};
+use wavelift_cost::{Counts, Kernel};
+use wavelift_model::{Bytes, Goal};
 use wavelift_plan::{Plan, Problem};
 
 /// What follows promotion in the default pipelines, as far as it changes the machine code.
@@ -31,13 +31,13 @@ pub fn best(context: &mut PassContext, config: &Config, spent: Bytes) -> Result<
     let as_stock = plans.next().expect("the yardstick");
     let Some(stock) = compile(context, config, &problem, &as_stock)? else { return Ok(None) };
     let has_pins = problem.objects.iter().any(|object| object.pin.is_some());
-    let mut best = (!has_pins).then_some((as_stock, stock));
+    let mut best = (!has_pins).then(|| (as_stock, stock.clone()));
     for plan in plans {
-        if let Some(outcome) = compile(context, config, &problem, &plan)?
-            && keeps_aims(&problem, &outcome, &stock)
-            && best.as_ref().is_none_or(|(_, best)| problem.goal.prefers(&outcome, best))
+        if let Some(kernel) = compile(context, config, &problem, &plan)?
+            && keeps_aims(&problem, &kernel, &stock)
+            && best.as_ref().is_none_or(|(_, best)| is_better(&problem, &kernel, best))
         {
-            best = Some((plan, outcome));
+            best = Some((plan, kernel));
         }
     }
     Ok(best.map(|(plan, _)| plan))
@@ -65,7 +65,7 @@ fn compile(
     config: &Config,
     problem: &Problem,
     plan: &Plan,
-) -> Result<Option<Outcome>> {
+) -> Result<Option<Kernel>> {
     let Some(mut copy) = Sandbox::new(context, |kernel| CallGraph::of(kernel).definitions()) else {
         return Ok(None);
     };
@@ -83,13 +83,25 @@ fn compile(
     }
     let assembly = copy.compile(REST_OF_PIPELINE).ok();
     let kernels = assembly.and_then(|text| wavelift_cost::analyse(&text, &Counts::new()).ok());
-    Ok(kernels.and_then(|kernels| Some(kernels.first()?.outcome())))
+    Ok(kernels.and_then(|kernels| kernels.into_iter().next()))
 }
 
-/// A trial can always fall back on the yardstick, so it never accepts more scratch.
-fn keeps_aims(problem: &Problem, ours: &Outcome, stock: &Outcome) -> bool {
-    let wave_slots = problem.target.processor.wave_slots;
-    ours.scratch <= stock.scratch
-        && (problem.goal == Goal::NoScratch
-            || problem.goal.regressions(stock, ours, wave_slots, 0.0).is_empty())
+/// At every size of launch. A trial can always fall back on the yardstick, so it never accepts more
+/// scratch, and under `speed` it accepts no loss in either scenario.
+fn keeps_aims(Problem { goal, target, .. }: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
+    target.launch_sizes().all(|size| {
+        let (ours, stock) = (ours.outcome(size), stock.outcome(size));
+        let is_within_aims =
+            goal.regressions(&stock, &ours, target.processor.wave_slots, 0.0).is_empty();
+        ours.scratch <= stock.scratch
+            && is_within_aims
+            && (*goal == Goal::NoScratch || ours.time_ratio_if_scratch_hits(&stock) <= 1.0)
+    })
+}
+
+fn is_better(Problem { goal, target, .. }: &Problem, kernel: &Kernel, best: &Kernel) -> bool {
+    let prefers = |first: &Kernel, second: &Kernel| {
+        target.launch_sizes().any(|size| goal.prefers(&first.outcome(size), &second.outcome(size)))
+    };
+    prefers(kernel, best) && !prefers(best, kernel)
 }

@@ -156,6 +156,9 @@ impl Job<'_> {
             compiler_version: self.toolchain.version.clone(),
             modified: fs::metadata(&self.source.file).and_then(|file| file.modified()).ok(),
         };
+        // They change no code, so stock's results are as good without them.
+        command.args(wavelift_cost::ODDS_FLAGS);
+        build.command.extend(wavelift_cost::ODDS_FLAGS.map(String::from));
         if let Some(outcome) = self.kept_outcome(&recipe) {
             (build.outcome, build.reused) = (outcome, true);
             return Ok(());
@@ -238,6 +241,11 @@ impl Job<'_> {
         if blocks.flat_map(|block| &block.calls).any(Option::is_none) {
             build.notes.push(UNKNOWN_CALLEES.into());
         }
+        if build.reused && kernels.iter().any(|kernel| !kernel.has_odds) {
+            build
+                .notes
+                .push("stock's kept assembly does not say which of its branches are rare".into());
+        }
         let functions = || kernels.iter().flat_map(|kernel| &kernel.functions);
         for name in self.counts.into_iter().flat_map(Counts::keys) {
             if functions().all(|function| function.name != *name) {
@@ -260,16 +268,17 @@ fn block_table(kernels: &[Kernel]) -> Result<String> {
         for function in &kernel.functions {
             writeln!(
                 text,
-                "  {:<12}{:>14}{:>8}{:>16}  in {:?}",
-                "block", "runs", "cost", "product", function.name
+                "  {:<12}{:>14}{:>8}{:>16}{:>16}  in {:?}",
+                "block", "runs", "cost", "product", "expected runs", function.name
             )?;
             for block in &function.blocks {
                 let (runs, cost) = (block.runs, block.cost);
                 write!(
                     text,
-                    "  {:<12}{runs:>14.2}{cost:>8}{:>16.0}",
+                    "  {:<12}{runs:>14.2}{cost:>8}{:>16.0}{:>16.3}",
                     block.label,
-                    runs * cost as f64
+                    runs * cost as f64,
+                    block.expected_runs
                 )?;
                 if let Some(name) = &block.ir_name {
                     write!(text, "  %{name}")?;

@@ -7,11 +7,10 @@ use object::read::elf::{ElfFile64, SectionHeader};
 use object::{Endianness, Object, ObjectSymbol, SymbolKind};
 use serde::{Deserialize, Serialize};
 use wavelift_cost::Kernel;
-use wavelift_model::Outcome;
 
 const NT_AMDGPU_METADATA: u32 = 32;
 
-/// What is known of one kernel on one side. All but the cost is exact.
+/// What is known of one kernel on one side. All but the cost and the cycles is exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Figures {
     pub scratch: u64,
@@ -26,8 +25,13 @@ pub struct Figures {
     pub max_occupancy: u64,
     pub code_size: u64,
     pub estimated_cost: f64,
+    /// These two are at the size that the kernel is judged by.
+    pub estimated_cycles: f64,
+    pub launch_occupancy: f64,
     #[serde(skip)]
-    pub outcome: Outcome,
+    pub bound: u32,
+    #[serde(skip)]
+    pub required_size: Option<u32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -56,6 +60,10 @@ struct KernelMetadata {
     sgpr_spills: u64,
     #[serde(rename = ".group_segment_fixed_size")]
     lds: u64,
+    #[serde(rename = ".max_flat_workgroup_size")]
+    bound: u32,
+    #[serde(rename = ".reqd_workgroup_size")]
+    required_shape: Option<[u32; 3]>,
 }
 
 pub struct CodeObject {
@@ -106,7 +114,10 @@ impl CodeObject {
             max_occupancy: kernel.resources.max_occupancy,
             code_size: sizes.sum::<Option<u64>>().unwrap_or(kernel.resources.code_size),
             estimated_cost: kernel.cost,
-            outcome: kernel.outcome(),
+            estimated_cycles: 0.0,
+            launch_occupancy: 0.0,
+            bound: found.bound,
+            required_size: found.required_shape.map(|sizes| sizes.iter().product()),
         })
     }
 }

@@ -3,14 +3,15 @@
 use anyhow::Result;
 use minijinja::{Environment, Value, context, escape_formatter};
 
-use crate::report::{Kernel, Report, Unit};
+use crate::kernel::Kernel;
+use crate::report::{Report, Unit};
 use crate::verdict::Verdict;
 use crate::{text, view};
 
 pub fn render(report: &Report) -> Result<String> {
     let ranked = report.worst_first();
     // The axis is logarithmic, so that half and twice are equally far, and ends at a power of two.
-    let doublings = ranked.iter().filter_map(|(_, kernel)| kernel.cost_ratio).map(f64::log2);
+    let doublings = ranked.iter().filter_map(|(_, kernel)| kernel.time_ratio).map(f64::log2);
     let (low, high) = doublings.fold((-1.0, 1.0), |(low, high), at| (at.min(low), at.max(high)));
     let axis = Axis { low: low.floor(), high: high.ceil() };
     let kernels =
@@ -30,9 +31,10 @@ pub fn render(report: &Report) -> Result<String> {
     Ok(environment.get_template("report.html")?.render(context! {
         settings => view::settings(report),
         caveat => view::CAVEAT,
+        assumed_sizes => view::assumed_sizes(report),
         summary => report.summary,
         tolerance => report.tolerance_percent,
-        cost_change => report.summary.cost_ratio.map(text::change),
+        time_change => report.summary.time_ratio.map(text::change),
         totals => view::totals(report),
         columns => view::COLUMNS.map(|(title, _)| title),
         kernels => kernels.collect::<Vec<_>>(),
@@ -42,7 +44,7 @@ pub fn render(report: &Report) -> Result<String> {
     })?)
 }
 
-/// The chart's range, in doublings of the estimated cost.
+/// The chart's range, in doublings of the modelled time.
 struct Axis {
     low: f64,
     high: f64,
@@ -70,8 +72,9 @@ impl Axis {
 }
 
 fn row(id: usize, unit: &Unit, kernel: &Kernel, axis: &Axis) -> Value {
-    let charted = matches!(kernel.verdict, Verdict::Hurt | Verdict::Helped);
-    let bar = kernel.cost_ratio.filter(|_| charted).map(|ratio| {
+    let charted =
+        matches!(kernel.verdict, Verdict::Hurt | Verdict::FreedButSlower | Verdict::Helped);
+    let bar = kernel.time_ratio.filter(|_| charted).map(|ratio| {
         let (start, end) = (axis.position(0.0), axis.position(ratio.log2()));
         context! { left => start.min(end), width => format!("{:.2}", (end - start).abs()) }
     });
@@ -85,8 +88,10 @@ fn row(id: usize, unit: &Unit, kernel: &Kernel, axis: &Axis) -> Value {
         name => text::printable(&kernel.demangled),
         file => text::printable(&unit.name),
         verdict => kernel.verdict,
+        group_size => view::group_size(kernel),
+        doubt => view::doubt(kernel),
         reasons => view::reasons(kernel),
-        change => kernel.cost_ratio.map(text::change),
+        change => kernel.time_ratio.map(text::change),
         figures => view::figures(kernel),
         compile_time => view::compile_time(unit),
         remarks => remarks.collect::<Vec<_>>(),

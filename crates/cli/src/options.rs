@@ -19,7 +19,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 pub enum Action {
-    /// Compile kernels with and without the plugin, and compare resources and estimated cost
+    /// Compile kernels with and without the plugin, and compare resources and modelled time
     #[command(after_help = "Exit status: 0 on success, 1 for a hurt kernel under \
         --fail-on-regression,\n2 if nothing could be compared, 3 if a file did not compile.")]
     Compare(Box<Options>),
@@ -63,7 +63,11 @@ pub struct Options {
     /// Exit with status 1 if any kernel is hurt
     #[arg(long)]
     pub fail_on_regression: bool,
-    /// The change of estimated cost that counts as none
+    /// The work-items in each work-group that kernels are launched with [default: their required
+    /// size or bound; without one, the worst from 64 to 1024]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
+    pub group_size: Option<u32>,
+    /// The change of modelled time that counts as none
     #[arg(long, value_name = "PERCENT", default_value = "5", allow_negative_numbers = true)]
     pub tolerance: Percent,
     /// Weight blocks by the measured counts in this JSON file

@@ -6,13 +6,14 @@ use serde::Serialize;
 
 use crate::build::Build;
 use crate::code_object::Figures;
+use crate::kernel::{Kernel, find};
 use crate::options::{Options, Percent};
 use crate::process::Status;
 use crate::remarks::Remark;
 use crate::text;
 use crate::toolchain::Toolchain;
 use crate::verdict::{self, Verdict};
-use wavelift_model::{Goal, Regression};
+use wavelift_model::Goal;
 
 const PIN_NOTE: &str = "a pin can keep its variable in scratch under stock LLVM, which flatters \
                         the plugin; compare without the pins too";
@@ -41,30 +42,17 @@ pub struct Unit {
 }
 
 #[derive(Serialize)]
-pub struct Kernel {
-    pub name: String,
-    pub demangled: String,
-    pub stock: Option<Figures>,
-    pub wavelift: Option<Figures>,
-    /// The plugin's estimated cost over stock's.
-    pub cost_ratio: Option<f64>,
-    pub verdict: Verdict,
-    #[serde(serialize_with = "verdict::regression_names")]
-    pub regressions: Vec<Regression>,
-    /// Those of the kernel and of the functions that it calls.
-    pub remarks: Vec<Remark>,
-}
-
-#[derive(Serialize)]
 pub struct Summary {
     /// The kernels that both sides have. The totals are over these.
     pub compared: usize,
     pub helped: usize,
     pub hurt: usize,
     pub unchanged: usize,
+    pub freed_but_slower: usize,
     pub freed_of_scratch: usize,
-    /// The geometric mean.
+    /// Geometric means.
     pub cost_ratio: Option<f64>,
+    pub time_ratio: Option<f64>,
     pub stock: Totals,
     pub wavelift: Totals,
     pub failed_files: usize,
@@ -93,6 +81,11 @@ impl Unit {
         notes.extend(wavelift.notes.iter().filter(|note| !stock.notes.contains(note)).cloned());
         if wavelift.remarks.iter().any(Remark::tells_of_a_pin) {
             notes.push(PIN_NOTE.into());
+        }
+        if options.group_size.is_some_and(|size| kernels.iter().any(|k| k.group_size != size)) {
+            notes.push(
+                "a kernel that cannot be launched at --group-size is judged at its own size".into(),
+            );
         }
         if stock.reused {
             notes.push("stock's results and compile time are from an earlier run".into());
@@ -142,36 +135,6 @@ fn tell_overloads_apart(kernels: &mut [Kernel]) {
     }
 }
 
-fn find<'a>(build: &'a Build, name: &str) -> Option<&'a (wavelift_cost::Kernel, Figures)> {
-    build.kernels.iter().find(|(kernel, _)| kernel.name == name)
-}
-
-impl Kernel {
-    fn new(name: &str, stock: &Build, wavelift: &Build, options: &Options) -> Self {
-        let ours = find(wavelift, name);
-        let (before, after) = (find(stock, name).map(|found| found.1), ours.map(|found| found.1));
-        let both = before.as_ref().zip(after.as_ref());
-        let tolerance = options.tolerance.fraction();
-        let mut own_remarks = wavelift.remarks.iter().filter(|remark| remark.function == name);
-        let goal = own_remarks.find_map(Remark::goal).unwrap_or(options.goal);
-        let (verdict, regressions) = both.map_or((Verdict::NotCompared, Vec::new()), |(a, b)| {
-            verdict::judge(a, b, goal, tolerance)
-        });
-        let functions = ours.map_or(&[][..], |(kernel, _)| &kernel.functions);
-        let is_reached = |remark: &&Remark| functions.iter().any(|f| f.name == remark.function);
-        Self {
-            name: name.to_owned(),
-            demangled: text::demangled(name),
-            stock: before,
-            wavelift: after,
-            cost_ratio: both.map(|(a, b)| b.outcome.cost_ratio(&a.outcome)),
-            verdict,
-            regressions,
-            remarks: wavelift.remarks.iter().filter(is_reached).cloned().collect(),
-        }
-    }
-}
-
 impl Totals {
     fn add(&mut self, figures: &Figures) {
         self.kernels_with_scratch += u64::from(figures.scratch > 0);
@@ -198,14 +161,19 @@ impl Summary {
             wavelift.cpu_seconds += unit.wavelift.outcome.cpu_seconds;
         }
         let with = |verdict| kernels().filter(|kernel| kernel.verdict == verdict).count();
-        let logarithms: f64 = kernels().filter_map(|kernel| kernel.cost_ratio).map(f64::ln).sum();
+        let mean = |ratio: fn(&Kernel) -> Option<f64>| {
+            let logarithms: f64 = kernels().filter_map(ratio).map(f64::ln).sum();
+            (!pairs.is_empty()).then(|| (logarithms / pairs.len() as f64).exp())
+        };
         Self {
             compared: pairs.len(),
             helped: with(Verdict::Helped),
             hurt: with(Verdict::Hurt),
+            freed_but_slower: with(Verdict::FreedButSlower),
             unchanged: with(Verdict::Unchanged),
             freed_of_scratch: pairs.iter().filter(|(a, b)| a.scratch > 0 && b.scratch == 0).count(),
-            cost_ratio: (!pairs.is_empty()).then(|| (logarithms / pairs.len() as f64).exp()),
+            cost_ratio: mean(|kernel| kernel.cost_ratio),
+            time_ratio: mean(|kernel| kernel.time_ratio),
             stock,
             wavelift,
             failed_files: units.iter().filter(|unit| unit.failed()).count(),
@@ -227,14 +195,14 @@ impl Report {
         }
     }
 
-    /// Every kernel: the hurt, the helped, then the rest, each by falling ratio of estimated cost.
+    /// Every kernel: the hurt, the helped, then the rest, each by falling ratio of time.
     pub fn worst_first(&self) -> Vec<(&Unit, &Kernel)> {
         let mut kernels: Vec<_> = self
             .units
             .iter()
             .flat_map(|unit| unit.kernels.iter().map(move |k| (unit, k)))
             .collect();
-        let ratio = |kernel: &Kernel| kernel.cost_ratio.unwrap_or(1.0);
+        let ratio = |kernel: &Kernel| kernel.time_ratio.unwrap_or(1.0);
         kernels.sort_by(|(_, a), (_, b)| {
             a.verdict.cmp(&b.verdict).then(ratio(b).total_cmp(&ratio(a)))
         });

@@ -2,7 +2,8 @@
 
 use comfy_table::{CellAlignment, Table, TableComponent, presets};
 
-use crate::report::{Kernel, Report, Unit};
+use crate::kernel::Kernel;
+use crate::report::{Report, Unit};
 use crate::text::{self, counted, printable, shortened};
 use crate::verdict::Verdict;
 use crate::view;
@@ -47,7 +48,7 @@ fn name(text: &str) -> String {
 fn kernels(report: &Report) -> String {
     let mut header = vec!["file, kernel"];
     header.extend(view::COLUMNS.map(|(title, _)| title));
-    header.extend(["change", "compile s"]);
+    header.extend(["change", "group", "compile s"]);
     let mut rows = Vec::new();
     for unit in &report.units {
         let mut row = vec![name(&unit.name)];
@@ -57,7 +58,8 @@ fn kernels(report: &Report) -> String {
         rows.extend(unit.kernels.iter().map(|kernel| {
             let mut row = vec![format!("  {}", name(&kernel.demangled))];
             row.extend(view::figures(kernel).map(|change| change.to_string()));
-            row.extend(kernel.cost_ratio.map(text::change));
+            row.push(kernel.time_ratio.map(text::change).unwrap_or_default());
+            row.push(view::group_size(kernel));
             row
         }));
     }
@@ -75,34 +77,43 @@ fn ranking(report: &Report) -> String {
         let verdict = match kernel.verdict {
             Verdict::Hurt => format!("hurt: {}", view::reasons(kernel)),
             Verdict::Helped => "helped".to_owned(),
+            Verdict::FreedButSlower => "freed, but slower".to_owned(),
+            Verdict::Unchanged if kernel.scenarios_disagree => "unchanged".to_owned(),
             Verdict::Unchanged | Verdict::NotCompared => return None,
         };
+        let verdict =
+            view::doubt(kernel).map_or(verdict.clone(), |doubt| format!("{verdict}; {doubt}"));
         Some(vec![
             name(&kernel.demangled),
             name(&unit.name),
-            text::change(kernel.cost_ratio?),
+            text::change(kernel.time_ratio?),
             verdict,
         ])
     };
     let rows: Vec<_> = report.worst_first().into_iter().filter_map(row).collect();
     match rows.is_empty() {
         true => String::new(),
-        false => layout(vec!["worst first", "file", "est. cost", "verdict"], rows, 2..3),
+        false => layout(vec!["worst first", "file", "est. time", "verdict"], rows, 2..3),
     }
 }
 
 fn conclusion(report: &Report) -> String {
     let summary = &report.summary;
+    let slower = match summary.freed_but_slower {
+        0 => String::new(),
+        count => format!(", {count} freed but slower"),
+    };
     let mut lines = vec![format!(
-        "{} compared: {} helped, {} hurt, {} unchanged; {} freed of scratch.",
+        "{} compared: {} helped, {} hurt, {} unchanged{slower}; {} freed of scratch.",
         counted(summary.compared, "kernel"),
         summary.helped,
         summary.hurt,
         summary.unchanged,
         summary.freed_of_scratch
     )];
-    if let Some(ratio) = summary.cost_ratio {
-        lines.push(format!("Estimated cost is {ratio:.3} of stock's (geometric mean)."));
+    if let Some(ratio) = summary.time_ratio {
+        lines.push(format!("Modelled time is {ratio:.3} of stock's (geometric mean)."));
+        lines.extend(view::assumed_sizes(report).map(String::from));
         lines.push(view::CAVEAT.to_owned());
     }
     if summary.stock_crashes > 0 {

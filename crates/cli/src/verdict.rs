@@ -1,14 +1,15 @@
 //! Decides whether the plugin helped or hurt a kernel, by the aims of the goal.
 
-use crate::code_object::Figures;
 use serde::{Serialize, Serializer};
-use wavelift_model::{Goal, Regression, Waves};
+use wavelift_model::{Goal, Outcome, Regression, Waves};
 
 /// In the order of the report: worst first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Hurt,
+    /// What `no-scratch` was asked for, at a price.
+    FreedButSlower,
     Helped,
     Unchanged,
     /// Only one side has the kernel.
@@ -23,67 +24,92 @@ pub fn regression_names<S: Serializer>(all: &[Regression], out: S) -> Result<S::
     out.collect_seq(all.iter().map(|regression| regression.name()))
 }
 
-/// `tolerance` is the change of estimated cost that counts as none, as a fraction.
-pub fn judge(
-    stock: &Figures,
-    wavelift: &Figures,
-    goal: Goal,
-    tolerance: f64,
-) -> (Verdict, Vec<Regression>) {
-    let wave_slots = Waves(stock.max_occupancy as u32);
-    let (stock, wavelift) = (&stock.outcome, &wavelift.outcome);
-    let regressions = goal.regressions(stock, wavelift, wave_slots, tolerance);
-    let (ratio, less_scratch) = (wavelift.cost_ratio(stock), wavelift.scratch < stock.scratch);
-    let verdict = if !regressions.is_empty() {
-        Verdict::Hurt
-    } else if less_scratch || ratio < 1.0 - tolerance || wavelift.occupancy > stock.occupancy {
-        Verdict::Helped
-    } else {
-        Verdict::Unchanged
-    };
-    (verdict, regressions)
+#[derive(Clone, Copy)]
+pub struct Judge {
+    pub goal: Goal,
+    pub wave_slots: Waves,
+    /// The change of time that counts as none, as a fraction.
+    pub tolerance: f64,
+}
+
+impl Judge {
+    pub fn judge(self, stock: &Outcome, ours: &Outcome) -> (Verdict, Vec<Regression>) {
+        let regressions = self.goal.regressions(stock, ours, self.wave_slots, self.tolerance);
+        let verdict = match self.trend(ours.time_ratio(stock)) {
+            _ if !regressions.is_empty() => Verdict::Hurt,
+            1 => Verdict::FreedButSlower,
+            0 if !ours.is_freed(stock) => Verdict::Unchanged,
+            _ => Verdict::Helped,
+        };
+        (verdict, regressions)
+    }
+
+    /// Whether the kernel is slower in one scenario only, or faster in one only.
+    pub fn scenarios_disagree(self, stock: &Outcome, ours: &Outcome) -> bool {
+        self.trend(ours.time_ratio(stock)) != self.trend(ours.time_ratio_if_scratch_hits(stock))
+    }
+
+    fn trend(self, ratio: f64) -> i8 {
+        i8::from(ratio > 1.0 + self.tolerance) - i8::from(ratio < 1.0 - self.tolerance)
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use wavelift_model::Bytes;
     use wavelift_model::Regression::*;
-    use wavelift_model::{Bytes, Outcome};
+    use wavelift_model::timing::Cycles;
 
-    fn figures(scratch: u32, occupancy: u32, cost: f64) -> Figures {
-        let outcome =
-            Outcome { scratch: Bytes(scratch), occupancy: Waves(occupancy), vgpr_spills: 0, cost };
-        Figures { outcome, max_occupancy: 8, ..Figures::default() }
+    fn outcome(scratch: u32, occupancy: f64, time: f64) -> Outcome {
+        let cycles = Cycles { scratch_hits: time, scratch_competes: time };
+        Outcome { scratch: Bytes(scratch), occupancy, vgpr_spills: 0, cycles }
+    }
+
+    fn judge(goal: Goal) -> Judge {
+        Judge { goal, wave_slots: Waves(8), tolerance: 0.05 }
     }
 
     #[test]
-    fn speed_trades_waves_only_for_a_real_gain() {
-        let against_stock = |after| judge(&figures(64, 8, 100.0), &after, Goal::Speed, 0.05);
-        assert_eq!(against_stock(figures(64, 8, 104.0)), (Verdict::Unchanged, vec![]));
-        assert_eq!(against_stock(figures(0, 4, 80.0)), (Verdict::Helped, vec![]));
-        assert_eq!(against_stock(figures(0, 8, 106.0)), (Verdict::Hurt, vec![Cost]));
-        assert_eq!(against_stock(figures(0, 7, 90.0)).1, [OccupancyUnpaid]);
-        assert_eq!(against_stock(figures(0, 3, 10.0)).1, [OccupancyFloor]);
-        let mut spilling = figures(8, 8, 50.0);
-        spilling.outcome.vgpr_spills = 1;
-        assert_eq!(against_stock(spilling).1, [VgprSpills]);
+    fn speed_is_judged_by_time_and_keeps_its_floor() {
+        let against_stock = |ours| judge(Goal::Speed).judge(&outcome(64, 8.0, 100.0), &ours);
+        assert_eq!(against_stock(outcome(32, 7.0, 104.0)), (Verdict::Unchanged, vec![]));
+        assert_eq!(against_stock(outcome(0, 4.0, 90.0)), (Verdict::Helped, vec![]));
+        assert_eq!(against_stock(outcome(0, 8.0, 106.0)), (Verdict::Hurt, vec![Time]));
+        assert_eq!(against_stock(outcome(0, 7.0, 106.0)).1, [Time, OccupancyUnpaid]);
+        assert_eq!(against_stock(outcome(0, 3.5, 10.0)).1, [OccupancyFloor]);
+        assert_eq!(
+            against_stock(Outcome { vgpr_spills: 1, ..outcome(8, 8.0, 50.0) }).1,
+            [VgprSpills]
+        );
     }
 
     #[test]
-    fn no_scratch_is_judged_by_scratch() {
-        let against_stock = |after| judge(&figures(64, 8, 100.0), &after, Goal::NoScratch, 0.05);
-        assert_eq!(against_stock(figures(0, 1, 300.0)), (Verdict::Helped, vec![]));
-        assert_eq!(against_stock(figures(68, 8, 50.0)).1, [MoreScratch]);
-        assert_eq!(against_stock(figures(64, 8, 300.0)).1, [Cost]);
+    fn no_scratch_may_be_slower_only_if_it_frees_the_kernel() {
+        let against_stock = |ours| judge(Goal::NoScratch).judge(&outcome(64, 8.0, 100.0), &ours);
+        assert_eq!(against_stock(outcome(0, 1.0, 100.0)), (Verdict::Helped, vec![]));
+        assert_eq!(against_stock(outcome(0, 1.0, 300.0)), (Verdict::FreedButSlower, vec![]));
+        assert_eq!(against_stock(outcome(8, 1.0, 300.0)), (Verdict::Hurt, vec![Time]));
+        assert_eq!(against_stock(outcome(68, 8.0, 50.0)).1, [MoreScratch]);
     }
 
     #[test]
     fn new_scratch_hurts_under_either_goal() {
-        for goal in [Goal::Speed, Goal::NoScratch] {
+        for goal in Goal::ALL {
             assert_eq!(
-                judge(&figures(0, 8, 100.0), &figures(4, 8, 50.0), goal, 0.05).1,
+                judge(goal).judge(&outcome(0, 8.0, 100.0), &outcome(4, 8.0, 50.0)).1,
                 [NewScratch]
             );
         }
+    }
+
+    #[test]
+    fn a_gain_that_needs_scratch_to_miss_is_told_of() {
+        let stock = Outcome {
+            cycles: Cycles { scratch_hits: 40.0, scratch_competes: 100.0 },
+            ..outcome(64, 8.0, 0.0)
+        };
+        assert!(judge(Goal::Speed).scenarios_disagree(&stock, &outcome(0, 8.0, 50.0)));
+        assert!(!judge(Goal::Speed).scenarios_disagree(&stock, &outcome(0, 8.0, 30.0)));
     }
 }

@@ -6,12 +6,14 @@ use serde::Serialize;
 
 use crate::build::Build;
 use crate::code_object::Figures;
+use crate::kernel::Kernel;
 use crate::process::Status;
-use crate::report::{Kernel, Report, Totals, Unit};
+use crate::report::{Report, Totals, Unit};
+use crate::sizes::SizeSource;
 use crate::text;
 
 pub const CAVEAT: &str =
-    "Cost is an estimate read from the machine code; the other figures are exact.";
+    "Time is modelled from the machine code, and was not measured; the other figures are exact.";
 
 /// A value with stock LLVM and with the plugin.
 #[derive(Serialize)]
@@ -38,9 +40,9 @@ pub const COLUMNS: [Column<Figures>; 9] = [
     ("SGPRs", |f| f.sgprs.to_string()),
     ("spills V/S", |f| format!("{}/{}", f.vgpr_spills, f.sgpr_spills)),
     ("LDS", |f| f.lds.to_string()),
-    ("occupancy", |f| f.occupancy.to_string()),
+    ("occupancy", |f| ((f.launch_occupancy * 100.0).round() / 100.0).to_string()),
     ("code", |f| f.code_size.to_string()),
-    ("est. cost", |f| text::cost(f.estimated_cost)),
+    ("est. cycles", |f| text::cost(f.estimated_cycles)),
 ];
 
 const TOTALS: [Column<Totals>; 7] = [
@@ -74,6 +76,35 @@ pub fn compile_time(unit: &Unit) -> Change {
         Status::Timeout => "timeout".into(),
     };
     Change { before: show(&unit.stock), after: show(&unit.wavelift) }
+}
+
+/// With a star if it is only the worst of many.
+pub fn group_size(kernel: &Kernel) -> String {
+    let mark = if kernel.group_size_source == SizeSource::Worst { "*" } else { "" };
+    format!("{}{mark}", kernel.group_size)
+}
+
+/// What the sizes mean, if the kernels do not all state their own.
+pub fn assumed_sizes(report: &Report) -> Option<&'static str> {
+    let has = |source| {
+        report.units.iter().flat_map(|unit| &unit.kernels).any(|k| k.group_size_source == source)
+    };
+    match (has(SizeSource::Worst), has(SizeSource::Bound)) {
+        (true, _) => Some(
+            "Occupancy and time assume the group size shown. * marks a kernel without launch bounds, \
+             at its worst size from 64 to 1024; name the real one with --group-size.",
+        ),
+        (false, true) => Some(
+            "Occupancy and time assume that a kernel is launched at its bound; name another size with --group-size.",
+        ),
+        (false, false) => None,
+    }
+}
+
+/// The other scenario's change, if it points another way.
+pub fn doubt(kernel: &Kernel) -> Option<String> {
+    let ratio = kernel.time_ratio_if_scratch_hits.filter(|_| kernel.scenarios_disagree)?;
+    Some(format!("the scenarios disagree: {} if scratch always hits L1", text::change(ratio)))
 }
 
 pub fn reasons(kernel: &Kernel) -> String {

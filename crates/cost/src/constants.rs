@@ -6,6 +6,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use wavelift_model::prices;
+
 use crate::decode::{EXEC, Register, Step};
 use crate::graph::{BlockId, Graph, Loop};
 use crate::state::State;
@@ -22,13 +24,22 @@ pub struct Constants<'a> {
     live: Vec<BTreeSet<Register>>,
     /// What holds at the start of each block, on every path.
     states: BTreeMap<BlockId, State<'a>>,
+    /// The blocks that may skip a part of a loop's trip, if no lane wants it.
+    guards: BTreeSet<BlockId>,
+}
+
+pub struct LoopRun<'a> {
+    pub trips: Trips,
+    /// What holds at each block that it may leave for, if the trips are known.
+    pub exits: BTreeMap<BlockId, State<'a>>,
 }
 
 impl<'a> Constants<'a> {
     pub fn propagate(graph: &'a Graph<'a>) -> Self {
         let count = graph.blocks.len();
         let (steps, live) = (vec![Vec::new(); count], vec![BTreeSet::new(); count]);
-        let mut constants = Self { graph, steps, live, states: BTreeMap::new() };
+        let mut constants =
+            Self { graph, steps, live, states: BTreeMap::new(), guards: guards(graph) };
         constants.slice();
         let mut entry = State::default();
         entry.set_active(true);
@@ -83,42 +94,54 @@ impl<'a> Constants<'a> {
                 }
             });
         }
-        let (mut trips, mut may_leave_early) = (0, false);
+        let run = next.map(|entry| self.run_loop(cycle, entry, MAX_TRIPS, |_| {}));
+        run.map_or(Trips::Unknown, |run| run.trips)
+    }
+
+    /// Runs a loop from its header until no back edge can be taken, or for `most` trips, and shows
+    /// `visit` the state at the start of each.
+    pub fn run_loop(
+        &self,
+        cycle: &Loop,
+        entry: State<'a>,
+        most: u32,
+        mut visit: impl FnMut(&State<'a>),
+    ) -> LoopRun<'a> {
+        let mut run = LoopRun { trips: Trips::Unknown, exits: BTreeMap::new() };
+        let (mut next, mut trips, mut may_leave_early) = (Some(entry), 0, false);
         let mut compared = Vec::new();
-        while let Some(mut state) = next.take() {
-            if may_leave_early && trips >= wavelift_model::prices::LARGEST_TELLING_BOUND {
-                return Trips::Unknown;
-            } else if trips == MAX_TRIPS {
-                break;
+        while let Some(mut state) = next.take().filter(|_| trips < most) {
+            if may_leave_early && trips >= prices::LARGEST_TELLING_BOUND {
+                return run;
             }
             trips += 1;
             state.set_active(true);
+            visit(&state);
             let mut may_leave = false;
             let states = self.spread(cycle.header, state.clone(), |target, state, possible| {
                 let inside = cycle.body.contains(&target);
-                may_leave |= possible && !inside;
-                if possible && target == cycle.header {
+                if possible && !inside {
+                    may_leave = true;
+                    run.exits.entry(target).or_insert_with(|| state.clone()).merge(state);
+                } else if possible && target == cycle.header {
                     merge_into(&mut next, state);
                 }
                 possible && inside && target != cycle.header
             });
             if next.as_ref() == Some(&state) {
-                return Trips::Unknown;
+                return run;
             }
             if may_leave && next.is_some() {
                 may_leave_early = true;
                 // A counter that is never compared with a known bound cannot end the loop.
                 let previous = std::mem::replace(&mut compared, self.comparisons(states));
                 if previous == compared {
-                    return Trips::Unknown;
+                    return run;
                 }
             }
         }
-        match trips {
-            0 => Trips::Unknown,
-            _ if may_leave_early => Trips::AtMost(trips),
-            _ => Trips::Exactly(trips),
-        }
+        run.trips = if may_leave_early { Trips::AtMost(trips) } else { Trips::Exactly(trips) };
+        run
     }
 
     /// Drops the steps whose results no branch or call needs, which is nearly all of them.
@@ -156,7 +179,7 @@ impl<'a> Constants<'a> {
     }
 
     /// The states that `entry` leads to from `start`, along the edges that `follow` accepts.
-    fn spread(
+    pub fn spread(
         &self,
         start: BlockId,
         entry: State<'a>,
@@ -179,7 +202,7 @@ impl<'a> Constants<'a> {
     }
 
     /// Runs a block, and gives `edge` each way out: its target, its state, whether it can be taken.
-    fn run(
+    pub fn run(
         &self,
         block: BlockId,
         mut state: State<'a>,
@@ -191,12 +214,17 @@ impl<'a> Constants<'a> {
                 Step::Assign(ref assignment) => state.apply(assignment),
                 Step::Call(_) => {}
                 Step::Branch { condition, target } => {
-                    let taken = condition.map_or(Some(true), |(register, when)| {
+                    let mut taken = condition.map_or(Some(true), |(register, when)| {
                         Some(state.is_set(register)? == when)
                     });
+                    let mut masked = condition.filter(|&(register, _)| register == EXEC);
+                    // The wave goes in for another lane's sake, so its scalar counters move on.
+                    if taken.is_none() && state.has_inputs() && self.guards.contains(&block) {
+                        taken = masked.take().map(|(_, when)| when);
+                    }
                     let mut leaving = state.clone();
                     leaving.keep_only(&self.live[target]);
-                    if let Some((EXEC, when)) = condition {
+                    if let Some((_, when)) = masked {
                         leaving.set_active(when);
                         state.set_active(!when);
                     }
@@ -206,6 +234,15 @@ impl<'a> Constants<'a> {
             }
         }
     }
+}
+
+fn guards(graph: &Graph) -> BTreeSet<BlockId> {
+    let is_guard = |&block: &BlockId| {
+        let around = graph.loops.iter().rfind(|cycle| cycle.body.contains(&block));
+        let goes_on = |cycle: &Loop, to: &BlockId| *to != cycle.header && cycle.body.contains(to);
+        around.is_some_and(|cycle| graph.successors[block].iter().all(|to| goes_on(cycle, to)))
+    };
+    (0..graph.blocks.len()).filter(is_guard).collect()
 }
 
 fn merge_into<'a>(merged: &mut Option<State<'a>>, state: &State<'a>) {

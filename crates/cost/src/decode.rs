@@ -11,13 +11,13 @@ use crate::listing::{Block, IMPLICIT_DEF, Instruction, split_unquoted};
 /// One dword of state. SGPRs keep their numbers.
 pub type Register = u32;
 
-const VCC: Register = 128;
+pub const VCC: Register = 128;
 pub const EXEC: Register = 130;
 const SCC: Register = 132;
 /// Holds the old mask while a `saveexec` computes the new one.
 const SAVED_EXEC: Register = 134;
-const VGPRS: Register = 1024;
-const AGPRS: Register = 2048;
+pub const VGPRS: Register = 1024;
+pub const AGPRS: Register = 2048;
 /// Single lanes of VGPRs, where SGPRs are spilled.
 const LANES: Register = 4096;
 
@@ -39,6 +39,8 @@ pub enum Operation {
     Move,
     /// Reads a symbol's address from the global offset table.
     LoadAddress,
+    /// Reads an input, which the source names by its offset.
+    Load,
     And,
     AndNot,
     Or,
@@ -51,6 +53,10 @@ pub enum Operation {
     ShiftLeft,
     ShiftRight,
     ShiftLeftAdd,
+    /// A function of dwords that sets no flag that we follow.
+    Other(Function),
+    /// Whether a bit of the first source has this value.
+    BitTest(bool),
     /// True when the order of the sources is one of those allowed: less, equal, greater.
     Compare {
         allowed: [bool; 3],
@@ -59,6 +65,25 @@ pub enum Operation {
     },
     /// The first source if the third is set, else the second.
     Select,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Function {
+    MultiplyHigh {
+        signed: bool,
+    },
+    MultiplyAdd,
+    AddThree,
+    Minimum {
+        signed: bool,
+    },
+    Maximum {
+        signed: bool,
+    },
+    ShiftRightSigned,
+    /// The offset and the width are two sources, or the halves of one.
+    Field,
+    Not,
 }
 
 #[derive(Clone, Debug)]
@@ -213,6 +238,12 @@ fn compute<'a>(instruction: &Instruction<'a>, steps: &mut Vec<Step<'a>>) {
         .filter(|word| !["dual", "e32", "e64", "nc", "co"].contains(word))
         .collect();
     let decoded = match words[..] {
+        ["s", "load", "b64" | "dwordx2"] if operands.get(2) == Some(&Operand::Literal(0)) => {
+            Some(vec![assign(Operation::LoadAddress, operands[0], vec![operands[1]])])
+        }
+        ["s" | "global", "load", kind] if kind.starts_with("dword") || kind.starts_with('b') => {
+            Some(load(instruction, &operands))
+        }
         ["s", ref name @ .., "saveexec", _] => save_exec(name, &operands),
         ["s", ref name @ ..] => {
             scalar(name, &operands, writes_scc(instruction)).map(|one| vec![one])
@@ -226,6 +257,23 @@ fn compute<'a>(instruction: &Instruction<'a>, steps: &mut Vec<Step<'a>>) {
         Some(assignments) => steps.extend(assignments.into_iter().map(Step::Assign)),
         None => forget_results(instruction, steps),
     }
+}
+
+/// One assignment for each dword, unless it is the address of a symbol.
+fn load<'a>(instruction: &Instruction<'a>, operands: &[Operand<'a>]) -> Vec<Assignment<'a>> {
+    let (result, per_lane) = (operands[0], instruction.is_any(&["global_"]));
+    let offset = match operands.last() {
+        Some(&symbol @ Operand::Symbol(_)) => {
+            return vec![assign(Operation::Move, result, vec![symbol])];
+        }
+        Some(&Operand::Literal(offset)) => offset,
+        _ => instruction.modifier("offset").unwrap_or(0),
+    };
+    let dword = |(at, register): (i64, Register)| Assignment {
+        per_lane,
+        ..assign(Operation::Load, Operand::one(register), vec![Operand::Literal(offset + 4 * at)])
+    };
+    (0..).zip(result.registers()).map(dword).collect()
 }
 
 fn forget_results<'a>(instruction: &Instruction<'a>, steps: &mut Vec<Step<'a>>) {
@@ -261,7 +309,8 @@ fn writes_scc(instruction: &Instruction) -> bool {
 }
 
 /// The operations that the scalar and the vector unit spell alike.
-fn common(name: &[&str]) -> Option<Operation> {
+fn common(name: &[&str], kind: &str) -> Option<Operation> {
+    let (signed, is_dword) = (kind.starts_with('i'), !kind.ends_with("64"));
     Some(match name {
         ["mov"] | ["accvgpr", _] | ["readfirstlane"] => Operation::Move,
         ["and"] => Operation::And,
@@ -274,13 +323,22 @@ fn common(name: &[&str]) -> Option<Operation> {
         ["mul"] | ["mul", "lo"] => Operation::Multiply,
         ["lshl"] => Operation::ShiftLeft,
         ["lshr"] => Operation::ShiftRight,
-        ["lshl", "add"] => Operation::ShiftLeftAdd,
+        ["lshl", "add" | "or"] => Operation::ShiftLeftAdd,
+        ["mul", "u32"] => Operation::Multiply,
+        ["mul", "hi"] => Operation::Other(Function::MultiplyHigh { signed }),
+        ["mad", "u32"] if kind == "u24" => Operation::Other(Function::MultiplyAdd),
+        ["add3"] => Operation::Other(Function::AddThree),
+        ["min"] => Operation::Other(Function::Minimum { signed }),
+        ["max"] => Operation::Other(Function::Maximum { signed }),
+        ["ashr"] if is_dword => Operation::Other(Function::ShiftRightSigned),
+        ["bfe"] if kind == "u32" => Operation::Other(Function::Field),
+        ["not"] if is_dword => Operation::Other(Function::Not),
         _ => return None,
     })
 }
 
 fn is_integer(kind: &str) -> bool {
-    ["b32", "u32", "i32", "b64", "u64", "i64"].contains(&kind)
+    ["b32", "u32", "i32", "b64", "u64", "i64", "u24"].contains(&kind)
 }
 
 fn comparison(predicate: &str, kind: &str) -> Option<Operation> {
@@ -301,7 +359,7 @@ fn save_exec<'a>(name: &[&str], operands: &[Operand<'a>]) -> Option<Vec<Assignme
     let [exec, saved] = [EXEC, SAVED_EXEC].map(|first| Operand::Registers { first, count });
     Some(vec![
         assign(Operation::Move, saved, vec![exec]),
-        assign(common(name)?, exec, vec![source, exec]),
+        assign(common(name, "b64")?, exec, vec![source, exec]),
         assign(Operation::Move, result, vec![saved]),
     ])
 }
@@ -316,15 +374,16 @@ fn scalar<'a>(name: &[&str], operands: &[Operand<'a>], sets_scc: bool) -> Option
     let (operation, result, sources) = match (name, operands) {
         // An address stays the symbol's through the additions and the load from the offset table.
         (_, &[result, .., symbol @ Operand::Symbol(_)]) => (Operation::Move, result, vec![symbol]),
-        (["load"], &[result, address, Operand::Literal(0)])
-            if ["b64", "dwordx2"].contains(&kind) =>
-        {
-            (Operation::LoadAddress, result, vec![address])
-        }
         _ if !is_integer(kind) => return None,
         (["cmp", test], &[a, b]) => return Some(assign(comparison(test, kind)?, scc, vec![a, b])),
         (["cmpk", test], &[a, Operand::Literal(b)]) => {
             return Some(assign(comparison(test, kind)?, scc, vec![a, short(b)]));
+        }
+        ([test @ ("bitcmp0" | "bitcmp1")], &[a, b]) if kind == "b32" => {
+            return Some(assign(Operation::BitTest(*test == "bitcmp1"), scc, vec![a, b]));
+        }
+        (["mulk"], &[result, Operand::Literal(a)]) => {
+            (Operation::Multiply, result, vec![result, short(a)])
         }
         (["movk"], &[result, Operand::Literal(a)]) => (Operation::Move, result, vec![short(a)]),
         (["addk"], &[result, Operand::Literal(a)]) => {
@@ -332,13 +391,13 @@ fn scalar<'a>(name: &[&str], operands: &[Operand<'a>], sets_scc: bool) -> Option
         }
         (["cselect"], &[result, a, b]) => (Operation::Select, result, vec![a, b, scc]),
         (["addc" | "subb"] | [_, "ci"], &[result, a, b]) => {
-            (common(name)?, result, vec![a, b, scc])
+            (common(name, kind)?, result, vec![a, b, scc])
         }
         // Lanes rejoin here. The lane that we follow is by then one of them.
         (["or"], &[exec, a, _]) if exec == a && exec.registers().start == EXEC => {
             (Operation::Move, exec, vec![Operand::Literal(-1)])
         }
-        (_, &[result, ref sources @ ..]) => (common(name)?, result, sources.to_vec()),
+        (_, &[result, ref sources @ ..]) => (common(name, kind)?, result, sources.to_vec()),
         _ => return None,
     };
     let flag = if sets_scc { scc } else { Operand::Unknown };
@@ -367,8 +426,9 @@ fn vector<'a>(name: &[&str], operands: &[Operand<'a>], has_carry: bool) -> Optio
         (["cndmask"], &[result, a, b, mask]) => (Operation::Select, result, vec![b, a, mask]),
         (["subrev"], &[result, a, b]) => (Operation::Subtract, result, vec![b, a]),
         (["lshlrev"], &[result, a, b]) => (Operation::ShiftLeft, result, vec![b, a]),
+        (["ashrrev"], &[result, a, b]) => (common(&["ashr"], kind)?, result, vec![b, a]),
         (["lshrrev"], &[result, a, b]) => (Operation::ShiftRight, result, vec![b, a]),
-        (_, &[result, ref sources @ ..]) => (common(name)?, result, sources.to_vec()),
+        (_, &[result, ref sources @ ..]) => (common(name, kind)?, result, sources.to_vec()),
         _ => return None,
     };
     Some(Assignment { operation, result, flag, sources, per_lane: true })

@@ -23,6 +23,10 @@ pub struct Function<'a> {
     pub blocks: Vec<Block<'a>>,
     /// The comments after the body, such as `NumVgprs: 8`.
     pub figures: HashMap<&'a str, &'a str>,
+    /// The lines of its map of basic blocks, if it has one: a directive and its comment.
+    pub block_map: Vec<(Instruction<'a>, &'a str)>,
+    /// The `.amdhsa_` directives of a kernel, without that prefix.
+    pub descriptor: HashMap<&'a str, &'a str>,
 }
 
 pub struct Block<'a> {
@@ -57,6 +61,12 @@ impl<'a> Instruction<'a> {
         })
     }
 
+    /// The number in a modifier such as `offset:16`.
+    pub fn modifier(&self, name: &str) -> Option<i64> {
+        let value = |word: &'a str| word.strip_prefix(name)?.strip_prefix(':');
+        self.rest.split(' ').find_map(value)?.parse().ok()
+    }
+
     pub fn is_any(&self, prefixes: &[&str]) -> bool {
         prefixes.iter().any(|prefix| self.mnemonic.starts_with(prefix))
     }
@@ -66,6 +76,7 @@ impl<'a> Instruction<'a> {
 enum Place {
     Outside,
     Body,
+    BlockMap,
     Metadata,
 }
 
@@ -106,6 +117,16 @@ impl<'a> Listing<'a> {
                     function.is_kernel = true;
                     place = Place::Outside;
                 }
+                (".section", _) if statement.rest.starts_with(".llvm_bb_addr_map") => {
+                    place = Place::BlockMap
+                }
+                (".section" | ".text", _) if place == Place::BlockMap => place = Place::Outside,
+                (_, Some(function)) if place == Place::BlockMap => {
+                    function.block_map.push((statement, comment))
+                }
+                (directive, Some(function)) if directive.starts_with(".amdhsa_") => {
+                    function.descriptor.insert(&directive[".amdhsa_".len()..], statement.rest);
+                }
                 (label, _) if label.starts_with(".Lfunc_end") => place = Place::Outside,
                 (_, Some(function)) if place == Place::Body => function.add(code, comment),
                 ("", Some(function)) => {
@@ -142,7 +163,9 @@ impl<'a> Function<'a> {
 
     fn add(&mut self, code: &'a str, comment: &'a str) {
         let start = match code.strip_suffix(':') {
-            Some(label) if label.starts_with(".LBB") => Some((label, comment)),
+            Some(label) if label.starts_with(".LBB") && !label.starts_with(".LBB_END") => {
+                Some((label, comment))
+            }
             None if code.is_empty() && comment.starts_with("%bb.") => comment.split_once(':'),
             _ => None,
         };

@@ -39,6 +39,11 @@ impl Prices {
         u64::from(each_dword) * dwords(instruction.mnemonic)
     }
 
+    /// A flat access may too, which only its address can tell.
+    pub fn reaches_scratch(&self, instruction: &Instruction) -> bool {
+        self.scratch_address_is_per_lane(instruction).is_some()
+    }
+
     /// `None` if the instruction does not access scratch.
     fn scratch_address_is_per_lane(&self, instruction: &Instruction) -> Option<bool> {
         if instruction.is_any(&["scratch_"]) {
@@ -66,7 +71,7 @@ fn moved_descriptor(kernel: &Function) -> Option<u32> {
 }
 
 /// The dwords that a memory instruction moves for each lane. Less than a dword counts as one.
-fn dwords(mnemonic: &str) -> u64 {
+pub fn dwords(mnemonic: &str) -> u64 {
     let factor = |part| match part {
         "b64" | "u64" | "i64" | "f64" | "dwordx2" => 2,
         "b96" | "dwordx3" => 3,

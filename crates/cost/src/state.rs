@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::decode::{Assignment, EXEC, Operand, Operation, Register};
+use crate::decode::{Assignment, EXEC, Function, Operand, Operation, Register};
+use crate::inputs::Inputs;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Value<'a> {
@@ -15,9 +16,9 @@ enum Value<'a> {
     Undefined,
 }
 
-/// A register without an entry is unknown.
+/// A register without an entry is unknown. So is all that is loaded, unless inputs are assumed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct State<'a>(BTreeMap<Register, Value<'a>>);
+pub struct State<'a>(BTreeMap<Register, Value<'a>>, Option<Inputs>);
 
 const ONES: u32 = u32::MAX;
 
@@ -33,6 +34,14 @@ fn mask(set: bool) -> Value<'static> {
 }
 
 impl<'a> State<'a> {
+    pub fn assuming(inputs: Inputs) -> Self {
+        State(BTreeMap::new(), Some(inputs))
+    }
+
+    pub fn has_inputs(&self) -> bool {
+        self.1.is_some()
+    }
+
     /// Keeps what also holds in `other`, and says whether anything changed.
     pub fn merge(&mut self, other: &Self) -> bool {
         let mut changed = false;
@@ -97,6 +106,10 @@ impl<'a> State<'a> {
         }
     }
 
+    fn input(&self, offset: u32, per_lane: bool) -> Option<Value<'a>> {
+        self.1.map(|inputs| Value::Bits(inputs.dword(offset, per_lane)))
+    }
+
     fn dword(&self, operand: Operand<'a>, at: u32) -> Option<Value<'a>> {
         match operand {
             Operand::Registers { first, count } if at < count => self.0.get(&(first + at)).copied(),
@@ -127,9 +140,30 @@ impl<'a> State<'a> {
         let dwords = |of: &dyn Fn(u32) -> Option<Value<'a>>| [of(0), of(1)];
         match assignment.operation {
             Operation::Move => (dwords(&|at| self.dword(source(0), at)), None),
-            Operation::LoadAddress => ([self.symbol(source(0)).map(Value::Address), None], None),
+            Operation::LoadAddress => match self.symbol(source(0)) {
+                Some(symbol) => ([Some(Value::Address(symbol)), None], None),
+                None => (dwords(&|at| self.input(4 * at, false)), None),
+            },
+            Operation::Load => (
+                [self.bits(source(0), 0).and_then(|at| self.input(at, assignment.per_lane)), None],
+                None,
+            ),
+            Operation::Other(function) => {
+                let sources: Option<Vec<u32>> =
+                    assignment.sources.iter().map(|&s| self.bits(s, 0)).collect();
+                ([sources.and_then(|all| apply(function, &all)).map(Value::Bits), None], None)
+            }
+            Operation::BitTest(when) => {
+                let bit = self.bits(source(0), 0).zip(self.bits(source(1), 0));
+                ([bit.map(|(bits, at)| mask((bits >> (at % 32) & 1 != 0) == when)); 2], None)
+            }
             Operation::Select => {
-                let pick = |at| match self.bits(source(2), 0) {
+                // A private array gives no known value in scratch, so it must give none in registers.
+                let is_array = self.1.is_some()
+                    && assignment.per_lane
+                    && !matches!(source(0), Operand::Literal(_))
+                    && !matches!(source(1), Operand::Literal(_));
+                let pick = |at| match self.bits(source(2), 0).filter(|_| !is_array) {
                     Some(0) => self.dword(source(1), at),
                     Some(_) => self.dword(source(0), at),
                     None => meet(self.dword(source(0), at), self.dword(source(1), at)),
@@ -196,4 +230,24 @@ fn bitwise(operation: Operation, a: Option<u32>, b: Option<u32>) -> Option<u32> 
         Operation::Or | Operation::OrNot => either_is(ONES).or_else(|| Some(a? | b?)),
         _ => Some(a? ^ b?),
     }
+}
+
+fn apply(function: Function, sources: &[u32]) -> Option<u32> {
+    let wide = |bits: u32, signed: bool| if signed { i128::from(bits as i32) } else { bits.into() };
+    let field =
+        |bits: u32, offset: u32, width: u32| bits >> (offset % 32) & !ONES.unbounded_shl(width);
+    Some(match (function, sources) {
+        (Function::MultiplyHigh { signed }, &[a, b]) => {
+            ((wide(a, signed) * wide(b, signed)) >> 32) as u32
+        }
+        (Function::MultiplyAdd, &[a, b, c]) => a.wrapping_mul(b).wrapping_add(c),
+        (Function::AddThree, &[a, b, c]) => a.wrapping_add(b).wrapping_add(c),
+        (Function::Minimum { signed }, &[a, b]) => wide(a, signed).min(wide(b, signed)) as u32,
+        (Function::Maximum { signed }, &[a, b]) => wide(a, signed).max(wide(b, signed)) as u32,
+        (Function::ShiftRightSigned, &[a, b]) => (a as i32 >> (b % 32)) as u32,
+        (Function::Field, &[a, both]) => field(a, both, both >> 16),
+        (Function::Field, &[a, offset, width]) => field(a, offset, width % 32),
+        (Function::Not, &[a]) => !a,
+        _ => return None,
+    })
 }

@@ -155,3 +155,48 @@ fn reads_resources_and_names_what_is_missing() {
     assert!(error(&text.replace("; %bb.0: ; %entry", "")).contains("verbosely"));
     assert!(error("movl %eax, %ebx").contains("not assembly for amdgcn"));
 }
+
+fn demand(body: &str) -> wavelift_model::timing::Demand {
+    kernel("gfx942", &[("k", &format!("{body}\ns_endpgm"))]).demand
+}
+
+#[test]
+fn wait_states_take_time_but_no_unit() {
+    let (without, with) = (demand(""), demand("s_nop 4"));
+    assert_eq!(with.latency[0] - without.latency[0], 5.0 * 4.0);
+    assert_eq!((with.valu, with.salu), (without.valu, without.salu));
+}
+
+#[test]
+fn a_flat_access_counts_as_scratch_if_its_address_is_private() {
+    let through = |base| {
+        demand(&format!(
+            "s_mov_b64 s[0:1], {base}\nv_mov_b32_e32 v2, 0\nv_mov_b32_e32 v3, s1\n\
+             flat_store_dword v[2:3], v0"
+        ))
+    };
+    let direct = demand("scratch_store_dword off, v0, off");
+    assert!(direct.scratch_l2_write > 0.0);
+    assert_eq!(through("src_private_base").scratch_l2_write, direct.scratch_l2_write);
+    assert_eq!(through("s[4:5]").scratch_l2_write, 0.0);
+}
+
+#[test]
+fn a_scratch_address_in_a_vgpr_costs_by_how_far_the_lanes_differ() {
+    let store =
+        |address| demand(&format!("{address}\nscratch_store_dword v1, v0, off")).scratch_l2_write;
+    let fixed = demand("scratch_store_dword off, v0, off").scratch_l2_write;
+    assert_eq!(store("v_mov_b32_e32 v1, s4"), fixed);
+    let from_data = store("global_load_dword v1, v0, s[0:1]\nv_and_b32_e32 v1, 12, v1");
+    assert!(from_data > 3.9 * fixed && from_data <= 4.0 * fixed);
+}
+
+#[test]
+fn a_spilled_address_is_still_coalesced() {
+    let address = "v_lshlrev_b32_e32 v1, 2, v0";
+    let spill = "scratch_store_dword off, v1, off offset:8\nv_mov_b32_e32 v1, 0\n\
+                 scratch_load_dword v1, off, off offset:8";
+    let store = "global_store_dword v1, v0, s[0:1]";
+    let direct = demand(&format!("{address}\n{store}"));
+    assert_eq!(demand(&format!("{address}\n{spill}\n{store}")).l2_write, direct.l2_write);
+}

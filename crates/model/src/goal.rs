@@ -1,9 +1,7 @@
 //! The goals, and what each promises against stock LLVM.
 
+use crate::timing::Cycles;
 use crate::units::{Bytes, Waves};
-
-/// Under `speed`, occupancy is given up only for a cost of at most this share.
-pub const WORTH_A_WAVE: f64 = 0.85;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -11,19 +9,20 @@ pub enum Goal {
     NoScratch,
 }
 
-/// The figures of a compiled kernel that the aims speak of.
+/// The figures of a compiled kernel that the aims speak of, at one size of launch.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Outcome {
     pub scratch: Bytes,
     pub vgpr_spills: u32,
-    pub occupancy: Waves,
-    pub cost: f64,
+    /// Waves a SIMD.
+    pub occupancy: f64,
+    pub cycles: Cycles,
 }
 
 /// An aim that a kernel misses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Regression {
-    Cost,
+    Time,
     NewScratch,
     MoreScratch,
     VgprSpills,
@@ -31,10 +30,22 @@ pub enum Regression {
     OccupancyUnpaid,
 }
 
+/// A kernel whose body is `unreachable` takes no time.
+fn ratio(ours: f64, stock: f64) -> f64 {
+    ours.max(1.0) / stock.max(1.0)
+}
+
 impl Outcome {
-    pub fn cost_ratio(&self, stock: &Outcome) -> f64 {
-        // A kernel whose body is `unreachable` has no instructions.
-        self.cost.max(1.0) / stock.cost.max(1.0)
+    pub fn time_ratio(&self, stock: &Outcome) -> f64 {
+        ratio(self.cycles.scratch_competes, stock.cycles.scratch_competes)
+    }
+
+    pub fn time_ratio_if_scratch_hits(&self, stock: &Outcome) -> f64 {
+        ratio(self.cycles.scratch_hits, stock.cycles.scratch_hits)
+    }
+
+    pub fn is_freed(&self, stock: &Outcome) -> bool {
+        self.scratch == Bytes::ZERO && stock.scratch > Bytes::ZERO
     }
 }
 
@@ -60,7 +71,7 @@ impl Goal {
         }
     }
 
-    /// `tolerance` is the rise in cost that counts as none, as a fraction.
+    /// `tolerance` is the rise in time that counts as none, as a fraction.
     pub fn regressions(
         self,
         stock: &Outcome,
@@ -68,42 +79,38 @@ impl Goal {
         wave_slots: Waves,
         tolerance: f64,
     ) -> Vec<Regression> {
-        let ratio = ours.cost_ratio(stock);
+        let is_slower = ours.time_ratio(stock) > 1.0 + tolerance;
         let more_scratch = ours.scratch > stock.scratch;
         let speed = self == Goal::Speed;
         let loses_waves = speed && ours.occupancy < stock.occupancy;
+        let floor = self.floor(wave_slots, wave_slots).into();
         let tests = [
-            // Under `no-scratch` the user has chosen to pay for scratch that goes.
-            (Regression::Cost, ratio > 1.0 + tolerance && (speed || ours.scratch >= stock.scratch)),
+            // Under `no-scratch` the user has chosen to pay, but only for a kernel that is freed.
+            (Regression::Time, is_slower && (speed || !ours.is_freed(stock))),
             (Regression::NewScratch, more_scratch && stock.scratch == Bytes::ZERO),
             (Regression::MoreScratch, more_scratch && stock.scratch > Bytes::ZERO && !speed),
             (Regression::VgprSpills, speed && ours.vgpr_spills > stock.vgpr_spills),
-            (
-                Regression::OccupancyFloor,
-                loses_waves && ours.occupancy < self.floor(stock.occupancy, wave_slots),
-            ),
-            (Regression::OccupancyUnpaid, loses_waves && ratio > WORTH_A_WAVE),
+            (Regression::OccupancyFloor, loses_waves && ours.occupancy < floor),
+            (Regression::OccupancyUnpaid, loses_waves && is_slower),
         ];
         tests.into_iter().filter_map(|(kind, found)| found.then_some(kind)).collect()
     }
 
     /// Whether the first of two outcomes serves the goal better.
     pub fn prefers(self, first: &Outcome, second: &Outcome) -> bool {
-        if self == Goal::NoScratch && first.scratch != second.scratch {
-            return first.scratch < second.scratch;
-        }
-        match first.occupancy.cmp(&second.occupancy) {
-            std::cmp::Ordering::Less => first.cost <= WORTH_A_WAVE * second.cost,
-            std::cmp::Ordering::Equal => first.cost < second.cost,
-            std::cmp::Ordering::Greater => second.cost > WORTH_A_WAVE * first.cost,
-        }
+        let key = |outcome: &Outcome| {
+            let Cycles { scratch_hits, scratch_competes } = outcome.cycles;
+            let scratch = if self == Goal::NoScratch { outcome.scratch } else { Bytes::ZERO };
+            (scratch, scratch_competes, scratch_hits, -outcome.occupancy)
+        };
+        key(first) < key(second)
     }
 }
 
 impl Regression {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Cost => "cost",
+            Self::Time => "cost",
             Self::NewScratch => "new-scratch",
             Self::MoreScratch => "more-scratch",
             Self::VgprSpills => "vgpr-spills",
@@ -114,12 +121,12 @@ impl Regression {
 
     pub fn describe(self) -> &'static str {
         match self {
-            Self::Cost => "higher estimated cost",
+            Self::Time => "slower",
             Self::NewScratch => "new scratch",
             Self::MoreScratch => "more scratch",
             Self::VgprSpills => "more VGPR spills",
             Self::OccupancyFloor => "occupancy under the floor",
-            Self::OccupancyUnpaid => "occupancy lost for too little gain",
+            Self::OccupancyUnpaid => "occupancy lost for no gain",
         }
     }
 }

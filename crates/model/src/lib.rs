@@ -8,9 +8,10 @@ pub mod pressure;
 pub mod prices;
 mod processor;
 mod target;
+pub mod timing;
 mod units;
 
-pub use goal::{Goal, Outcome, Regression, WORTH_A_WAVE};
+pub use goal::{Goal, Outcome, Regression};
 pub use isa::IsaVersion;
 pub use processor::{Family, Processor, RegisterFile, Traits};
 pub use target::{Attributes, Target};

@@ -12,3 +12,6 @@ pub const ASSUMED_TRIPS: u32 = 8;
 
 /// A larger bound on a loop with other exits is a safety net, and says little of its trips.
 pub const LARGEST_TELLING_BOUND: u32 = 256;
+
+/// Of a wave of 64 lanes, less than one is expected to take a branch that is rarer than this.
+pub const RARE: f64 = 1.0 / 64.0;

@@ -10,6 +10,9 @@ const SMALLEST_LIKELY_GROUP: Lanes = Lanes(64);
 /// A wave that takes its vector registers in blocks can have this many.
 const DYNAMIC_BLOCKS: u32 = 8;
 
+/// For the index and the value of an indirect access, and what the back end reserves.
+const OTHER_OPERANDS: Registers = Registers(8);
+
 /// What a function says of its launches and its registers.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Attributes {
@@ -70,6 +73,13 @@ impl Target {
         }
     }
 
+    /// The sizes at which the aims must hold.
+    pub fn launch_sizes(&self) -> impl Iterator<Item = Lanes> + use<> {
+        let (least, most) = (self.least_group_size, self.group_size);
+        let doubling = std::iter::successors(Some(least), |&size| Some(size * 2));
+        doubling.take_while(move |&size| size < most).chain([most])
+    }
+
     /// The same function as stock LLVM sees it, launched only at its declared bound.
     pub fn as_declared(&self) -> Target {
         let size = self.declared_group_size;
@@ -79,6 +89,13 @@ impl Target {
     /// The most vector registers with which `waves` waves fit on a SIMD.
     pub fn registers_at(&self, waves: Waves) -> Registers {
         self.processor.registers.share(waves).min(self.most_registers)
+    }
+
+    /// The most registers that one operand can have. A longer one cannot be allocated at all.
+    pub fn longest_operand(&self) -> Registers {
+        // Unless it can rule AGPRs out, the back end sets half of the file aside for them.
+        let files = if self.processor.traits.family == Family::Cdna { 2 } else { 1 };
+        (self.registers_at(self.min_waves) / files).saturating_sub(OTHER_OPERANDS)
     }
 
     /// The most LDS of a work-group with which, at every size, each SIMD gets `waves` waves or else

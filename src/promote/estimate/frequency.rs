@@ -12,9 +12,6 @@ use wavelift_model::prices;
 /// Keeps sums finite under any depth of nesting.
 const MOST_RUNS: f64 = 1e24;
 
-/// Of a wave of 64 lanes, less than one is expected to take a branch that is rarer than this.
-const RARE: f64 = 1.0 / 64.0;
-
 pub struct Frequencies<'ir>(FxHashMap<Block<'ir>, f64>);
 
 impl<'ir> Frequencies<'ir> {
@@ -48,8 +45,9 @@ impl<'ir> Frequencies<'ir> {
                 let outside = nest.next().map_or(1.0, |outer| loops[&outer]);
                 *loops.entry(inner).or_insert_with(|| runs_inside(inner, outside))
             });
-            let share = guard(context, order, block)
-                .map_or(1.0, |(guard, odds)| shares[&guard] * if odds < RARE { odds } else { 1.0 });
+            let share = guard(context, order, block).map_or(1.0, |(guard, odds)| {
+                shares[&guard] * if odds < prices::RARE { odds } else { 1.0 }
+            });
             shares.insert(block, share);
             blocks.insert(block, runs * share);
         }

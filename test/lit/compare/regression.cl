@@ -5,7 +5,7 @@
 
 // CHECK:      worst first
 // CHECK-NEXT: ───
-// CHECK-NEXT: worse {{.*}} +{{[0-9]+}}% hurt: higher estimated cost, new scratch
+// CHECK-NEXT: worse {{.*}} +{{[0-9]+}}% hurt: slower, new scratch
 // CHECK-NEXT: better {{.*}} -{{[0-9]+}}% helped
 // CHECK-EMPTY:
 // CHECK-NEXT: 3 kernels compared: 1 helped, 1 hurt, 1 unchanged; 1 freed of scratch.

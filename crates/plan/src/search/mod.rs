@@ -20,10 +20,10 @@ use budget::Budget;
 use candidates::Candidates;
 use draft::{Draft, PerPartition, per_partition};
 use greedy::Strategy;
-use wavelift_model::{Bytes, Goal, Registers, WORTH_A_WAVE};
+use wavelift_model::{Bytes, Goal, Registers};
 
-/// The goal's own share, less a margin for the error of a predicted cost.
-const LIKELY_WORTH_A_WAVE: f64 = WORTH_A_WAVE - 0.02;
+/// Occupancy is given up only for a cost of at most this share.
+const LIKELY_WORTH_A_WAVE: f64 = 0.83;
 
 /// Nothing need move unless that leaves no scratch, or gives a cost of at most this share.
 const WORTH_THE_RISK: f64 = 0.97;

@@ -1,0 +1,101 @@
+//! One kernel, with stock LLVM and with the plugin.
+
+use serde::Serialize;
+use wavelift_model::{Lanes, Regression};
+
+use crate::build::Build;
+use crate::code_object::Figures;
+use crate::options::Options;
+use crate::remarks::Remark;
+use crate::sizes::{self, SizeSource};
+use crate::text;
+use crate::verdict::{self, Judge, Verdict};
+
+#[derive(Serialize)]
+pub struct Kernel {
+    pub name: String,
+    pub demangled: String,
+    pub stock: Option<Figures>,
+    pub wavelift: Option<Figures>,
+    /// The plugin's estimated cost over stock's.
+    pub cost_ratio: Option<f64>,
+    /// The same for modelled time, if scratch competes for L1 and if it always hits.
+    pub time_ratio: Option<f64>,
+    pub time_ratio_if_scratch_hits: Option<f64>,
+    pub scenarios_disagree: bool,
+    pub group_size: u32,
+    pub group_size_source: SizeSource,
+    pub verdict: Verdict,
+    #[serde(serialize_with = "verdict::regression_names")]
+    pub regressions: Vec<Regression>,
+    /// Those of the kernel and of the functions that it calls.
+    pub remarks: Vec<Remark>,
+}
+
+type Side = (wavelift_cost::Kernel, Figures);
+
+pub fn find<'a>(build: &'a Build, name: &str) -> Option<&'a Side> {
+    build.kernels.iter().find(|(kernel, _)| kernel.name == name)
+}
+
+impl Kernel {
+    /// At least one of the builds must have the kernel.
+    pub fn new(name: &str, stock: &Build, wavelift: &Build, options: &Options) -> Self {
+        let (before, after) = (find(stock, name), find(wavelift, name));
+        let (kernel, figures) = after.or(before).expect("a kernel of either build");
+        let processor = kernel.residency.processor;
+        let mut own_remarks = wavelift.remarks.iter().filter(|remark| remark.function == name);
+        let judge = Judge {
+            goal: own_remarks.find_map(Remark::goal).unwrap_or(options.goal),
+            wave_slots: processor.wave_slots,
+            tolerance: options.tolerance.fraction(),
+        };
+
+        let both = before.zip(after);
+        let outcomes =
+            |size: Lanes| both.map(|(stock, ours)| (stock.0.outcome(size), ours.0.outcome(size)));
+        let harm = |size: &Lanes| {
+            let harm = |(stock, ours)| {
+                (judge.judge(&stock, &ours).0 == Verdict::Hurt, ours.time_ratio(&stock))
+            };
+            outcomes(*size).map(harm)
+        };
+        let (sizes, group_size_source) = sizes::of(processor, figures, options.group_size);
+        let size = (sizes
+            .into_iter()
+            .reduce(|worst, size| if harm(&size) > harm(&worst) { size } else { worst }))
+        .expect("a size");
+        let outcomes = outcomes(size);
+        let (verdict, regressions) = outcomes
+            .map_or((Verdict::NotCompared, Vec::new()), |(stock, ours)| judge.judge(&stock, &ours));
+
+        let at_size = |(kernel, figures): &Side| {
+            let outcome = kernel.outcome(size);
+            Figures {
+                estimated_cycles: outcome.cycles.scratch_competes,
+                launch_occupancy: outcome.occupancy,
+                ..*figures
+            }
+        };
+        let functions = after.map_or(&[][..], |(kernel, _)| &kernel.functions);
+        let is_reached = |remark: &&Remark| functions.iter().any(|f| f.name == remark.function);
+        Self {
+            name: name.to_owned(),
+            demangled: text::demangled(name),
+            stock: before.map(at_size),
+            wavelift: after.map(at_size),
+            // A kernel whose body is `unreachable` has no instructions.
+            cost_ratio: both.map(|(stock, ours)| ours.0.cost.max(1.0) / stock.0.cost.max(1.0)),
+            time_ratio: outcomes.map(|(stock, ours)| ours.time_ratio(&stock)),
+            time_ratio_if_scratch_hits: outcomes
+                .map(|(stock, ours)| ours.time_ratio_if_scratch_hits(&stock)),
+            scenarios_disagree: outcomes
+                .is_some_and(|(stock, ours)| judge.scenarios_disagree(&stock, &ours)),
+            group_size: size.0,
+            group_size_source,
+            verdict,
+            regressions,
+            remarks: wavelift.remarks.iter().filter(is_reached).cloned().collect(),
+        }
+    }
+}

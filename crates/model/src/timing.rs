@@ -1,0 +1,248 @@
+//! Time on a full GPU, in the cycles in which a SIMD finishes one wave:
+//!
+//! ```text
+//! cycles a wave = max(load on the busiest unit, one wave's latency / resident waves)
+//! ```
+//!
+//! No figure here was measured by this project. `docs/time.md` gives the source of each, or says
+//! that it is assumed.
+
+use crate::processor::{Family, Processor};
+use crate::units::{Bytes, Lanes, Registers, Waves};
+use std::ops::{AddAssign, Mul};
+
+pub const LDS_LATENCY: f64 = 51.0;
+pub const L1_LATENCY: f64 = 116.0;
+pub const L2_LATENCY: f64 = 288.0;
+pub const SCALAR_LOAD_LATENCY: f64 = 60.0;
+pub const TAKEN_BRANCH_LATENCY: f64 = 16.0;
+
+/// Multiplications of 32-bit integers, and transcendental functions.
+pub const SLOW_VALU_FACTOR: f64 = 4.0;
+
+pub const LDS_BANKS: u64 = 32;
+
+pub const LINE_BYTES: f64 = 128.0;
+
+/// A store sends L2 each block of this size that it touches.
+pub const WRITE_BLOCK_BYTES: f64 = 64.0;
+
+// For one compute unit.
+const LDS_BYTES_PER_CYCLE: f64 = 128.0;
+const L1_BYTES: f64 = 32768.0;
+const L1_BYTES_PER_CYCLE: f64 = 64.0;
+const L2_READ_BYTES_PER_CYCLE: f64 = 24.0;
+const L2_WRITE_BYTES_PER_CYCLE: f64 = 11.0;
+
+/// Each work-group of more than one wave holds one.
+const BARRIERS_PER_CU: u32 = 16;
+
+/// What differs between the families.
+#[derive(Clone, Copy, Debug)]
+pub struct Rates {
+    pub wave_size: f64,
+    /// Between two instructions of one wave. A wait state lasts as long.
+    pub issue: f64,
+    /// For which a plain instruction holds its unit, as one SIMD sees it.
+    pub valu: f64,
+    pub salu: f64,
+    pub double_factor: f64,
+    /// From a result's issue to its use, where the code has to ask for the wait.
+    pub valu_latency: f64,
+    /// The SIMDs that share an LDS pipe, an L1 and a path to L2.
+    pub simds_per_cu: f64,
+}
+
+/// What one wave asks of the units, in cycles, and how long it would take with a SIMD to itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Demand {
+    pub valu: f64,
+    pub salu: f64,
+    pub lds: f64,
+    pub l1: f64,
+    pub l2_read: f64,
+    pub l2_write: f64,
+    /// On top of those, if no access to scratch hits L1.
+    pub scratch_l2_read: f64,
+    pub scratch_l2_write: f64,
+    /// If scratch always hits L1, and if it never does.
+    pub latency: [f64; 2],
+}
+
+/// It is not known how L1 treats scratch, so time has two scenarios.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cycles {
+    pub scratch_hits: f64,
+    /// With every resident wave for L1, which writes through. This is the one that is reported.
+    pub scratch_competes: f64,
+}
+
+impl Rates {
+    pub fn of(processor: &Processor) -> Rates {
+        let wave_size = f64::from(processor.traits.wave_size);
+        let (issue, valu_lanes, simds_per_salu, valu_latency, simds_per_cu) =
+            match processor.traits.family {
+                Family::Gcn | Family::Cdna => (4.0, 16.0, 4.0, 4.0, 4.0),
+                Family::Rdna1 | Family::Rdna2 | Family::Gfx1250 => (1.0, 32.0, 1.0, 5.0, 2.0),
+            };
+        Rates {
+            wave_size,
+            issue,
+            valu: wave_size / valu_lanes,
+            salu: simds_per_salu,
+            double_factor: match processor.traits.family {
+                Family::Cdna => 1.0,
+                Family::Gcn => 4.0,
+                _ => 32.0,
+            },
+            valu_latency,
+            simds_per_cu,
+        }
+    }
+
+    /// The cycles for which an access of so many bytes a lane holds LDS, if no banks conflict.
+    pub fn lds_cycles(&self, bytes: f64) -> f64 {
+        self.wave_size * bytes.max(4.0) / LDS_BYTES_PER_CYCLE
+    }
+
+    /// The same for L1, which looks up one line a cycle.
+    pub fn l1_cycles(&self, bytes: f64, lines: f64) -> f64 {
+        (self.wave_size * bytes.max(4.0) / L1_BYTES_PER_CYCLE).max(lines)
+    }
+
+    pub fn l2_read_load(&self, lines: f64) -> f64 {
+        self.simds_per_cu * lines * LINE_BYTES / L2_READ_BYTES_PER_CYCLE
+    }
+
+    pub fn l2_write_load(&self, blocks: f64) -> f64 {
+        self.simds_per_cu * blocks * WRITE_BLOCK_BYTES / L2_WRITE_BYTES_PER_CYCLE
+    }
+
+    /// The blocks of `block_bytes` that a dword of scratch touches, if the `active` share of the
+    /// lanes each pick one of `choices` dwords at random. Scratch interleaves the lanes' dwords.
+    pub fn scratch_blocks(&self, block_bytes: f64, choices: f64, active: f64) -> f64 {
+        let lanes_in_block = block_bytes / 4.0;
+        self.wave_size / lanes_in_block * distinct(choices, lanes_in_block * active)
+    }
+}
+
+/// How many of `choices` things are expected to be hit by so many random draws.
+pub fn distinct(choices: f64, draws: f64) -> f64 {
+    choices.max(1.0) * (1.0 - (1.0 - 1.0 / choices.max(1.0)).powf(draws))
+}
+
+impl Demand {
+    /// For a kernel of which each lane uses `scratch`.
+    pub fn cycles(&self, rates: &Rates, resident_waves: f64, scratch: Bytes) -> Cycles {
+        let share = L1_BYTES / (rates.simds_per_cu * resident_waves).max(1.0);
+        let misses = (1.0 - share / (f64::from(scratch) * rates.wave_size)).max(0.0);
+        let on_chip = self.valu.max(self.salu).max(self.lds).max(self.l1);
+        let time = |read: f64, write: f64, latency: f64| {
+            on_chip
+                .max(self.l2_read + read)
+                .max(self.l2_write + write)
+                .max(latency / resident_waves)
+        };
+        let [fastest, slowest] = self.latency;
+        Cycles {
+            scratch_hits: time(0.0, 0.0, fastest),
+            scratch_competes: time(
+                misses * self.scratch_l2_read,
+                self.scratch_l2_write,
+                fastest + misses * (slowest - fastest),
+            ),
+        }
+    }
+}
+
+impl AddAssign for Demand {
+    fn add_assign(&mut self, other: Demand) {
+        self.valu += other.valu;
+        self.salu += other.salu;
+        self.lds += other.lds;
+        self.l1 += other.l1;
+        self.l2_read += other.l2_read;
+        self.l2_write += other.l2_write;
+        self.scratch_l2_read += other.scratch_l2_read;
+        self.scratch_l2_write += other.scratch_l2_write;
+        self.latency = [0, 1].map(|scenario| self.latency[scenario] + other.latency[scenario]);
+    }
+}
+
+impl Mul<f64> for Demand {
+    type Output = Demand;
+
+    fn mul(self, runs: f64) -> Demand {
+        Demand {
+            valu: self.valu * runs,
+            salu: self.salu * runs,
+            lds: self.lds * runs,
+            l1: self.l1 * runs,
+            l2_read: self.l2_read * runs,
+            l2_write: self.l2_write * runs,
+            scratch_l2_read: self.scratch_l2_read * runs,
+            scratch_l2_write: self.scratch_l2_write * runs,
+            latency: self.latency.map(|latency| latency * runs),
+        }
+    }
+}
+
+impl Processor {
+    /// The mean waves on a SIMD at one size of launch. Only whole work-groups are placed, and a
+    /// launch that succeeds has at least one.
+    pub fn resident_waves(
+        &self,
+        registers: Registers,
+        most: Waves,
+        lds: Bytes,
+        size: Lanes,
+    ) -> f64 {
+        let (waves, simds) = (self.waves_in_group(size), self.shared_simds);
+        let slots = self.registers.waves_with(registers).min(most).min(self.most_waves());
+        let units = simds / Rates::of(self).simds_per_cu as u32;
+        let by_barriers = if waves > 1 { units * BARRIERS_PER_CU } else { u32::MAX };
+        let groups = (slots.0 * simds / waves).min(self.groups_with(lds)).min(by_barriers);
+        f64::from(groups.max(1) * waves) / f64::from(simds)
+    }
+
+    /// The waves a SIMD for which the scalar registers leave room.
+    pub fn waves_by_sgprs(&self, sgprs: u32) -> Waves {
+        match self.traits.family {
+            Family::Gcn | Family::Cdna => Waves(800 / sgprs.max(1)),
+            _ => Waves::MAX,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::IsaVersion;
+
+    fn gfx942() -> Processor {
+        Processor::new(IsaVersion::parse("gfx942").unwrap().traits())
+    }
+
+    #[test]
+    fn lds_for_a_large_group_starves_a_small_one() {
+        let waves =
+            |size| gfx942().resident_waves(Registers(16), Waves(8), Bytes(32_768), Lanes(size));
+        assert_eq!([1024, 256, 64].map(waves), [8.0, 2.0, 0.5]);
+    }
+
+    #[test]
+    fn few_waves_cannot_hide_latency() {
+        let demand = Demand { valu: 100.0, latency: [400.0; 2], ..Demand::default() };
+        let time =
+            |waves| demand.cycles(&Rates::of(&gfx942()), waves, Bytes::ZERO).scratch_competes;
+        assert_eq!([8.0, 4.0, 1.0].map(time), [100.0, 100.0, 400.0]);
+    }
+
+    #[test]
+    fn scratch_misses_as_far_as_it_outgrows_a_waves_share() {
+        let demand = Demand { l1: 10.0, scratch_l2_read: 100.0, ..Demand::default() };
+        let time = |bytes| demand.cycles(&Rates::of(&gfx942()), 8.0, Bytes(bytes));
+        assert_eq!(time(16), Cycles { scratch_hits: 10.0, scratch_competes: 10.0 });
+        assert_eq!(time(64), Cycles { scratch_hits: 10.0, scratch_competes: 75.0 });
+    }
+}
