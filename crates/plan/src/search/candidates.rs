@@ -128,7 +128,9 @@ pub fn with_head(problem: &Problem, partition: &Partition, head: u32) -> Vec<Can
         && partition.patterns().any(|pattern| pattern.index == Index::Uniform)
     {
         // Shorter vectors waste less on padding.
-        tails.extend([32, 16].map(|size| vectors(problem, partition, head, Registers(size))));
+        let sizes = [32, 16].map(Registers).into_iter();
+        let sizes = sizes.filter(|&size| size <= problem.target.longest_operand());
+        tails.extend(sizes.map(|size| vectors(problem, partition, head, size)));
         tails.dedup();
     }
     let candidate =
