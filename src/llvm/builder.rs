@@ -218,8 +218,22 @@ impl<'ir> Builder<'ir> {
         }
     }
 
+    pub fn xor(&self, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+        self.binary(InstructionOpcode::Xor, left, right)
+    }
+
+    pub fn float_add(&self, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+        let [left, right] = [left, right].map(|side| side.basic().into_float_value());
+        self.built(self.inner.build_float_add(left, right, ""))
+    }
+
+    pub fn float_sub(&self, left: Value<'ir>, right: Value<'ir>) -> Value<'ir> {
+        let [left, right] = [left, right].map(|side| side.basic().into_float_value());
+        self.built(self.inner.build_float_sub(left, right, ""))
+    }
+
     pub fn not(&self, value: Value<'ir>) -> Value<'ir> {
-        self.binary(InstructionOpcode::Xor, value, value.ty().constant(-1))
+        self.xor(value, value.ty().constant(-1))
     }
 
     fn shift(&self, opcode: InstructionOpcode, value: Value<'ir>, by: Value<'ir>) -> Value<'ir> {

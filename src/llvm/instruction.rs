@@ -270,10 +270,20 @@ impl<'ir> Value<'ir> {
         unsafe { shim::wavelift_cast_folds(self.0, source.0) }
     }
 
-    /// Moves this instruction and those after it to a new block. The old one is left without a
-    /// terminator.
+    /// Moves this instruction and those after it to a new block, but for those that must not leave
+    /// theirs. The old one is left without a terminator.
     pub fn split_block_before(self) -> Block<'ir> {
         assert!(self.is_instruction() && self.opcode() != Opcode::Phi);
+        let is_bound_to_block = |instruction: &Value| match instruction.opcode() {
+            Opcode::Alloca => instruction.static_alloca_size().is_some(),
+            _ => matches!(
+                instruction.intrinsic(),
+                Some("experimental.convergence.entry" | "experimental.convergence.loop")
+            ),
+        };
+        let rest = std::iter::successors(self.next_instruction(), |at| at.next_instruction());
+        let bound: Vec<Value> = rest.filter(is_bound_to_block).collect();
+        bound.into_iter().for_each(|instruction| instruction.move_before(self));
         let first_half = self.block();
         // SAFETY: the value is an instruction past the phis.
         let second_half = Block::non_null(unsafe { shim::wavelift_split_block(self.0) });

@@ -4,8 +4,11 @@
 //! changes a function without such a shape, or one that it has shielded before.
 
 mod ballots;
+mod flat_offsets;
+mod frozen_halves;
 mod halves;
 mod indexing;
+mod lane_loops;
 mod loads;
 mod reductions;
 mod selects;
@@ -19,12 +22,15 @@ pub fn run(context: &mut PassContext) -> Change {
         .max(selects::cast_arms(context))
 }
 
-/// Those, and the shields for the vectors that promotion indexes.
-pub fn after_promotion(context: &mut PassContext) {
+/// Those, and the shields for what promotion builds.
+pub fn after_promotion(context: &mut PassContext) -> Change {
     let change = run(context);
     context.forget_analyses(change);
     indexing::hide_constant_indices(context);
     indexing::hide_shifted_reads(context);
     loads::keep_whole(context);
     halves::use_whole_registers(context);
+    frozen_halves::read_into_scalars(context);
+    flat_offsets::cast_last(context);
+    lane_loops::expand_reductions(context).max(Change::Instructions)
 }

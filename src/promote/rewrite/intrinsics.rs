@@ -7,7 +7,7 @@ use super::contents::{Contents, Fragment};
 use super::memory::{Chunk, Memory};
 use super::side::Side;
 use super::storage::Storage;
-use crate::llvm::{Builder, IntPredicate, Opcode, Value};
+use crate::llvm::{Builder, IntPredicate, Value};
 use crate::promote::object::MemoryIntrinsic;
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,6 @@ fn repeated<'ir>(builder: &Builder<'ir>, byte: Value<'ir>, chunks: &[Chunk]) -> 
 
 /// Builds a loop in front of `call` that moves `granule` bytes on each trip.
 pub fn looped(builder: &Builder, call: Value, to: End, from: End, granule: u32) {
-    keep_in_first_half(call);
     let before = call.block();
     let after = call.split_block_before();
     let body = builder.new_block_before(after, "wavelift.transfer");
@@ -92,18 +91,4 @@ pub fn looped(builder: &Builder, call: Value, to: End, from: End, granule: u32) 
     builder.branch(builder.compare(IntPredicate::ULT, next, trips), body, after);
     done.add_incoming(builder.word(0), before);
     done.add_incoming(next, body);
-}
-
-/// Moves up the instructions after `call` that must not leave its block when that is split.
-fn keep_in_first_half(call: Value) {
-    let is_bound_to_block = |instruction: &Value| match instruction.opcode() {
-        Opcode::Alloca => instruction.static_alloca_size().is_some(),
-        _ => matches!(
-            instruction.intrinsic(),
-            Some("experimental.convergence.entry" | "experimental.convergence.loop")
-        ),
-    };
-    let rest = std::iter::successors(call.next_instruction(), |at| at.next_instruction());
-    let bound: Vec<Value> = rest.filter(is_bound_to_block).collect();
-    bound.into_iter().for_each(|instruction| instruction.move_before(call));
 }

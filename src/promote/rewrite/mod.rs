@@ -30,7 +30,7 @@ use lds::Lds;
 use objects::Move;
 use side::Sides;
 use storage::{Site, Storage};
-use wavelift_plan::{ObjectPlan, Plan};
+use wavelift_plan::{ObjectPlan, Plan, Violation};
 
 /// A rewrite whose new code is in place. It holds no value, so that it can free the old code.
 #[derive(Default)]
@@ -52,7 +52,11 @@ pub fn build(
 ) -> Result<Rewrite> {
     let (function, Estimate { survey, problem, .. }) = (context.function(), estimate);
     if config.checks_plans {
-        wavelift_plan::check(&problem, plan).with_context(|| function.name())?;
+        match wavelift_plan::check(&problem, plan) {
+            // A trial judges occupancy by the machine code, not by the estimate.
+            Err(Violation::Floor) if config.trial_codegen => {}
+            verdict => verdict.with_context(|| function.name())?,
+        }
     }
     if plan.objects.iter().all(ObjectPlan::stays) {
         return Ok(Rewrite::default());
@@ -88,7 +92,7 @@ impl Rewrite {
             let orphans = context.erase(self.dead);
             context.promote_to_ssa(&self.variables);
             context.erase_if_dead(self.built.iter().rev().chain(&orphans));
-            shield::after_promotion(context);
+            return self.change.max(shield::after_promotion(context));
         }
         self.change
     }

@@ -1,0 +1,69 @@
+//! With true 16-bit registers, a `freeze` asks for a uniform value in a scalar register. If a vector
+//! instruction made that value, and it is then packed into a dword, the back end drops it.
+//!
+//! A `freeze` sinks through the bit operations before it, so each such value behind one is moved to a
+//! scalar register by hand.
+
+use crate::llvm::{Builder, Change, Feature, Opcode, PassContext, Value, backward_slice};
+
+pub fn read_into_scalars(context: &mut PassContext) {
+    let function = context.function();
+    if !context.has(Feature::HalfRegisters) || function.has_convergence_tokens() {
+        return;
+    }
+    let freezes = function.instructions().filter(|i| i.opcode() == Opcode::Freeze);
+    let frozen = backward_slice(freezes, |i| lets_freeze_sink(i) && !is_made_in_a_half(context, i));
+    let is_at_risk = |&value: &Value| {
+        frozen.contains(&value) && is_made_in_a_half(context, value) && !context.is_divergent(value)
+    };
+    let halves: Vec<Value> = function.instructions().filter(is_at_risk).collect();
+    if halves.is_empty() {
+        return;
+    }
+    let builder = Builder::new(function);
+    for half in halves {
+        let users = half.users().filter(|user| frozen.contains(user));
+        builder.before(half.next_instruction().expect("a terminator"));
+        let bits = builder.module.bit_size(half.ty()) as u32;
+        let dword = builder.resize(builder.bitcast(half, builder.module.int(bits)), 32, false);
+        let scalar =
+            builder.bitcast(builder.resize(builder.first_lane(dword), bits, false), half.ty());
+        users.for_each(|user| half.replace_in(user, scalar));
+    }
+    drop(builder);
+    context.forget_analyses(Change::Instructions);
+}
+
+fn lets_freeze_sink(instruction: Value) -> bool {
+    use Opcode::*;
+    matches!(
+        instruction.opcode(),
+        Freeze
+            | BitCast
+            | Regroup
+            | Select
+            | ZExt
+            | SExt
+            | Trunc
+            | And
+            | Or
+            | Xor
+            | Add
+            | Sub
+            | Arithmetic
+    )
+}
+
+/// The scalar unit widens narrow integers, but it has no narrow loads and few floats.
+fn is_made_in_a_half(context: &PassContext, instruction: Value) -> bool {
+    let ty = instruction.ty();
+    let is_in_vector_unit = match instruction.opcode() {
+        Opcode::Load | Opcode::Call => true,
+        Opcode::Arithmetic | Opcode::Select => ty.integer_bits().is_none(),
+        _ => false,
+    };
+    is_in_vector_unit
+        && ty.has_fixed_size()
+        && !ty.is_aggregate()
+        && matches!(context.module().bit_size(ty), 8 | 16)
+}
