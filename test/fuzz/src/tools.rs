@@ -171,6 +171,7 @@ impl Tools {
         let mut command = self.for_target("opt", config);
         if config.uses_plugin {
             command.arg("-load-pass-plugin").arg(std::path::absolute(&self.plugin)?);
+            command.arg("-wavelift-check-plans");
         }
         command.arg(format!("-passes={}", config.passes)).args(&config.options);
         // After each of LLVM's several hundred passes, the verifier would take most of the time.

@@ -112,6 +112,7 @@ impl Clang<'_> {
         arguments.extend(TO_BITCODE.map(String::from));
         if self.plugin.is_some() {
             arguments.extend(to_llvm("-wavelift-mark-rewrites"));
+            arguments.extend(to_llvm("-wavelift-check-plans"));
         }
         self.stage(job, arguments, ["source", "optimised.bc"], Kind::Crash)
     }

@@ -149,9 +149,11 @@ fn through_opt(
 ) -> Variant {
     let mut command = subject.llvm("opt");
     match passes {
-        Some((plugin, goal)) => command
-            .arg(tools::joined("-load-pass-plugin=", plugin))
-            .args([&format!("-passes=wavelift-{pass}"), goal.option()]),
+        Some((plugin, goal)) => command.arg(tools::joined("-load-pass-plugin=", plugin)).args([
+            &format!("-passes=wavelift-{pass}"),
+            goal.option(),
+            "-wavelift-check-plans",
+        ]),
         None => command.arg(format!("-passes=amdgpu-{pass}")),
     };
     command.args(["-S", "-verify-analysis-invalidation"]).args(home).arg(file);
