@@ -39,6 +39,7 @@ FIGURES = {
     "lds": "LDS",
     "occupancy": "waves",
     "code_size": "code",
+    "estimated_cycles": "est. cycles",
     "estimated_cost": "est. cost",
 }
 
@@ -82,9 +83,20 @@ def mean_cost(measure: str, chosen: list[Json], limit: float | None) -> list[Row
     return [at_most(measure, geometric_mean(ratios), limit, detail)] if ratios else []
 
 
+def mean_times(name: str, chosen: list[Json]) -> list[Row]:
+    keys = {"time_ratio": "", "time_ratio_if_scratch_hits": ", if scratch hits"}
+    means = {key: geometric_mean(kernel[key] for kernel in chosen) for key in keys if chosen}
+    return [at_most(name + keys[key], mean, None) for key, mean in means.items()]
+
+
 def common_rows(name: str, report: Json) -> list[Row]:
     rows = [at_most(f"{name}: files that fail", report["summary"]["failed_files"], 0)]
     both = compared(report)
+    slower = sum(k["time_ratio"] > 1 + report["tolerance_percent"] / 100 for k in both)
+    rows.append(Row(f"{name}: slower in modelled time", f"{slower} of {len(both)}"))
+    rows += largest(
+        f"{name}: worst modelled time", {k["label"]: k["time_ratio"] for k in both}, None
+    )
     if report["goal"] == "no-scratch":
         more = sum(k["wavelift"]["scratch"] > k["stock"]["scratch"] for k in both)
         return [*rows, at_most(f"{name}: kernels with more scratch", more, 0)]
@@ -115,6 +127,7 @@ def idiom_rows(report: Json) -> list[Row]:
     name, speed = f"idioms {report['mcpu']}", report["goal"] == "speed"
     limit = IDIOM_COST[report["mcpu"]] if speed else None
     rows = mean_cost(f"{name}: estimated cost, geometric mean", compared(report), limit)
+    rows += mean_times(f"{name}: modelled time", compared(report))
     stock, ours = (
         sum(bool(kernel[side] and kernel[side]["scratch"]) for kernel in kernels(report))
         for side in ("stock", "wavelift")
@@ -130,6 +143,7 @@ def corpus_rows(report: Json, timed: bool, pass_seconds: float | None) -> list[R
     with_scratch = [kernel for kernel in compared(report) if kernel["stock"]["scratch"]]
     limit = SCRATCH_KERNEL_COST.get(mcpu) if speed else None
     rows = mean_cost(f"{name}: estimated cost where stock has scratch", with_scratch, limit)
+    rows += mean_times(f"{name}: modelled time there", with_scratch)
 
     freed = summary["freed_of_scratch"]
     row = Row(f"{name}: freed of scratch", f"{freed} of {len(with_scratch)}")

@@ -18,6 +18,9 @@ use crate::trips::Trips;
 /// A loop that runs this long on assumed inputs was not meant for them.
 const RUNAWAY: u32 = 1024;
 
+/// If so many lanes make the same trips, the others are not drawn.
+const ALIKE_LANES: u32 = 3;
+
 /// The weight of a block that no draw of small inputs reaches, though larger ones might.
 const UNSEEN: f64 = 1.0 / 64.0;
 
@@ -78,19 +81,7 @@ impl<'a> Frequencies<'a> {
         let plain = vec![1.0; self.graph.loops.len()];
         let wave = |inputs, stretch| self.draw(inputs, Path::Wave, stretch);
         let are_small = (0..2).any(|draw| wave(Some(inputs(draw, draw, false)), &plain).ran_away);
-        let lanes = |path| {
-            let of_lane = |lane| self.draw(Some(inputs(DRAWS / 2, lane, are_small)), path, &plain);
-            (0..DRAWS).map(of_lane).collect::<Vec<Draw>>()
-        };
-        let is_divergent: Vec<bool> =
-            self.graph.loops.iter().map(|cycle| self.is_divergent(cycle)).collect();
-        let [lanes, waves] = [Path::Lane, Path::Wave]
-            .map(|path| if is_divergent.contains(&true) { lanes(path) } else { Vec::new() });
-        let of_loop = |number: usize| match is_divergent[number] {
-            true => stretch_and_share(number, &lanes, &waves),
-            false => (1.0, 1.0),
-        };
-        let (slowest_lane, shares): (Vec<f64>, Vec<f64>) = (0..plain.len()).map(of_loop).unzip();
+        let (slowest_lane, shares) = self.by_lanes(are_small);
         let mut runs = vec![0.0; self.graph.blocks.len()];
         for draw in (0..DRAWS).map(|draw| wave(Some(inputs(draw, draw, are_small)), &slowest_lane))
         {
@@ -113,6 +104,39 @@ impl<'a> Frequencies<'a> {
             .enumerate()
             .map(|(block, runs)| Frequency { runs, lanes: lanes(block) })
             .collect()
+    }
+
+    /// For each loop: what its slowest lane stretches it by, and the share of the lanes that are in it.
+    fn by_lanes(&self, are_small: bool) -> (Vec<f64>, Vec<f64>) {
+        let (loops, plain) = (&self.graph.loops, vec![1.0; self.graph.loops.len()]);
+        let (mut lanes, mut waves): (Vec<Draw>, Vec<Draw>) = (Vec::new(), Vec::new());
+        let draws = if loops.iter().any(|cycle| self.is_divergent(cycle)) { DRAWS } else { 0 };
+        for per_lane in 0..draws {
+            let is_alike = |draws: &[Draw]| draws.iter().all(|draw| draw.trips == draws[0].trips);
+            if per_lane == ALIKE_LANES && is_alike(&lanes) && is_alike(&waves) {
+                break;
+            }
+            let inputs = Some(Inputs { uniform: DRAWS / 2, per_lane, are_small });
+            lanes.push(self.draw(inputs, Path::Lane, &plain));
+            waves.push(self.draw(inputs, Path::Wave, &plain));
+        }
+        let of_loop = |(number, cycle)| match self.is_divergent(cycle) {
+            true => stretch_and_share(number, &lanes, &waves),
+            false => (1.0, 1.0),
+        };
+        loops.iter().enumerate().map(of_loop).unzip()
+    }
+
+    /// The trips of a loop that lanes leave as their data tells.
+    fn guess(&self, search: &Loop) -> f64 {
+        let loops = &self.graph.loops;
+        let is_outermost = |cycle: &&Loop| {
+            loops.iter().filter(|other| other.body.contains(&cycle.header)).count() == 1
+        };
+        let rivals = loops.iter().filter(is_outermost).filter(|cycle| self.is_divergent(cycle));
+        let is_main =
+            is_outermost(&search) && rivals.take(MOST_MAIN_LOOPS + 1).count() <= MOST_MAIN_LOOPS;
+        if is_main { MAIN_TRIPS } else { SEARCH_TRIPS }
     }
 
     /// Whether lanes leave it one by one.
@@ -167,16 +191,7 @@ impl<'a> Frequencies<'a> {
                 flow *= match (draw.trips[number], self.trips[number]) {
                     (Some(trips), _) => trips * stretch[number],
                     (None, Trips::Unknown) if self.is_divergent(&loops[number]) => {
-                        let outermost = |cycle: &&Loop| {
-                            !loops.iter().any(|other| {
-                                other.header != cycle.header && other.body.contains(&cycle.header)
-                            })
-                        };
-                        let rivals =
-                            loops.iter().filter(outermost).filter(|cycle| self.is_divergent(cycle));
-                        let is_main = outer.is_none()
-                            && rivals.take(MOST_MAIN_LOOPS + 1).count() <= MOST_MAIN_LOOPS;
-                        if is_main { MAIN_TRIPS } else { SEARCH_TRIPS }
+                        self.guess(&loops[number])
                     }
                     (None, trips) => trips.weight(),
                 };
