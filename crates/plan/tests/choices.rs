@@ -120,7 +120,7 @@ fn lds_rows_are_shared_only_by_lives_that_do_not_overlap() {
 }
 
 #[test]
-fn a_piece_takes_all_the_lds_and_registers_for_its_rest() {
+fn a_partition_takes_all_the_lds_and_registers_for_its_rest() {
     let mut problem = kernel(Goal::NoScratch, 10, vec![array(65, Divergent, 100.0)]);
     problem.register_limit = Bytes(4);
     assert_eq!(forms(&choose(&problem), 0), [lds(0, 64), (Form::Scalars, 1)]);
@@ -159,7 +159,7 @@ fn a_kernel_without_bounds_keeps_its_waves_at_every_size() {
 }
 
 #[test]
-fn registers_are_judged_where_the_piece_lives() {
+fn registers_are_judged_where_the_partition_lives() {
     let plan = |last| {
         let mut problem = kernel(Goal::Speed, 10, vec![living(0, last, array(32, Uniform, 100.0))]);
         problem.pressure[90] = Registers(99);
@@ -210,7 +210,7 @@ fn a_volatile_object_moves_only_to_lds_and_only_for_no_scratch() {
 }
 
 #[test]
-fn constant_and_unread_pieces_need_no_budget() {
+fn constant_and_unread_partitions_need_no_budget() {
     let mut objects = vec![array(500, Divergent, 1.0), array(4, Divergent, 1.0)];
     objects.iter_mut().for_each(|object| object.partitions[0].is_constant = true);
     objects.push(array(500, Divergent, 1.0));
