@@ -25,7 +25,9 @@ pub fn read_into_scalars(context: &mut PassContext) {
         let users = half.users().filter(|user| frozen.contains(user));
         builder.before(half.next_instruction().expect("a terminator"));
         let bits = builder.module.bit_size(half.ty()) as u32;
-        let dword = builder.resize(builder.bitcast(half, builder.module.int(bits)), 32, false);
+        // One element's poison must not reach the other.
+        let whole = if half.ty().vector_length().is_some() { builder.freeze(half) } else { half };
+        let dword = builder.resize(builder.bitcast(whole, builder.module.int(bits)), 32, false);
         let scalar =
             builder.bitcast(builder.resize(builder.first_lane(dword), bits, false), half.ty());
         users.for_each(|user| half.replace_in(user, scalar));
@@ -59,7 +61,7 @@ fn is_made_in_a_half(context: &PassContext, instruction: Value) -> bool {
     let ty = instruction.ty();
     let is_in_vector_unit = match instruction.opcode() {
         Opcode::Load | Opcode::Call => true,
-        Opcode::Arithmetic | Opcode::Select => ty.integer_bits().is_none(),
+        Opcode::Arithmetic | Opcode::Select => ty.scalar().integer_bits().is_none(),
         _ => false,
     };
     is_in_vector_unit

@@ -31,6 +31,6 @@ pub fn after_promotion(context: &mut PassContext) -> Change {
     loads::keep_whole(context);
     halves::use_whole_registers(context);
     frozen_halves::read_into_scalars(context);
-    flat_offsets::cast_last(context);
+    flat_offsets::join_steps(context);
     lane_loops::expand_reductions(context).max(Change::Instructions)
 }
