@@ -11,6 +11,7 @@ mod indexing;
 mod lane_loops;
 mod loads;
 mod reductions;
+mod scalar_operands;
 mod selects;
 
 use crate::llvm::{Change, PassContext};
@@ -31,6 +32,7 @@ pub fn after_promotion(context: &mut PassContext) -> Change {
     loads::keep_whole(context);
     halves::use_whole_registers(context);
     frozen_halves::read_into_scalars(context);
+    scalar_operands::read_again(context);
     flat_offsets::join_steps(context);
     lane_loops::expand_reductions(context).max(Change::Instructions)
 }

@@ -1,0 +1,41 @@
+//! Users read a lane to get a value for an `"s"` operand of inline assembly. InstCombine moves that
+//! read in front of a conversion, which the vector unit then makes, and the back end cannot copy the
+//! result back. Stock LLVM escapes where its early promotion has folded the value away.
+//!
+//! Such a value is uniform, so reading it once more changes nothing else.
+
+use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice};
+
+pub fn read_again(context: &mut PassContext) {
+    let function = context.function();
+    let is_read = |value: Value| {
+        matches!(value.intrinsic(), Some("amdgcn.readfirstlane" | "amdgcn.readlane"))
+    };
+    let reads = function.instructions().filter(|&i| is_read(i));
+    let derived =
+        forward_slice(reads, |user| user.is_cast() || user.opcode() == Opcode::Arithmetic);
+    let mut operands: Vec<(Value, Value)> = Vec::new();
+    for call in function.instructions().filter(|i| i.is_any_call() && i.is_inline_assembly()) {
+        let is_at_risk = |&at: &u32| {
+            let value = call.operand(at);
+            derived.contains(&value)
+                && !is_read(value)
+                && value.ty().pointer_space().is_none()
+                && context.module().bit_size(value.ty()) >= 16
+                && !context.is_divergent_use(call, at)
+        };
+        operands.extend(
+            (0..call.argument_count()).filter(is_at_risk).map(|at| (call, call.operand(at))),
+        );
+    }
+    if operands.is_empty() || function.has_convergence_tokens() {
+        return;
+    }
+    let builder = Builder::new(function);
+    for (call, value) in operands {
+        builder.before(call);
+        value.replace_in(call, builder.first_lane(value));
+    }
+    drop(builder);
+    context.forget_analyses(Change::Instructions);
+}
