@@ -75,8 +75,8 @@ fn looped<'ir>(builder: &Builder<'ir>, call: Value<'ir>, lanes: u32) -> Value<'i
         phi.add_incoming(from_before, before);
         phi.add_incoming(from_body, body);
     }
-    // Floats are combined in vector registers, and an "s" operand may wait for the result.
-    if ty.integer_bits().is_some() { result } else { builder.first_lane(result) }
+    // The vector unit makes some of these, and an "s" operand may wait for the result.
+    builder.first_lane(result)
 }
 
 fn combine<'ir>(builder: &Builder<'ir>, name: &str, a: Value<'ir>, b: Value<'ir>) -> Value<'ir> {
