@@ -1,5 +1,7 @@
 ; Once `pair` is promoted, `cell` lies at 0, and the step of -1 leaves the address space. The
 ; step back follows a select.
+; Older back ends fold that step into the flat load, which finds its aperture without it.
+; REQUIRES: llvm-from-22
 ; RUN: %no_scratch %s | llc -mcpu=gfx1100 -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.hsaco
 ; RUN: %emulator check %s %t.hsaco --shape 64
 ; RUN: %no_scratch %s | FileCheck %s

@@ -1,5 +1,8 @@
 // Work under a rare branch counts by its odds, and under a common one in full.
 
+// LLVM 19 forgets the odds of a divergent branch.
+// REQUIRES: llvm-from-20
+
 // RUN: %two-sides %s --mcpu gfx1100 -- -nogpulib -DEXPECTED=0 | FileCheck %s -DHURT=0
 // RUN: %two-sides %s --mcpu gfx1100 -- -nogpulib -DEXPECTED=1 | FileCheck %s -DHURT=1
 // CHECK: 0 helped, [[HURT]] hurt
