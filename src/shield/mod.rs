@@ -5,7 +5,6 @@
 
 mod ballots;
 mod flat_offsets;
-mod frame_addresses;
 mod frozen_halves;
 mod halves;
 mod indexing;
@@ -34,7 +33,6 @@ pub fn after_promotion(context: &mut PassContext) -> Change {
     halves::use_whole_registers(context);
     frozen_halves::read_into_scalars(context);
     scalar_operands::read_again(context);
-    frame_addresses::hide_in_vectors(context);
     flat_offsets::join_steps(context);
     lane_loops::expand_reductions(context).max(Change::Instructions)
 }

@@ -87,6 +87,8 @@ pub struct Partition {
     pub is_constant: bool,
     /// Its slots are of a type that neither a vector nor LDS can hold.
     pub needs_scalars: bool,
+    /// Its slots may hold addresses in scratch, which the back end cannot always put in a vector.
+    pub holds_frame_addresses: bool,
 }
 
 /// The slices of accesses to a partition that have one pattern.

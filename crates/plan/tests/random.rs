@@ -54,6 +54,7 @@ fn partition(rng: &mut Rng, is_volatile: bool) -> Partition {
         uses: (0..rng.u32(1..6)).map(|_| used(rng, slots, slot_bytes, is_volatile)).collect(),
         is_constant: !is_volatile && one_in(rng, 8),
         needs_scalars: !is_volatile && one_in(rng, 20),
+        holds_frame_addresses: false,
     }
 }
 

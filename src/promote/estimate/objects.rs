@@ -3,7 +3,7 @@
 use super::frequency::Frequencies;
 use super::{lifetime, stock};
 use crate::config::Config;
-use crate::llvm::{Block, Module};
+use crate::llvm::{Block, Module, space};
 use crate::promote::analysis::Survey;
 use crate::promote::object::{Access, Extent, Object, Partition, Slice, limits};
 use index_vec::IndexVec;
@@ -55,6 +55,10 @@ fn partitions(
             uses: IndexVec::new(),
             is_constant: partition.constant.is_some(),
             needs_scalars: needs_scalars(module, partition),
+            holds_frame_addresses: matches!(
+                partition.pointer.and_then(|ty| ty.pointer_space()),
+                Some(space::PRIVATE | space::FLAT)
+            ),
         })
         .collect();
     let mut ids: FxHashMap<(PartitionId, Pattern), UseId> = FxHashMap::default();

@@ -125,6 +125,7 @@ pub fn with_head(problem: &Problem, partition: &Partition, head: u32) -> Vec<Can
     // Outside an entry point, a long run of registers includes some that must be saved.
     if problem.is_entry_point
         && !partition.needs_scalars
+        && !partition.holds_frame_addresses
         && partition.patterns().any(|pattern| pattern.index == Index::Uniform)
     {
         // Shorter vectors waste less on padding.

@@ -39,6 +39,7 @@ pub fn array(slots: u32, index: Index, runs: f64) -> Object {
         uses: index_vec![used(false), used(true)],
         is_constant: false,
         needs_scalars: false,
+        holds_frame_addresses: false,
     };
     Object {
         bytes: partition.bytes(),
