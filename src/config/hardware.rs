@@ -25,6 +25,7 @@ pub fn processor(context: &PassContext) -> Processor {
         addressable_lds: Bytes(1024) * kibibytes.map_or(32, |(_, size)| size),
         is_cu_mode: context.has(Feature::CuMode),
         has_large_file: context.has(Feature::LargeRegisterFile),
+        has_high_registers: context.has(Feature::HighRegisters),
         has_fixed_sgprs: context.has(Feature::SgprInitBug),
         has_movrel: context.has(Feature::Movrel),
     })

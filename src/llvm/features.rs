@@ -20,6 +20,8 @@ pub enum Feature {
     Lds320K,
     CuMode,
     LargeRegisterFile,
+    /// A wave can address 1,024 vector registers.
+    HighRegisters,
     SgprInitBug,
     Movrel,
     Sdwa,
@@ -34,7 +36,7 @@ pub enum Feature {
 /// A feature's names, newest first, and a processor that cannot be described without it.
 type Spelling = (Feature, &'static [&'static str], Option<&'static str>);
 
-const SPELLINGS: [Spelling; 17] = [
+const SPELLINGS: [Spelling; 18] = [
     (Feature::Wave32, &["wavefrontsize32"], Some("gfx1010")),
     (Feature::Wave64, &["wavefrontsize64"], Some("gfx900")),
     (Feature::Gfx90a, &["gfx90a-insts"], Some("gfx90a")),
@@ -47,6 +49,7 @@ const SPELLINGS: [Spelling; 17] = [
     (Feature::Lds320K, &["addressablelocalmemorysize327680"], Some("gfx1251")),
     (Feature::CuMode, &["cumode"], Some("gfx1010")),
     (Feature::LargeRegisterFile, &["1536-physical-vgprs", "allocate1_5xvgprs"], Some("gfx1100")),
+    (Feature::HighRegisters, &["1024-addressable-vgprs"], Some("gfx1251")),
     (Feature::SgprInitBug, &["sgpr-init-bug"], Some("gfx802")),
     (Feature::Movrel, &["movrel"], Some("gfx803")),
     (Feature::Sdwa, &["sdwa"], Some("gfx803")),

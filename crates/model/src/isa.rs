@@ -55,6 +55,7 @@ impl IsaVersion {
             }),
             is_cu_mode: !matches!(family, Family::Rdna1 | Family::Rdna2),
             has_large_file: matches!(version, (11, 0, 0 | 1) | (11, 5, 1) | (12, 0, _)),
+            has_high_registers: family == Family::Gfx1250,
             has_fixed_sgprs: matches!(version, (8, 0, 2 | 5)),
             has_movrel: self.major != 9,
         }

@@ -28,6 +28,8 @@ pub struct Traits {
     pub is_cu_mode: bool,
     /// Half as many vector registers again.
     pub has_large_file: bool,
+    /// A mode extends the numbers of registers past 255, up to the whole file.
+    pub has_high_registers: bool,
     /// A fault gives every wave 96 of a SIMD's 800 scalar registers.
     pub has_fixed_sgprs: bool,
     /// An indirect access is one `v_movrel`, with no mode to switch on and off.
@@ -100,7 +102,10 @@ impl Processor {
     }
 
     pub fn addressable_registers(&self) -> Registers {
-        Registers(if self.traits.family == Family::Cdna { 512 } else { 256 })
+        match self.traits.family == Family::Cdna || self.traits.has_high_registers {
+            true => self.registers.size,
+            false => Registers(256),
+        }
     }
 
     /// The shortest vector of dwords that the back end indexes indirectly, and not by selects.
