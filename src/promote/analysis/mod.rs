@@ -15,10 +15,11 @@ pub use call_graph::CallGraph;
 pub use order::Order;
 
 use super::object::{Object, Reason, Refusal, limits};
-use crate::llvm::{Opcode, PassContext, Value, space};
+use crate::llvm::{Function, Opcode, PassContext, Value, forward_slice, space};
 use anyhow::{Context, Result};
 use index_vec::IndexVec;
 use nodes::Nodes;
+use rustc_hash::FxHashSet;
 use wavelift_plan::{ObjectId, Pin};
 use web::Web;
 
@@ -39,6 +40,17 @@ pub struct Refused<'ir> {
 pub fn is_private_alloca(instruction: Value) -> bool {
     instruction.opcode() == Opcode::Alloca
         && instruction.ty().pointer_space() == Some(space::PRIVATE)
+}
+
+/// A cheap guess at the values that hold a private address, as a pointer or as a number.
+pub fn addresses<'ir>(function: Function<'ir>) -> FxHashSet<Value<'ir>> {
+    use Opcode::*;
+    let allocas = function.instructions().filter(|&i| is_private_alloca(i));
+    forward_slice(allocas, |user| match user.opcode() {
+        Load => false,
+        PtrToInt | Add | Trunc | ZExt | SExt => true,
+        _ => user.ty().pointer_space().is_some(),
+    })
 }
 
 pub fn survey<'ir>(context: &'ir PassContext) -> Result<Survey<'ir>> {
@@ -105,6 +117,7 @@ fn object<'ir>(
         nodes: solved.nodes,
         accesses,
         observers,
+        tests_alignment: web.tests_alignment,
         markers: web.markers.clone(),
         partitions: IndexVec::new(),
         pin: web.pin,

@@ -65,6 +65,7 @@ impl<'ir> Nodes<'ir> {
         Ok(match pointer.opcode() {
             Opcode::Alloca => self.add_member(pointer)?,
             Opcode::Gep => Origin::Step(self.step(context, pointer)?),
+            Opcode::IntToPtr => Origin::Integer,
             Opcode::Freeze => Origin::Freeze(self.id(pointer.operand(0))),
             Opcode::Select => Origin::Merge(vec![
                 self.source(pointer.operand(1), pointer)?,
@@ -138,6 +139,7 @@ impl<'ir> Nodes<'ir> {
             for (id, origin) in origins.iter_enumerated() {
                 let new = match origin {
                     Origin::Member(member) => Some(start_of(&self.members[*member])),
+                    Origin::Integer => Some(anywhere_in(&self.members)),
                     Origin::Alias(base) | Origin::Freeze(base) => facts[*base],
                     Origin::Step(step) => {
                         facts[step.base].zip(distances[id]).map(|(base, by)| moved(base, step, by))
@@ -196,11 +198,14 @@ impl<'ir> Nodes<'ir> {
             (Observer::Integer { instruction, node }, [first; 2], false)
         };
         // The low half of a flat pointer stands for all of it, unless the arithmetic may have
-        // carried into the high half, or it is a null, which is not -1 as a number.
+        // carried into the high half since its cast, or it is a null, which is not -1 as a number.
         let is_told_by_low_half = |side: Source| match side {
             Source::Node(node) => {
-                let facts = self.nodes[node].facts;
-                facts.offsets.stays_near() && (tests_equality || !facts.may_be_null)
+                let Node { pointer, facts, .. } = self.nodes[node];
+                let is_just_cast = pointer.opcode() == Opcode::AddrSpaceCast
+                    && (tests_equality || instruction.opcode() != Opcode::ICmp);
+                (is_just_cast || facts.offsets.stays_near())
+                    && (tests_equality || !facts.may_be_null)
             }
             Source::Null { .. } | Source::Undefined => tests_equality,
         };
@@ -239,6 +244,13 @@ fn start_of(member: &Member) -> Facts {
         may_be_null: false,
         may_be_moved_flat_null: false,
     }
+}
+
+/// A null that went through an integer is one more offset, far outside.
+fn anywhere_in(members: &[Member]) -> Facts {
+    let within = (0, members[members.len() - 1].bytes.end);
+    let offsets = Offsets::scaled(1, (0, 0), -UNBOUNDED, UNBOUNDED).truncated();
+    Facts { offsets, within, ..start_of(&members[0]) }
 }
 
 /// How far a GEP moves its base.

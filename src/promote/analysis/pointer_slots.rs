@@ -4,11 +4,12 @@
 //! the cast. Splitting has put each dword of a pointer in a partition of its own. Where every access
 //! treats those partitions as one pointer, the first takes the others over.
 
-use crate::llvm::{Module, Type};
+use crate::llvm::{Module, Type, Value};
 use crate::promote::object::{
     Access, Extent, MemoryIntrinsic, Object, Reason, Refusal, Slice, layout,
 };
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
 use wavelift_plan::PartitionId;
 
 /// A pointer type, and the partition that holds each of its dwords.
@@ -20,13 +21,8 @@ struct PointerSlot {
     is_copied_out: bool,
 }
 
-/// The offset and type of each pointer that an access loads or stores.
-fn pointers_in(module: Module, access: &Access) -> Vec<(u32, Type)> {
-    let Extent::Typed(ty) = access.extent else { return Vec::new() };
-    let mut leaves = layout::leaves(module, ty);
-    leaves.retain(|(_, ty)| ty.pointer_space().is_some());
-    leaves
-}
+/// The accesses, by instruction and operand.
+type Sides<'a, 'ir> = FxHashMap<(Value<'ir>, u32), &'a Access<'ir>>;
 
 /// The partitions of the first `words` slices, if those are whole dwords, one after another.
 fn dword_partitions(slices: &[Slice], words: usize) -> Option<Vec<PartitionId>> {
@@ -39,7 +35,7 @@ fn dword_partitions(slices: &[Slice], words: usize) -> Option<Vec<PartitionId>> 
 }
 
 pub fn retype<'ir>(module: Module<'ir>, object: &mut Object<'ir>) -> Result<(), Refusal<'ir>> {
-    let pointers: Vec<_> = object.accesses.iter().map(|a| pointers_in(module, a)).collect();
+    let pointers: Vec<_> = object.accesses.iter().map(|a| layout::pointers_in(module, a)).collect();
     if pointers.iter().all(Vec::is_empty) {
         return Ok(());
     }
@@ -74,6 +70,7 @@ fn find(module: Module, object: &Object, pointers: &[Vec<(u32, Type)>]) -> Vec<P
             }
         }
     }
+    let sides: Sides = object.accesses.iter().map(|a| ((a.instruction, a.operand), a)).collect();
     for (access, pointers) in object.accesses.iter().zip(pointers) {
         let mut next = 0;
         while let Some(slice) = access.slices.get(next) {
@@ -82,10 +79,11 @@ fn find(module: Module, object: &Object, pointers: &[Vec<(u32, Type)>]) -> Vec<P
                 let found = pointers.binary_search_by_key(&slice.at, |&(at, _)| at);
                 let has_its_type = !matches!(access.extent, Extent::Typed(_))
                     || found.is_ok_and(|leaf| pointers[leaf].1 == slot.ty);
-                if matches!(
+                let is_copy = matches!(
                     MemoryIntrinsic::of(access.instruction),
                     Some(MemoryIntrinsic::Copy | MemoryIntrinsic::Move)
-                ) {
+                );
+                if is_copy && !stays_in_partition(&sides, access, slice) {
                     slot.is_copied_in |= access.writes;
                     slot.is_copied_out |= !access.writes;
                 }
@@ -102,6 +100,14 @@ fn find(module: Module, object: &Object, pointers: &[Vec<(u32, Type)>]) -> Vec<P
     // Bytes that only pass through need not be a pointer, and one that is poison would spoil it.
     slots.retain(|c| c.is_valid && !(c.is_copied_in && c.is_copied_out));
     slots
+}
+
+/// Whether the other side of a copy has these bytes in the same partition.
+fn stays_in_partition<'ir>(sides: &Sides<'_, 'ir>, copy: &Access<'ir>, slice: &Slice) -> bool {
+    sides.get(&(copy.instruction, 1 - copy.operand)).is_some_and(|other| {
+        let found = other.slices.binary_search_by_key(&slice.at, |slice| slice.at);
+        found.is_ok_and(|found| other.slices[found].partition == slice.partition)
+    })
 }
 
 fn merge<'ir>(object: &mut Object<'ir>, slots: &[PointerSlot]) {

@@ -5,9 +5,9 @@ use super::integers;
 use super::order::Order;
 use crate::config::annotation;
 use crate::llvm::{Opcode, PassContext, Value, space};
-use crate::promote::object::{Marker, MemoryIntrinsic, Reason, Refusal};
+use crate::promote::object::{Marker, MemoryIntrinsic, Reason, Refusal, limits};
 use anyhow::Result;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use wavelift_plan::Pin;
 
@@ -19,6 +19,7 @@ pub struct Web<'ir> {
     pub accesses: Vec<(Value<'ir>, u32)>,
     /// Comparisons and `ptrtoint`s.
     pub observers: Vec<Value<'ir>>,
+    pub tests_alignment: bool,
     pub markers: Vec<Marker<'ir>>,
     /// Of several, one to scratch rules, or else the first.
     pub pin: Option<Pin>,
@@ -65,16 +66,39 @@ pub fn find<'ir>(
     pointers.retain(|&alloca| groups.add(alloca));
     let mut users = BTreeSet::new();
     let mut next = 0;
-    while let Some(&pointer) = pointers.get(next) {
-        users.extend(pointer.users().filter_map(|user| order.position(user)));
-        let derived = pointer.users().filter(|&user| derives_pointer(user));
-        // A merge of nothing but nulls derives from no alloca, so it is found from its user.
-        let merged = pointer.operands().filter(|&source| is_merge(pointer) && is_merge(source));
-        for other in derived.chain(merged).filter(|&other| order.position(other).is_some()) {
-            pointers.extend(groups.add(other).then_some(other));
-            groups.join(pointer, other);
+    let mut returns = Vec::new();
+    let mut rounds = 1..limits::ROUNDS;
+    let mut flow = loop {
+        while let Some(&pointer) = pointers.get(next) {
+            users.extend(pointer.users().filter_map(|user| order.position(user)));
+            let derived = pointer.users().filter(|&user| derives_pointer(user));
+            // A merge of nothing but nulls derives from no alloca, so it is found from its user.
+            let merged = pointer.operands().filter(|&source| is_merge(pointer) && is_merge(source));
+            for other in derived.chain(merged).filter(|&other| order.position(other).is_some()) {
+                pointers.extend(groups.add(other).then_some(other));
+                groups.join(pointer, other);
+            }
+            next += 1;
         }
-        next += 1;
+        let all = users.iter().map(|&position| order.instructions[position as usize]);
+        let conversions = all.filter(|user| user.opcode() == Opcode::PtrToInt);
+        let flow = integers::follow(context, order, conversions, &mut groups);
+        if flow.returns.iter().all(|&(_, cast)| groups.contains(cast)) || rounds.next().is_none() {
+            break flow;
+        }
+        for &(pointer, cast) in &flow.returns {
+            pointers.extend(groups.add(cast).then_some(cast));
+            groups.join(pointer, cast);
+        }
+        returns.extend(flow.returns);
+    };
+    // Each round sees more addresses, so only the last can vouch for a cast.
+    let vouched: FxHashSet<Value> = flow.returns.iter().map(|&(_, cast)| cast).collect();
+    for (pointer, cast) in returns.into_iter().chain(flow.returns) {
+        match vouched.contains(&cast) && groups.contains(cast) {
+            true => groups.join(pointer, cast),
+            false => flow.leaks.push((pointer, Reason::AddressAsInteger.at(cast))),
+        }
     }
 
     let mut uses = Vec::new();
@@ -85,9 +109,6 @@ pub fn find<'ir>(
             }
         }
     }
-    let conversions = uses.iter().map(|&(_, user, ..)| user);
-    let conversions = conversions.filter(|user| user.opcode() == Opcode::PtrToInt).collect();
-    let leaks = integers::leaks(context, order, conversions, &mut groups);
 
     pointers.sort_by_key(|&pointer| order.position(pointer));
     let mut webs: Vec<Web> = Vec::new();
@@ -116,7 +137,10 @@ pub fn find<'ir>(
             Use::Refused(reason) => web.refusals.push(reason.at(user)),
         }
     }
-    for (pointer, refusal) in leaks {
+    for (pointer, _) in flow.masks {
+        webs[numbers[&groups.root(pointer)]].tests_alignment = true;
+    }
+    for (pointer, refusal) in flow.leaks {
         webs[numbers[&groups.root(pointer)]].refusals.push(refusal);
     }
     Ok(webs)

@@ -1,5 +1,6 @@
 //! A loaded or stored type, taken apart into leaves at byte offsets.
 
+use super::{Access, Extent};
 use crate::llvm::{Module, Shape, Type};
 
 /// One value inside another. A parent comes before its children.
@@ -54,6 +55,14 @@ pub fn leaves(module: Module, ty: Type) -> Vec<(u32, Type)> {
     let components = components(module, ty).into_iter().filter(|component| component.is_leaf);
     let mut leaves: Vec<_> = components.map(|leaf| (leaf.at, leaf.ty)).collect();
     leaves.sort_by_key(|&(at, _)| at);
+    leaves
+}
+
+/// The offset and type of each pointer that an access loads or stores.
+pub fn pointers_in(module: Module, access: &Access) -> Vec<(u32, Type)> {
+    let Extent::Typed(ty) = access.extent else { return Vec::new() };
+    let mut leaves = leaves(module, ty);
+    leaves.retain(|(_, ty)| ty.pointer_space().is_some());
     leaves
 }
 

@@ -27,7 +27,10 @@ pub const LIFETIME_BLOCKS: usize = 512;
 /// Rounds of promotion. Each frees the objects whose addresses the last one's objects held.
 pub const ROUNDS: u32 = 4;
 
-/// The longest vector of pointers into an object that is taken apart.
+/// Rounds that bring uses into known forms. A nest of structs needs one for each level.
+pub const NORMALISING_ROUNDS: u32 = 8;
+
+/// The most elements or fields of a value that is taken apart because it holds an address.
 pub const POINTER_ELEMENTS: u32 = 16;
 
 /// Levels of calls that are inlined to free an object.

@@ -25,6 +25,8 @@ pub struct Object<'ir> {
     pub nodes: IndexVec<NodeId, Node<'ir>>,
     pub accesses: Vec<Access<'ir>>,
     pub observers: Vec<Observer<'ir>>,
+    /// Something looks at the low bits of an address in it.
+    pub tests_alignment: bool,
     pub markers: Vec<Marker<'ir>>,
     pub partitions: IndexVec<PartitionId, Partition>,
     pub pin: Option<Pin>,
@@ -66,6 +68,11 @@ pub enum Marker<'ir> {
 impl<'ir> Object<'ir> {
     pub fn bytes(&self) -> u32 {
         self.members.iter().map(|member| member.bytes.len() as u32).sum()
+    }
+
+    /// Whether a pointer into it is made from an integer, which is right only for a made-up address.
+    pub fn has_pointers_from_integers(&self) -> bool {
+        self.nodes.iter().any(|node| matches!(node.origin, Origin::Integer))
     }
 
     /// The number of the member at an offset, or before it if the offset is in a gap.

@@ -20,6 +20,8 @@ pub enum Origin<'ir> {
     Freeze(NodeId),
     /// A phi's operands, or a select's two arms.
     Merge(Vec<Source>),
+    /// An `inttoptr` of an address in any member.
+    Integer,
 }
 
 /// A GEP.
@@ -71,7 +73,7 @@ pub enum Observer<'ir> {
 impl<'ir> Origin<'ir> {
     pub fn sources(&self) -> Vec<NodeId> {
         match self {
-            Origin::Member(_) => Vec::new(),
+            Origin::Member(_) | Origin::Integer => Vec::new(),
             Origin::Step(Step { base, .. }) | Origin::Alias(base) | Origin::Freeze(base) => {
                 vec![*base]
             }

@@ -11,7 +11,7 @@ pub struct Refusal<'ir> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
-    /// Its size is not known before run time, or it is allocated outside the entry block.
+    /// It is allocated at run time, with no bound on its size or on the copies that live at once.
     Dynamic,
     TooLarge,
     TooManyAccesses,
@@ -19,7 +19,7 @@ pub enum Reason {
     LongCopies,
     PassedToCall,
     AddressStored,
-    /// Its address is used as a number, other than in a difference or a test of alignment.
+    /// Its address is used as a number, which neither cancels out nor becomes a pointer again.
     AddressAsInteger,
     /// A phi, a select or a comparison pairs it with a pointer of unknown origin.
     MeetsUnknownPointer,

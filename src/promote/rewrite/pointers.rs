@@ -99,6 +99,10 @@ impl<'a> Pointers<'a> {
         let quotient = match &node.origin {
             Origin::Member(_) => unreachable!("an alloca's offset is a constant"),
             Origin::Alias(base) => return self.offset(*base, key.1),
+            Origin::Integer => {
+                let address = builder.resize(node.pointer.operand(0), 32, false);
+                return Linear::of(address).shifted(-BASE_ADDRESS);
+            }
             Origin::Step(step) => {
                 return moved(builder, self.offset(step.base, key.1), step, stride);
             }

@@ -36,4 +36,25 @@ define amdgpu_kernel void @past_a_flat_null(ptr addrspace(1) %out, i1 %c) #0 {
   ret void
 }
 
+; Half of a flat address names no private object.
+define amdgpu_kernel void @without_its_aperture(ptr addrspace(1) %out) #0 {
+  %a = alloca [8 x i32], align 4, addrspace(5)
+  %address = ptrtoint ptr addrspace(5) %a to i64
+  %p = inttoptr i64 %address to ptr
+  store i32 0, ptr %p
+  ret void
+}
+
+define amdgpu_kernel void @meets_another_number(i32 %other) #0 {
+entry:
+  %a = alloca [8 x i32], align 4, addrspace(5)
+  %address = ptrtoint ptr addrspace(5) %a to i32
+  br label %loop
+loop:
+  %at = phi i32 [ %address, %entry ], [ %other, %loop ]
+  %p = inttoptr i32 %at to ptr addrspace(5)
+  store i32 0, ptr addrspace(5) %p
+  br label %loop
+}
+
 attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx90a" }

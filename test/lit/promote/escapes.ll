@@ -25,7 +25,7 @@ define i32 @as_a_number(i32 %i) #0 {
   %a = alloca [4 x i32], align 4, addrspace(5)
   store i32 %i, ptr addrspace(5) %a
   %address = ptrtoint ptr addrspace(5) %a to i32
-  %sum = add i32 %address, %i
+  %sum = mul i32 %address, %i
   %p = inttoptr i32 %sum to ptr addrspace(5)
   %x = load i32, ptr addrspace(5) %p
   ret i32 %x
