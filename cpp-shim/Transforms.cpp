@@ -5,6 +5,7 @@
 
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueHandle.h"
@@ -43,6 +44,14 @@ BasicBlock *wavelift_split_block(Instruction *First) {
 
 void wavelift_move_before(Instruction *I, Instruction *Next) {
   I->moveBefore(*Next->getParent(), Next->getIterator());
+}
+
+void wavelift_set_allocated_type(AllocaInst *Alloca, Type *Contents) {
+  Alloca->setAllocatedType(Contents);
+}
+
+void wavelift_start_lifetime(AllocaInst *Alloca, Instruction *Next) {
+  IRBuilder<>(Next).CreateLifetimeStart(Alloca);
 }
 
 Value *wavelift_lower_object_size(IntrinsicInst *Call) {

@@ -118,6 +118,18 @@ impl<'ir> Builder<'ir> {
         })
     }
 
+    /// The operation that `model` is, without its flags.
+    pub fn binary_like(
+        &self,
+        model: Value<'ir>,
+        left: Value<'ir>,
+        right: Value<'ir>,
+    ) -> Value<'ir> {
+        assert!(model.is_binary_operator());
+        // Binary operators have the same numbers in every version.
+        self.binary(model.instruction().get_opcode(), left, right)
+    }
+
     /// For code that belongs to no statement.
     fn on_first_line(&self) {
         let Some(scope) = self.function.0.get_subprogram().map(|scope| scope.as_mut_ptr()) else {
@@ -321,12 +333,23 @@ impl<'ir> Builder<'ir> {
         })
     }
 
-    /// The cast that `model` is, of another value.
+    /// The cast that `model` is, of another value, or of one element of its operand.
     pub fn cast_like(&self, model: Value<'ir>, value: Value<'ir>) -> Value<'ir> {
-        assert!(model.is_cast() && model.operand(0).ty() == value.ty());
+        let is_whole = model.operand(0).ty() == value.ty();
+        assert!(model.is_cast() && (is_whole || model.operand(0).ty().scalar() == value.ty()));
+        let ty = if is_whole { model.ty() } else { model.ty().scalar() };
         // Casts have the same numbers in every version.
         let opcode = model.instruction().get_opcode();
-        self.built(self.inner.build_cast(opcode, value.basic(), model.ty().basic(), ""))
+        self.built(self.inner.build_cast(opcode, value.basic(), ty.basic(), ""))
+    }
+
+    /// The same address as a pointer of another type.
+    pub fn cast_pointer(&self, value: Value<'ir>, ty: Type) -> Value<'ir> {
+        if value.ty() == ty {
+            return value;
+        }
+        let ty = ty.basic().into_pointer_type();
+        self.built(self.inner.build_address_space_cast(pointer(value), ty, ""))
     }
 
     /// The value, in a register of the class `constraint`, behind assembly that does nothing.
@@ -459,6 +482,13 @@ impl<'ir> Builder<'ir> {
     pub fn store(&self, value: Value<'ir>, address: Value<'ir>, alignment: u32, volatile: bool) {
         let store = self.built(self.inner.build_store(pointer(address), value.basic()));
         Self::qualify(store, alignment, volatile);
+    }
+
+    /// The address of the bytes that lie `at` into a load or a store, and its alignment.
+    pub fn address_within(&self, access: Value<'ir>, at: u32) -> (Value<'ir>, u32) {
+        let base = access.operand(access.operand_count() - 1);
+        let alignment = 1 << (access.alignment() | at).trailing_zeros();
+        (self.address(base, self.word(at.into())), alignment)
     }
 
     fn qualify(access: Value<'ir>, alignment: u32, volatile: bool) {

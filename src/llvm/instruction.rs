@@ -6,6 +6,7 @@
 
 use super::function::attribute_kind;
 use super::{Block, Function, IntPredicate, Value, compat, shim};
+use inkwell::AtomicOrdering;
 use inkwell::attributes::AttributeLoc;
 use llvm_sys::LLVMValueKind::LLVMInlineAsmValueKind;
 use llvm_sys::core::*;
@@ -112,6 +113,13 @@ impl<'ir> Value<'ir> {
             && self.instruction().get_volatile() == Ok(true)
     }
 
+    /// A load or a store that is neither volatile nor atomic.
+    pub fn is_simple_access(self) -> bool {
+        matches!(self.opcode(), Opcode::Load | Opcode::Store)
+            && !self.is_volatile()
+            && self.instruction().get_atomic_ordering() == Ok(AtomicOrdering::NotAtomic)
+    }
+
     pub fn predicate(self) -> IntPredicate {
         assert_eq!(self.opcode(), Opcode::ICmp);
         self.instruction().get_icmp_predicate().expect("a comparison")
@@ -198,6 +206,44 @@ impl<'ir> Value<'ir> {
         assert_eq!(self.opcode(), Opcode::Alloca);
         // SAFETY: the value is an alloca.
         super::Type(unsafe { LLVMGetAllocatedType(self.0) })
+    }
+
+    /// Makes an alloca one of so many bytes.
+    pub fn resize_alloca(self, bytes: u32) {
+        assert_eq!(self.opcode(), Opcode::Alloca);
+        let module = self.block().function().module();
+        self.instruction().set_operand(0, module.int(32).constant(1).basic());
+        // SAFETY: the value is an alloca, and the type has a size.
+        unsafe { shim::wavelift_set_allocated_type(self.0, module.int(8).array(bytes).0) }
+    }
+
+    /// Makes an alloca's contents undefined in front of `next`.
+    pub fn start_lifetime_before(self, next: Value<'ir>) {
+        assert!(self.opcode() == Opcode::Alloca && next.is_instruction());
+        // SAFETY: the values are an alloca and an instruction.
+        unsafe { shim::wavelift_start_lifetime(self.0, next.0) }
+    }
+
+    /// Gives a load, a store or a memory intrinsic another address of the same type.
+    pub fn set_address(self, operand: u32, address: Value<'ir>, alignment: u32) {
+        assert_eq!(self.operand(operand).ty(), address.ty());
+        self.instruction().set_operand(operand, address.basic());
+        match self.call() {
+            Some(call) => call.set_alignment_attribute(AttributeLoc::Param(operand), alignment),
+            None => self.instruction().set_alignment(alignment).expect("a power of two"),
+        }
+    }
+
+    /// The path to the field that an `extractvalue` or an `insertvalue` names. Otherwise empty.
+    pub fn field_path(self) -> Vec<u32> {
+        if !self.is(LLVMIsAExtractValueInst) && !self.is(LLVMIsAInsertValueInst) {
+            return Vec::new();
+        }
+        // SAFETY: such an instruction owns this many indices.
+        unsafe {
+            std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize)
+        }
+        .to_vec()
     }
 
     /// True of `call`, `invoke` and `callbr`.

@@ -202,6 +202,8 @@ unsafe extern "C" {
     pub fn wavelift_delete_if_dead(value: ValueRef);
     pub fn wavelift_split_block(first: ValueRef) -> BlockRef;
     pub fn wavelift_move_before(instruction: ValueRef, next: ValueRef);
+    pub fn wavelift_set_allocated_type(alloca: ValueRef, contents: TypeRef);
+    pub fn wavelift_start_lifetime(alloca: ValueRef, next: ValueRef);
     pub fn wavelift_lower_object_size(call: ValueRef) -> ValueRef;
     pub fn wavelift_drop_droppable_uses(value: ValueRef);
     pub fn wavelift_inline_call(call: ValueRef) -> bool;

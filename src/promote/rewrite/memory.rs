@@ -9,6 +9,8 @@ const CHUNK_BYTES: u32 = 16;
 #[derive(Clone, Copy)]
 pub struct Memory<'ir> {
     pub address: Value<'ir>,
+    /// The byte of the access that lies there.
+    pub start: u32,
     pub alignment: u64,
     /// It is read in dwords, none of which is poison in some of its bytes only.
     pub has_whole_words: bool,
@@ -50,7 +52,12 @@ impl<'ir> Memory<'ir> {
             Opcode::Call => instruction.argument_alignment(operand),
             _ => instruction.alignment().into(),
         };
-        Memory { address: instruction.operand(operand), alignment, has_whole_words: false }
+        Memory {
+            address: instruction.operand(operand),
+            start: 0,
+            alignment,
+            has_whole_words: false,
+        }
     }
 
     /// For a distance that is a multiple of `granule`.
@@ -60,6 +67,7 @@ impl<'ir> Memory<'ir> {
     }
 
     fn at(self, builder: &Builder<'ir>, at: u32) -> (Value<'ir>, u32) {
+        let at = at - self.start;
         let alignment = 1 << (self.alignment | u64::from(at | 1 << 16)).trailing_zeros();
         (builder.address(self.address, builder.word(at.into())), alignment)
     }

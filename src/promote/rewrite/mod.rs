@@ -16,6 +16,7 @@ mod pair;
 mod place;
 mod pointers;
 mod registers;
+mod rest;
 mod side;
 mod storage;
 mod table;

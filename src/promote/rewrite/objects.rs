@@ -4,6 +4,7 @@ use super::linear::Linear;
 use super::memory::Memory;
 use super::observers;
 use super::pointers::{Pointers, Purpose};
+use super::rest::Rest;
 use super::side::{Lowerings, Side, Sides};
 use super::storage::{Site, Storage};
 use crate::llvm::{Builder, DeadInstructions, Module, Type, Value};
@@ -17,8 +18,10 @@ pub struct Move<'a> {
     pub object: &'a Object<'a>,
     pub partitions: IndexVec<PartitionId, Storage<'a>>,
     lowerings: Lowerings<'a>,
-    /// Otherwise its allocas stay, with all that does not touch the partitions that leave.
+    /// Every access gets a new address. Otherwise its allocas stay as they are, with all that does
+    /// not touch the partitions that leave.
     is_whole: bool,
+    rest: Option<Rest<'a>>,
 }
 
 impl<'a> Move<'a> {
@@ -36,14 +39,11 @@ impl<'a> Move<'a> {
                 .map(move |&pattern| (id, pattern))
                 .zip(&plan.partitions[id].lowerings)
         });
-        Move {
-            object,
-            partitions: homes
-                .map(|(partition, home)| Storage::new(site, partition, home, &name))
-                .collect(),
-            lowerings: lowerings.collect(),
-            is_whole: !plan.keeps_scratch(),
-        }
+        let partitions: IndexVec<PartitionId, Storage> =
+            homes.map(|(partition, home)| Storage::new(site, partition, home, &name)).collect();
+        let rest = Rest::pack(object, &partitions);
+        let is_whole = rest.is_some() || !plan.keeps_scratch();
+        Move { object, partitions, lowerings: lowerings.collect(), is_whole, rest }
     }
 
     fn homes(&self, access: &Access<'a>) -> impl Iterator<Item = &Storage<'a>> {
@@ -51,10 +51,29 @@ impl<'a> Move<'a> {
     }
 
     fn needs_offset(&self, access: &Access) -> bool {
-        let has_slots = |home: &Storage| matches!(home, Storage::Slots(_) | Storage::Constants(_));
+        let has_slots = |home: &Storage| match home {
+            Storage::Slots(_) | Storage::Constants(_) => true,
+            Storage::Scratch => self.rest.is_some(),
+            Storage::Unused => false,
+        };
         matches!(access.extent, Extent::Granule(_))
             || access.starts.is_some_and(|starts| starts.count > 1)
                 && self.homes(access).any(has_slots)
+    }
+
+    /// Whether an access needs only a new address in scratch, for each byte of it lies there.
+    fn keeps_its_form(&self, module: Module, access: &Access<'a>) -> bool {
+        let bytes = match access.extent {
+            // An atomic one could not bear a lower alignment.
+            Extent::Typed(ty) if access.instruction.is_simple_access() => {
+                module.store_size(ty) as u32
+            }
+            Extent::Bytes(bytes) => bytes,
+            Extent::Typed(_) | Extent::Granule(_) => return false,
+        };
+        self.homes(access).all(|home| matches!(home, Storage::Scratch))
+            && access.slices.iter().map(|slice| slice.bytes).sum::<u32>() == bytes
+            && bytes > 0
     }
 
     /// Computes the offsets, and deals with all that uses the object but its accesses.
@@ -79,13 +98,25 @@ impl<'a> Move<'a> {
             .chain(observed.map(|node| (node, Purpose::Observation)));
         let pointers = Pointers::build(builder, object, wanted.collect());
 
-        let is_wordwise = is_written_in_words(builder.module, object, &touched);
+        let is_readdressed = |access: &Access<'a>| {
+            self.rest.is_some() && self.keeps_its_form(builder.module, access)
+        };
+        let rewritten = accesses().filter(|access| !is_readdressed(access)).map(|a| a.instruction);
+        let is_wordwise = is_written_in_words(builder.module, object, &rewritten.collect());
         let is_read_in_words = is_read_in_words(builder.module, object);
         for access in accesses() {
             let offset = match self.needs_offset(access) {
                 true => pointers.offset(access.node, Purpose::Access),
                 false => Linear::constant(0),
             };
+            if let Some(rest) = self.rest.as_ref().filter(|_| is_readdressed(access)) {
+                let Access { instruction, operand, .. } = *access;
+                builder.before(instruction);
+                let (address, alignment) = rest.address(builder, access, offset, 0);
+                let address = builder.cast_pointer(address, instruction.operand(operand).ty());
+                instruction.set_address(operand, address, alignment);
+                continue;
+            }
             let has_whole_words = is_wordwise && access.slices.iter().all(|slice| slice.bytes == 4);
             let memory =
                 Memory { has_whole_words, ..Memory::of(access.instruction, access.operand) };
@@ -96,6 +127,7 @@ impl<'a> Move<'a> {
                 lowerings: &self.lowerings,
                 offset,
                 memory,
+                rest: self.rest.as_ref(),
                 is_read_in_words,
             };
             sides.insert((access.instruction, access.operand), side);
@@ -105,7 +137,9 @@ impl<'a> Move<'a> {
             dead.replace(instruction, answer);
         }
         if self.is_whole {
-            erase_web(object, dead);
+            let survivors = self.rest.as_ref().map(|rest| rest.survivors(object));
+            erase_web(object, &survivors.unwrap_or_default(), dead);
+            self.rest.iter().for_each(|rest| rest.resize(object));
         }
     }
 }
@@ -130,15 +164,18 @@ fn is_in_words(module: Module, access: &Access) -> bool {
     matches!(access.extent, Extent::Typed(ty) if is_words(ty))
 }
 
-fn erase_web(object: &Object, dead: &mut DeadInstructions) {
+fn erase_web(object: &Object, survivors: &FxHashSet<Value>, dead: &mut DeadInstructions) {
     for marker in &object.markers {
         match *marker {
             Marker::ObjectSize(call) => dead.replace(call, call.lower_object_size()),
+            Marker::Lifetime { call, .. } if survivors.contains(&call) => {}
             Marker::Lifetime { call, .. } | Marker::Hint(call) => dead.erase(call),
         }
     }
     for node in &object.nodes {
         node.pointer.drop_from_assumptions();
-        dead.erase(node.pointer);
+        if !survivors.contains(&node.pointer) {
+            dead.erase(node.pointer);
+        }
     }
 }

@@ -121,7 +121,7 @@ impl<'a> Place<'a> {
 }
 
 /// Which member of `starts` an offset is.
-fn ordinal<'ir>(
+pub fn ordinal<'ir>(
     builder: &Builder<'ir>,
     starts: StridedInterval,
     offset: Linear<'ir>,

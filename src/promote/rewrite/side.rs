@@ -5,6 +5,7 @@ use super::linear::Linear;
 use super::memory::{Chunk, Memory};
 use super::place::Place;
 use super::registers;
+use super::rest::Rest;
 use super::storage::Storage;
 use crate::llvm::{Builder, Value};
 use crate::promote::estimate;
@@ -29,6 +30,8 @@ pub struct Side<'a> {
     pub offset: Linear<'a>,
     /// For the slices that stay in scratch.
     pub memory: Memory<'a>,
+    /// Their new layout, if they have one.
+    pub rest: Option<&'a Rest<'a>>,
     /// Nothing can tell one poison byte of the object from a poison dword.
     pub is_read_in_words: bool,
 }
@@ -61,12 +64,21 @@ impl<'a> Side<'a> {
             .collect()
     }
 
-    fn in_scratch(&self) -> Vec<Chunk> {
-        self.chunks(|home| matches!(home, Storage::Scratch))
+    /// The slices in scratch, in runs that each have one address.
+    fn in_scratch(&self, builder: &Builder<'a>) -> Vec<(Memory<'a>, Vec<Chunk>)> {
+        let chunks = self.chunks(|home| matches!(home, Storage::Scratch));
+        let Some(rest) = self.rest else { return vec![(self.memory, chunks)] };
+        let placed = |run: &[Chunk]| {
+            let start = run[0].at;
+            let (address, alignment) = rest.address(builder, self.access, self.offset, start);
+            (Memory { address, start, alignment: alignment.into(), ..self.memory }, run.to_vec())
+        };
+        chunks.chunk_by(|a, b| a.at + a.bytes == b.at).map(placed).collect()
     }
 
     pub fn read(&self, builder: &Builder<'a>) -> Contents<'a> {
-        let mut fragments = self.memory.read(builder, &self.in_scratch());
+        let runs = self.in_scratch(builder).into_iter();
+        let mut fragments: Vec<_> = runs.flat_map(|(at, run)| at.read(builder, &run)).collect();
         for slice in &self.access.slices {
             let value = match &self.partitions[slice.partition] {
                 Storage::Scratch | Storage::Unused => continue,
@@ -95,7 +107,9 @@ impl<'a> Side<'a> {
     }
 
     pub fn write(&self, builder: &Builder, contents: &Contents) {
-        self.memory.write(builder, &self.in_scratch(), contents);
+        for (memory, run) in self.in_scratch(builder) {
+            memory.write(builder, &run, contents);
+        }
         if let Some(vector) = self.whole_vector() {
             let value = contents.take(builder, 0, vector.allocated_type());
             return registers::write(builder, vector, value);
