@@ -76,6 +76,7 @@ fn leftovers(
 }
 
 fn bytes(allocas: &FxHashSet<Value>) -> u64 {
-    let size = |alloca: &Value| alloca.static_alloca_size().unwrap_or(0).min(u32::MAX.into());
+    let size =
+        |alloca: &Value| alloca.static_alloca_size().unwrap_or(u64::MAX).min(u32::MAX.into());
     allocas.iter().map(size).sum()
 }

@@ -5,7 +5,7 @@
 
 use super::listener::Listener;
 use crate::config::Config;
-use crate::llvm::{Change, Opcode, PassContext, Value, forward_slice};
+use crate::llvm::{Change, Opcode, PassContext, Value};
 use crate::promote::analysis::{self, Refused};
 use crate::promote::estimate::{self, Estimate};
 use crate::promote::object::{Reason, Slice, limits};
@@ -45,10 +45,7 @@ pub fn promote(
 
 /// Whether a private object receives the address of one. Most never do, and a survey is costly.
 fn holds_an_address(context: &PassContext) -> bool {
-    let allocas = context.function().instructions().filter(|&i| analysis::is_private_alloca(i));
-    let is_derived =
-        |user: Value| user.opcode() != Opcode::Load && user.ty().pointer_space().is_some();
-    let pointers = forward_slice(allocas, is_derived);
+    let pointers = analysis::addresses(context.function());
     let is_within = |store: Value| {
         store.opcode() == Opcode::Store
             && store.operands().all(|operand| pointers.contains(&operand))

@@ -1,10 +1,13 @@
 //! Changes that remove a refusal, so that more objects can be promoted.
 
+mod compounds;
 mod dry_run;
 mod holders;
 pub mod inline;
 mod listener;
-mod pointer_vectors;
+mod normalise;
+mod pointer_copies;
+mod static_frame;
 
 pub use holders::Prepared;
 pub use listener::Listener;
@@ -19,7 +22,7 @@ pub fn run(
     config: &Config,
     listener: &dyn Listener,
 ) -> Result<Prepared> {
-    let mut change = pointer_vectors::take_apart(context, config)?;
+    let mut change = normalise::run(context, config, listener)?;
     if config.goal == Goal::NoScratch && config.scope == Scope::AnyHome {
         change = change.max(inline::free_escaping_objects(context, config, listener)?);
     }

@@ -25,6 +25,10 @@ impl Listener for Remarks<'_> {
         Reporter::new(context, self.0).inlined(call, alloca);
     }
 
+    fn hoisted(&self, context: &PassContext, alloca: Value, bytes: u32) {
+        Reporter::new(context, self.0).hoisted(alloca, bytes);
+    }
+
     fn promoted(&self, context: &PassContext, estimate: &Estimate, plan: &Plan) {
         Reporter::new(context, self.0).promoted(estimate, plan);
     }

@@ -18,6 +18,15 @@ impl Reporter<'_> {
         }
     }
 
+    pub(super) fn hoisted(&self, alloca: Value, bytes: u32) {
+        if self.has_listener {
+            let remark = self.about(RemarkKind::Passed, "FixedSize", alloca);
+            let remark =
+                remark.text(" is no longer allocated at run time: it never has more than ");
+            self.emit(remark.field("Bytes", bytes).text(" bytes"));
+        }
+    }
+
     pub(super) fn promoted(&self, estimate: &Estimate, plan: &Plan) {
         if !self.has_listener {
             return;

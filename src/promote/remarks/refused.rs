@@ -37,7 +37,7 @@ impl Reporter<'_> {
             Reason::Dynamic => explanation(
                 "Dynamic",
                 "it is allocated at run time",
-                "give it a constant size, and declare it outside any loop",
+                "give it a constant or bounded size, and declare it outside any loop",
             ),
             Reason::TooLarge if matches!(at.opcode(), Opcode::Load | Opcode::Store) => explanation(
                 "TooLarge",

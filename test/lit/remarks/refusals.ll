@@ -5,7 +5,7 @@
 ; RUN: FileCheck %s --check-prefix=YAML --implicit-check-not=Name: < %t.yaml
 target triple = "amdgcn-amd-amdhsa"
 
-; CHECK: remark: {{.*}} 'a' in function 'dynamic' stays in scratch: it is allocated at run time; give it a constant size
+; CHECK: remark: {{.*}} 'a' in function 'dynamic' stays in scratch: it is allocated at run time; give it a constant or bounded size
 ; YAML:  Name: Dynamic
 define void @dynamic(i32 %n) #0 {
   %a = alloca i32, i32 %n, align 4, addrspace(5)
