@@ -48,8 +48,7 @@ impl Generator {
         let callee = mem::replace(&mut self.body, caller);
 
         let name = self.fresh(&format!("@{}.f", self.kernel));
-        let (linkage, inlining) =
-            (self.pick(&["internal ", ""]), self.pick(&["", "", "noinline "]));
+        let (linkage, inlining) = (self.pick(&["internal ", ""]), self.pick(&["", "noinline "]));
         let target = self.dialect.target.attributes();
         let header = format!(
             "define {linkage}i32 {name}({parameters}) convergent nounwind {inlining}{target}"

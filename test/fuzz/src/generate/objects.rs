@@ -52,9 +52,12 @@ impl Generator {
         };
         let align = if self.chance(75) { view.align() } else { self.pick(&[1, 2, 4, 16, 64]) };
         let (name, declared) = (self.fresh("%a"), self.declared_type(&view));
-        self.body
-            .allocas
-            .push(format!("  {name} = alloca {declared}, align {align}, addrspace(5)"));
+        let alloca = format!("{name} = alloca {declared}, align {align}, addrspace(5)");
+        if self.body.depth > 0 && self.chance(10) {
+            emit!(self, "{alloca}");
+        } else {
+            self.body.allocas.push(format!("  {alloca}"));
+        }
         let (bytes, columns) = self.choose_defined_parts(&view);
         let (space, volatile) = (Space::Private, self.chance(self.style.volatile_percent));
         let object =

@@ -11,7 +11,7 @@ pub type Statement = fn(&mut Generator);
 const DEPTH_LIMIT: u32 = 3;
 
 /// The percentage of kernels that may use a statement, and its weight in those.
-const MEMORY_STATEMENTS: [(u32, u32, Statement); 25] = [
+const MEMORY_STATEMENTS: [(u32, u32, Statement); 26] = [
     (100, 4, Generator::load),
     (100, 7, Generator::store),
     (30, 3, Generator::move_value),
@@ -28,13 +28,14 @@ const MEMORY_STATEMENTS: [(u32, u32, Statement); 25] = [
     (18, 3, Generator::optional_pointer),
     (18, 3, Generator::compare_pointers),
     (12, 3, Generator::subtract_pointers),
+    (10, 3, Generator::round_trip),
     (15, 3, Generator::flat_cast),
     (18, 3, Generator::walk),
     (12, 3, Generator::ping_pong),
     (25, 3, Generator::guarded_index),
     (20, 3, Generator::short_lived_allocas),
     (8, 3, Generator::call_with_own_arrays),
-    (10, 4, Generator::escape_to_call),
+    (20, 4, Generator::escape_to_call),
     (50, 3, Generator::exchange),
     (10, 2, Generator::cross_lane),
 ];

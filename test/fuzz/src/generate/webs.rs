@@ -11,7 +11,7 @@ impl Generator {
         self.body.scope.pointers.push(pointer);
     }
 
-    /// `condition ? yes : no`, as a select, as a phi, or as a lane of a vector.
+    /// `condition ? yes : no`, as a select, as a phi, or as a part of a vector or a struct.
     fn choose(&mut self, condition: &Value, space: Space, yes: &str, no: &str) -> String {
         if self.chance(8) {
             let ty = format!("<2 x {space}>");
@@ -21,6 +21,13 @@ impl Generator {
             let back = value!(self, "getelementptr i8, {ty} {away}, <2 x i32> <i32 -4, i32 7>");
             let lane = value!(self, "zext i1 {} to i32", condition.name);
             return value!(self, "extractelement {ty} {back}, i32 {lane}");
+        }
+        if self.chance(6) {
+            let ty = format!("{{ i16, [2 x {space}] }}");
+            let [yes, no] = [yes, no]
+                .map(|arm| value!(self, "insertvalue {ty} zeroinitializer, {space} {arm}, 1, 1"));
+            let record = value!(self, "select i1 {}, {ty} {yes}, {ty} {no}", condition.name);
+            return value!(self, "extractvalue {ty} {record}, 1, 1");
         }
         if self.chance(55) {
             return value!(self, "select i1 {}, {space} {yes}, {space} {no}", condition.name);
@@ -158,6 +165,26 @@ impl Generator {
         }
         difference = self.resize(&difference, 64, 32);
         self.observe_bits(&difference, &Type::Int(32));
+    }
+
+    /// Leaves the object as a number, and comes back as a pointer.
+    pub fn round_trip(&mut self) {
+        let mut pointer = self.pointer();
+        let (space, bits) = (pointer.space, pointer.space.pointer_bits());
+        let word = self.any_word().name;
+        let distance = self.resize(&word, 32, bits);
+        let mut address = value!(self, "ptrtoint {pointer} to i{bits}");
+        if self.chance(40) {
+            let (other, condition) = (self.partner(&pointer), self.condition());
+            let second = value!(self, "ptrtoint {other} to i{bits}");
+            let arms = self.branch(&condition, |_, arm| [&address, &second][arm].clone());
+            address = self.phi(&format!("i{bits}"), &arms);
+            pointer = Pointer::merged(String::new(), &[pointer, other]);
+        }
+        let away = value!(self, "add i{bits} {address}, {distance}");
+        let back = value!(self, "sub i{bits} {away}, {distance}");
+        pointer.name = value!(self, "inttoptr i{bits} {back} to {space}");
+        self.adopt(pointer);
     }
 
     pub fn flat_cast(&mut self) {

@@ -5,7 +5,9 @@
 //! range, arithmetic is unsigned, and expressions have no side effects. Each statement has a line to
 //! itself, so that deleting lines reduces a kernel.
 
+mod calls;
 mod copies;
+mod frames;
 mod objects;
 mod pointers;
 mod prelude;

@@ -1,4 +1,4 @@
-//! Pointers into each address space, pointers into private rows, and the helpers that take them.
+//! Pointers into each address space, and pointers into private rows.
 
 use super::Generator;
 use super::objects::Place;
@@ -79,7 +79,7 @@ impl Generator<'_> {
         self.targets.tile.insert(name).clone()
     }
 
-    fn private_target(&mut self) -> String {
+    pub(super) fn private_target(&mut self) -> String {
         if self.targets.private.is_empty() || self.targets.private.len() < 3 && self.chance(35) {
             let name = self.local_name("cell");
             let list =
@@ -144,7 +144,7 @@ impl Generator<'_> {
     }
 
     /// An array of integers that a typed pointer may lead into.
-    fn row(&mut self, element: Option<Scalar>) -> Option<(String, Scalar, u32)> {
+    pub(super) fn row(&mut self, element: Option<Scalar>) -> Option<(String, Scalar, u32)> {
         let Place { text, ty, .. } = self.place(|_, part| {
             let suits = |(own, _): (Scalar, u32)| {
                 own.class != Class::Float && element.is_none_or(|e| e == own)
@@ -154,7 +154,7 @@ impl Generator<'_> {
         ty.as_row().map(|(element, length)| (text, element, length))
     }
 
-    fn row_pointer(&mut self, element: Scalar) -> String {
+    pub(super) fn row_pointer(&mut self, element: Scalar) -> String {
         format!("{}{} *", self.pick(&["", "PRIVATE "]), element.name())
     }
 
@@ -172,47 +172,31 @@ impl Generator<'_> {
     pub(super) fn walk_row(&mut self) -> Option<()> {
         let (row, element, length) = self.row(None)?;
         let (ty, end) = (self.row_pointer(element), self.index(length + 1));
-        let step = self.pick(&["s = s * 31 + (uint)*p", "*p ^= s"]);
-        self.line(format!("for ({ty}p = ({ty}){row}, *end = p + ({end}); p != end; p++) {step};"));
+        let step = self.pick(&["s = s * 31 + (uint)*p", "*p ^= s", "*p ^= p - start"]);
+        let q = ty.trim_end_matches('*');
+        self.line(format!(
+            "for ({q}*start = ({ty}){row}, *p = start, *end = p + ({end}); p != end; p++) {step};"
+        ));
         Some(())
     }
 
-    fn helper(&mut self, result: &str, parameters: &str, body: &str) -> String {
-        let name = self.item_name("helper");
-        let inlining = if self.chance(30) { "__attribute__((noinline)) " } else { "" };
-        self.items.push(format!("HELPER {inlining}{result} {name}({parameters}) {{ {body} }}"));
-        name
-    }
-
-    pub(super) fn call_with_row(&mut self) -> Option<()> {
+    /// Reaches an element through arithmetic on the row's address.
+    pub(super) fn row_by_number(&mut self) -> Option<()> {
         let (row, element, length) = self.row(None)?;
-        let (ty, name) = (self.row_pointer(element), element.name());
-        let body = match self.rng.u32(..3) {
-            0 => format!("return p[i % {length}];"),
-            1 => format!("{name} old = p[i % {length}]; p[i % {length}] = v; return old;"),
-            _ => format!(
-                "{name} own[3] = {{1, p[0], 3}}; own[i % 3] ^= v; return p[1] = own[v % 3];"
+        let (ty, size) = (self.row_pointer(element), element.bytes);
+        let (index, value) = (self.index(length), self.operand());
+        let start = format!("(ulong)({ty}){row}");
+        let line = match self.rng.u32(..4) {
+            0 => format!(
+                "for (ulong a = {start}, end = a + ({index}) * {size}; a != end; a += {size}) \
+                 *({ty})a ^= {value};"
             ),
+            1 => format!(
+                "*({ty})(({start} + ({index}) * {size} + {size} - 1) & -{size}ul) ^= {value};"
+            ),
+            _ => format!("*({ty})({start} + ({index}) * {size}) ^= {value};"),
         };
-        let helper = self.helper("uint", &format!("{ty}p, uint i, uint v"), &body);
-        let (index, value) = (self.operand(), self.operand());
-        self.line(format!("s += {helper}(({ty}){row}, {index}, {value});"));
-        Some(())
-    }
-
-    /// Passes a record by value to a helper that changes it and returns it.
-    pub(super) fn call_with_record(&mut self) -> Option<()> {
-        let place =
-            self.place(|_, part| part.is_addressable && matches!(part.ty, Type::Record(_)))?;
-        let Type::Record(record) = &place.ty else { return None };
-        let change = record.fields.iter().enumerate().find_map(|(field, ty)| {
-            let (element, length) = ty.as_row()?;
-            Some(format!("r.f{field}[i % {length}] = ({})(i >> 26); ", element.name()))
-        });
-        let (ty, body) = (&record.name, change.unwrap_or_default() + "return r;");
-        let (helper, index) = (self.helper(ty, &format!("{ty} r, uint i"), &body), self.operand());
-        // The place's indices may read the object, so the result waits in a copy.
-        self.line(format!("{{ {ty} r = {helper}({0}, {index}); {0} = r; }}", place.text));
+        self.line(line);
         Some(())
     }
 }

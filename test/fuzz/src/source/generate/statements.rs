@@ -10,7 +10,7 @@ type Writer<G> = fn(&mut G) -> Option<()>;
 
 impl Generator<'_> {
     pub(super) fn statement(&mut self) {
-        let kinds: [(u32, Writer<Self>); 17] = [
+        let kinds: [(u32, Writer<Self>); 22] = [
             (30, Self::write),
             (8, Self::read),
             (6, Self::vector_operation),
@@ -21,8 +21,13 @@ impl Generator<'_> {
             (4, Self::choose_row),
             (2, Self::walk_row),
             (3, Self::address_as_words),
-            (3, Self::call_with_row),
-            (3, Self::call_with_record),
+            (3, Self::row_by_number),
+            (2, Self::variable_length_array),
+            (2, Self::spans),
+            (2, Self::hot_and_cold),
+            (6, Self::call_with_row),
+            (6, Self::call_with_two_rows),
+            (5, Self::call_with_record),
             (14, Self::wave_call),
             (1, Self::barrier),
             (6, Self::branch),

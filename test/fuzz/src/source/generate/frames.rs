@@ -1,0 +1,67 @@
+//! Short scopes with objects of their own: of variable length, holding addresses, or partly too
+//! large for any home.
+
+use super::Generator;
+use crate::source::build::Language;
+
+impl Generator<'_> {
+    pub(super) fn variable_length_array(&mut self) -> Option<()> {
+        (self.build.language == Language::Hip).then_some(())?;
+        let (length, most) = (self.uniform(), self.rng.u32(2..12));
+        let [to, from] = [(); 2].map(|()| self.operand());
+        self.line(format!(
+            "{{ uint m = 1 + {length} % {most}, v[m]; for (uint j = 0; j < m; j++) v[j] = s + j; \
+             v[{to} % m] ^= x; s += v[{from} % m]; }}"
+        ));
+        Some(())
+    }
+
+    /// Records that hold an address, and are copied or swapped whole.
+    pub(super) fn spans(&mut self) -> Option<()> {
+        let (ty, space) = (self.item_name("type"), self.pick(&["", "PRIVATE "]));
+        let (field, tag, sum) = self.pick(&[
+            ("", "", "0"),
+            (" uint tag;", ", x + 1", "v[0].tag"),
+            (" uchar tag;", ", 9", "v[1].tag"),
+        ]);
+        self.items.push(format!("typedef struct {{ {space}uint *data;{field} }} {ty};"));
+        let list = [(); 3].map(|()| {
+            format!("{{({space}uint *){} + {}{tag}}}", self.private_target(), self.rng.u32(..3))
+        });
+        let [to, from, used] = [(); 3].map(|()| self.index(3));
+        let change = match self.chance(60) {
+            true => format!("v[{to}] = v[{from}];"),
+            false => format!("{ty} t = v[{to}]; v[{to}] = v[{from}]; v[{from}] = t;"),
+        };
+        let (list, element) = (list.join(", "), self.index(2));
+        self.line(format!(
+            "{{ {ty} v[3] = {{{list}}}; {change} uint e = ++v[{used}].data[{element}]; s += e + {sum}; }}"
+        ));
+        Some(())
+    }
+
+    /// A buffer too large for registers or LDS, beside fields that are not.
+    pub(super) fn hot_and_cold(&mut self) -> Option<()> {
+        let (hot, cold) = (self.rng.u32(2..9), self.rng.u32(1030..1200));
+        let cell = self.pick(&["uint", "uint", "ulong", "VECTOR(uchar, 4)", "VECTOR(ushort, 2)"]);
+        let cold = if cell == "ulong" { cold / 2 } else { cold };
+        let mut fields = [
+            format!("uint hot[{hot}];"),
+            format!("struct {{ uint unread; {cell} kept; uint key; }} cold[{}];", cold * 3 / 4),
+            "ushort count;".to_owned(),
+        ];
+        self.rng.shuffle(&mut fields);
+        let [first, second] = [(); 2].map(|()| self.index(cold * 3 / 4));
+        let [bin, other] = [(); 2].map(|()| self.index(hot));
+        let read = if cell.starts_with("VECTOR") { "[1]" } else { "" };
+        self.line(format!(
+            "{{ struct {{ {} }} v; uint a = {first}, b = {second}; v.count = x; \
+             for (uint j = 0; j < {hot}; j++) v.hot[j] = s + j; \
+             v.cold[a].unread = s; v.cold[a].kept = ({cell})7; v.cold[a].key = x; v.cold[b] = v.cold[a]; \
+             v.cold[b].key += v.hot[{bin}]++; \
+             s += v.cold[a].key + v.cold[b].kept{read} + v.hot[{other}] + v.count; }}",
+            fields.join(" ")
+        ));
+        Some(())
+    }
+}
