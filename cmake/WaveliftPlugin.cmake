@@ -5,6 +5,7 @@ include("${CMAKE_CURRENT_LIST_DIR}/WaveliftLlvm.cmake")
 
 set(WAVELIFT_GOAL speed CACHE STRING "What wavelift aims for; a target property of this name wins")
 set_property(CACHE WAVELIFT_GOAL PROPERTY STRINGS speed no-scratch)
+set(WAVELIFT_LAUNCHES "" CACHE STRING "The file that `wavelift launches` wrote, from the top source directory")
 option(WAVELIFT_TRIAL_CODEGEN "Let wavelift compile its candidate plans and keep the best" OFF)
 
 # Stops unless `command` proves that the plugin works in the language's compiler.
@@ -83,13 +84,19 @@ function(wavelift_add_plugin_target plugin major user command)
   endif()
   set(Wavelift_PLUGIN "${plugin}" CACHE INTERNAL "The wavelift plugin")
 
+  set(launches "")
+  if(WAVELIFT_LAUNCHES)
+    cmake_path(ABSOLUTE_PATH WAVELIFT_LAUNCHES BASE_DIRECTORY "${CMAKE_SOURCE_DIR}" NORMALIZE
+      OUTPUT_VARIABLE launches)
+  endif()
+
   set(header "${CMAKE_CURRENT_BINARY_DIR}/wavelift-identity.h")
   # Tools that read compile_commands.json need the file before the first build.
   if(NOT EXISTS "${header}")
     file(TOUCH "${header}")
   endif()
   add_custom_target(wavelift_identity
-    COMMAND "${CMAKE_COMMAND}" "-DPLUGIN=${plugin}" "-DHEADER=${header}"
+    COMMAND "${CMAKE_COMMAND}" "-DPLUGIN=${plugin}" "-DLAUNCHES=${launches}" "-DHEADER=${header}"
       -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WaveliftIdentity.cmake"
     BYPRODUCTS "${header}"
     COMMENT "Checking whether the wavelift plugin has changed"
@@ -100,14 +107,17 @@ function(wavelift_add_plugin_target plugin major user command)
   if(WAVELIFT_TRIAL_CODEGEN)
     list(APPEND options -wavelift-trial-codegen)
   endif()
+  if(launches)
+    list(APPEND options "-wavelift-launches=${launches}")
+  endif()
 
   set(compile "\"-fpass-plugin=${plugin}\" -include \"${header}\"")
   # lld parses options before it loads pass plugins, hence -load.
   set(link "-Xoffload-linker \"--load-pass-plugin=${plugin}\" -Xoffload-linker \"-mllvm=-load=${plugin}\"")
   foreach(option IN LISTS options)
     # A plain -mllvm would also reach an lld that has not loaded the plugin.
-    string(APPEND compile " -Xclang -mllvm -Xclang ${option}")
-    string(APPEND link " -Xoffload-linker -mllvm=${option}")
+    string(APPEND compile " -Xclang -mllvm -Xclang \"${option}\"")
+    string(APPEND link " -Xoffload-linker \"-mllvm=${option}\"")
   endforeach()
   # Only some links have device code to generate.
   set(link "--start-no-unused-arguments ${link} --end-no-unused-arguments")

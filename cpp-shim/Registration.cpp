@@ -28,6 +28,7 @@ bool wavelift_pass_is_required(unsigned Pass);
 void *wavelift_pass_new(unsigned Pass, Text Parameters);
 void wavelift_pass_delete(void *Instance);
 Change wavelift_run_pass(void *Instance, PassContext Context);
+void wavelift_run_module_pass(Module *M, TargetMachine *Machine);
 Text wavelift_passes_at(PipelinePoint Point, unsigned SpeedLevel);
 }
 
@@ -38,6 +39,12 @@ cl::opt<std::string> Goal("wavelift-goal", cl::value_desc("speed|no-scratch"),
 cl::opt<bool> TrialCodegen(
     "wavelift-trial-codegen",
     cl::desc("Compile each candidate plan for a kernel, and keep the best"));
+cl::opt<std::string>
+    Launches("wavelift-launches", cl::value_desc("file"),
+             cl::desc("The sizes with which kernels are launched"));
+cl::opt<std::string> FindLaunches(
+    "wavelift-find-launches", cl::Hidden, cl::value_desc("file"),
+    cl::desc("Write the launches in HIP host code here, and compile nothing"));
 cl::opt<bool> MarkRewrites(
     "wavelift-mark-rewrites", cl::Hidden,
     cl::desc("Put !wavelift.rewritten on the instructions that are created"));
@@ -93,6 +100,17 @@ private:
   std::string Parameters;
   TargetMachine *Machine;
   std::unique_ptr<void, void (*)(void *)> Instance;
+};
+
+struct RustModulePass : PassInfoMixin<RustModulePass> {
+  TargetMachine *Machine;
+
+  static bool isRequired() { return true; }
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
+    wavelift_run_module_pass(&M, Machine);
+    return PreservedAnalyses::none();
+  }
 };
 
 template <unsigned Id> void registerPass(PassBuilder &Builder) {
@@ -208,6 +226,13 @@ void wavelift_extend_pipelines(PassBuilder &Builder) {
       extend<ModulePassManager>(Builder, PipelinePoint::Last));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       extend<ModulePassManager>(Builder, PipelinePoint::Last));
+}
+
+void wavelift_start_with_module_pass(PassBuilder &Builder) {
+  Builder.registerPipelineStartEPCallback(
+      [Machine = machineOf(Builder)](ModulePassManager &Passes, auto...) {
+        Passes.addPass(RustModulePass{{}, Machine});
+      });
 }
 
 /// Runs LLVM's function passes, with analyses of their own.

@@ -22,6 +22,7 @@ LAYERS = [
     "promote::remarks",
     "promote::trial",
     "promote",
+    "launches",
     "plugin",
 ]
 CRATES = {

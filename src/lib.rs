@@ -3,6 +3,7 @@
 #![deny(unsafe_code)]
 
 mod config;
+mod launches;
 pub mod llvm;
 mod plugin;
 mod promote;

@@ -1,9 +1,11 @@
 //! How a function is launched: by what, in which work-groups, and with how many registers.
 
-use super::{bounds, hardware};
+use super::{bounds, hardware, launches_file};
 use crate::llvm::options::{self, parse_number};
 use crate::llvm::{Function, PassContext};
 use anyhow::{Result, bail};
+use std::collections::BTreeSet;
+use wavelift_model::launches::Shape;
 use wavelift_model::{Attributes, Lanes, Processor, Registers, Target, Waves};
 
 /// The attribute that caps a function's vector registers.
@@ -19,6 +21,10 @@ pub struct Launch {
     pub target: Target,
     pub loader: Loader,
     pub sizes: SizeSource,
+    /// Its launches, by the launches file.
+    pub listed: BTreeSet<Shape>,
+    /// The source rules out small work-groups.
+    pub has_least_size: bool,
 }
 
 /// By the triple's OS.
@@ -56,8 +62,17 @@ impl Launch {
         };
         let required_group_size = required.map(|sizes| Lanes(sizes.iter().product()));
         let processor = hardware::processor(context);
-        let attributes = Attributes { required_group_size, ..attributes(context, &processor) };
-        Ok(Launch { target: Target::new(processor, attributes), loader, sizes })
+        let listed = launches_file::shapes(function)?;
+        let smallest_launch = listed.iter().map(|shape| shape.lanes()).min();
+        let attributes =
+            Attributes { required_group_size, smallest_launch, ..attributes(context, &processor) };
+        let has_least_size = attributes.least_group_size > Some(Lanes(1));
+        let target = Target::new(processor, attributes);
+        Ok(Launch { target, loader, sizes, listed, has_least_size })
+    }
+
+    pub fn largest_listed(&self) -> Option<Lanes> {
+        self.listed.iter().map(|shape| shape.lanes()).max()
     }
 
     /// PAL has no dispatch packet. Stock LLVM reads the legacy sizes there, and so must we, though
@@ -65,6 +80,11 @@ impl Launch {
     pub fn has_sure_sizes(&self) -> bool {
         self.loader != Loader::Pal || self.sizes != SizeSource::LegacyIntrinsics
     }
+}
+
+/// As `__launch_bounds__` does.
+pub fn set_bound(kernel: Function, most: Lanes) {
+    kernel.set_attribute("amdgpu-flat-work-group-size", &format!("1,{most}"));
 }
 
 /// The sizes in `!reqd_work_group_size`. LLVM ignores a list that has not three entries.
@@ -103,6 +123,7 @@ fn attributes(context: &PassContext, processor: &Processor) -> Attributes {
         least_group_size,
         most_group_size,
         required_group_size: None,
+        smallest_launch: None,
         min_waves,
         max_waves,
         requested_registers: registers(NUM_VGPR).filter(|&count| count > Registers::ZERO),

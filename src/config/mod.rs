@@ -5,9 +5,10 @@ mod bounds;
 mod goal;
 mod hardware;
 mod launch;
+mod launches_file;
 pub mod opt_out;
 mod options;
 
 pub use hardware::wave_size;
-pub use launch::{Launch, Loader, SizeSource, required_group_shape};
+pub use launch::{Launch, Loader, SizeSource, required_group_shape, set_bound};
 pub use options::{Config, Scope};

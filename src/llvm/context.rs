@@ -38,6 +38,8 @@ pub struct LaunchBounds {
 /// What a pass remembers from one function to the next.
 #[derive(Default)]
 pub(super) struct PassState {
+    /// What happens to a copy is not for the user to hear.
+    pub is_copy: bool,
     pub reported_errors: RefCell<FxHashSet<String>>,
     pub searches: RefCell<FxHashMap<&'static str, Search>>,
 }

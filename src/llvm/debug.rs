@@ -3,7 +3,7 @@
 //! inkwell cannot wrap a location that the shim gives, or name a location's file, so llvm-sys reads
 //! them.
 
-use super::{Opcode, Value, shim};
+use super::{Function, Opcode, Value, shim};
 use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::LLVMMetadataRef;
 use std::fmt;
@@ -17,22 +17,58 @@ impl Location {
         // SAFETY: the node is a location, and null is excluded.
         (!raw.is_null() && unsafe { LLVMDILocationGetLine(raw) } != 0).then_some(Location(raw))
     }
+
+    /// The call from which this code was inlined.
+    pub fn inlined_at(self) -> Option<Location> {
+        // SAFETY: the node is a location.
+        Location::with_line(unsafe { LLVMDILocationGetInlinedAt(self.0) })
+    }
+
+    pub fn source_line(self) -> SourceLine {
+        // SAFETY: the node is a location, and every location has a scope.
+        unsafe { SourceLine::new(LLVMDILocationGetScope(self.0), LLVMDILocationGetLine(self.0)) }
+    }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        // SAFETY: the node is a location, every location has a scope, and the file is checked.
-        let (name, line, column) = unsafe {
-            let file = LLVMDIScopeGetFile(LLVMDILocationGetScope(self.0));
-            let mut size = 0;
-            let name = (!file.is_null()).then(|| LLVMDIFileGetFilename(file, &mut size));
-            (
-                name.and_then(|name| shim::Text::from_parts(name, size as usize).read()),
-                LLVMDILocationGetLine(self.0),
-                LLVMDILocationGetColumn(self.0),
-            )
-        };
-        write!(out, "{}:{line}:{column}", name.unwrap_or_default())
+        let SourceLine { file, line, .. } = self.source_line();
+        // SAFETY: the node is a location.
+        write!(out, "{file}:{line}:{}", unsafe { LLVMDILocationGetColumn(self.0) })
+    }
+}
+
+pub struct SourceLine {
+    /// Where `file` starts, if that is relative.
+    pub directory: String,
+    pub file: String,
+    pub line: u32,
+}
+
+impl SourceLine {
+    /// # Safety
+    /// `scope` must be a `DIScope`.
+    unsafe fn new(scope: LLVMMetadataRef, line: u32) -> SourceLine {
+        // SAFETY: the caller gives a scope, whose file is checked and owns its strings.
+        let [directory, file] =
+            [LLVMDIFileGetDirectory, LLVMDIFileGetFilename].map(|part| unsafe {
+                let (file, mut size) = (LLVMDIScopeGetFile(scope), 0);
+                let text = (!file.is_null()).then(|| part(file, &mut size));
+                text.and_then(|text| shim::Text::from_parts(text, size as usize).read())
+                    .unwrap_or_default()
+            });
+        SourceLine { directory, file, line }
+    }
+}
+
+impl Function<'_> {
+    /// Where it is defined.
+    pub fn source_line(self) -> Option<SourceLine> {
+        // SAFETY: the value is a function, and its subprogram, a scope, is checked.
+        unsafe {
+            let scope = LLVMGetSubprogram(self.value().0);
+            (!scope.is_null()).then(|| SourceLine::new(scope, LLVMDISubprogramGetLine(scope)))
+        }
     }
 }
 

@@ -42,12 +42,12 @@ impl PassContext {
     /// Whether anyone listens, so that the work of wording a remark can be skipped.
     pub fn wants_remarks(&self, pass: &'static CStr) -> bool {
         // SAFETY: the name is terminated.
-        unsafe { shim::wavelift_remarks_enabled(&self.raw, pass.as_ptr()) }
+        !self.state.is_copy && unsafe { shim::wavelift_remarks_enabled(&self.raw, pass.as_ptr()) }
     }
 
     pub fn emit(&self, pass: &'static CStr, remark: &Remark) {
-        // Its source lines are the kernel's, where it would tell of an outcome that never runs.
-        if self.function().is_idle_twin() {
+        // A twin's source lines are the kernel's, where it would tell of an outcome that never runs.
+        if self.state.is_copy || self.function().is_idle_twin() {
             return;
         }
         let fields: Vec<_> = (remark.parts.iter())

@@ -2,7 +2,9 @@
 
 use super::context::PassState;
 use super::shim::{self, Opaque, Text};
-use super::{Change, Machine, PassContext, PipelinePoint, compat, host};
+use super::{Change, Machine, ModuleContext, PassContext, PipelinePoint, compat, host};
+use llvm_sys::prelude::LLVMModuleRef;
+use llvm_sys::target_machine::LLVMTargetMachineRef;
 use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
@@ -30,7 +32,12 @@ pub trait Plugin: Sync {
 
     /// The passes to add at an extension point, in the syntax of `opt -passes`.
     fn passes_at(&self, point: PipelinePoint, speed_level: u32) -> &'static str;
+
+    /// A pass to run before all others on each module, whatever its target.
+    fn module_pass(&self) -> Option<ModulePass>;
 }
+
+pub type ModulePass = fn(&mut ModuleContext) -> anyhow::Result<()>;
 
 /// Defines the function by which LLVM finds a [`Plugin`].
 macro_rules! export_plugin {
@@ -93,6 +100,9 @@ extern "C" fn register(builder: Opaque) {
         if machine.is_some_and(|machine| plugin().attach(machine)) {
             shim::wavelift_extend_pipelines(builder);
         }
+        if plugin().module_pass().is_some() {
+            shim::wavelift_start_with_module_pass(builder);
+        }
     }
 }
 
@@ -142,6 +152,19 @@ extern "C" fn wavelift_run_pass(instance: &Instance, raw: shim::PassContext) -> 
         context.error(&message);
         Change::ControlFlow
     })
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wavelift_run_module_pass(module: LLVMModuleRef, machine: LLVMTargetMachineRef) {
+    let Some(pass) = plugin().module_pass() else { return };
+    let message = match catch_unwind(|| pass(&mut ModuleContext { module, machine })) {
+        Ok(Ok(())) => return,
+        Ok(Err(error)) => format!("wavelift: {error:#}"),
+        // The panic has printed its cause.
+        Err(_) => "wavelift: internal error in a pass over the module".into(),
+    };
+    // SAFETY: the string outlives the call.
+    unsafe { shim::wavelift_fatal_error(Text::of(&message)) }
 }
 
 /// Words a pass's error or panic for the user.

@@ -159,6 +159,11 @@ impl<'ir> Function<'ir> {
         self.0.get_enum_attribute(AttributeLoc::Function, attribute_kind(name)).is_some()
     }
 
+    pub fn add_flag(self, name: &str) {
+        let flag = self.module().context().create_enum_attribute(attribute_kind(name), 0);
+        self.0.add_attribute(AttributeLoc::Function, flag);
+    }
+
     pub fn remove_flag(self, name: &str) {
         self.0.remove_enum_attribute(AttributeLoc::Function, attribute_kind(name));
     }

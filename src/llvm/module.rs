@@ -2,7 +2,7 @@
 //!
 //! inkwell panics on a null operand of metadata, so llvm-sys reads those.
 
-use super::{Borrow, PassContext, Type, Value, Weak, shim};
+use super::{Borrow, Function, PassContext, Type, Value, Weak, shim};
 use inkwell::module::Linkage;
 use inkwell::values::{ArrayValue, AsValueRef, GlobalValue, MetadataValue, UnnamedAddress};
 use llvm_sys::core::{LLVMGetMDNodeOperands, LLVMMetadataAsValue};
@@ -48,6 +48,18 @@ impl<'ir> Module<'ir> {
 
     pub fn global_variable(self, name: &str) -> Option<Value<'ir>> {
         self.typed().get_global(name).map(Value::of)
+    }
+
+    pub fn function(self, name: &str) -> Option<Function<'ir>> {
+        self.typed().get_function(name).map(Function)
+    }
+
+    pub fn functions(self) -> impl Iterator<Item = Function<'ir>> {
+        successors(self.typed().get_first_function(), |at| at.get_next_function()).map(Function)
+    }
+
+    pub fn global_variables(self) -> impl Iterator<Item = Value<'ir>> {
+        successors(self.typed().get_first_global(), |at| at.get_next_global()).map(Value::of)
     }
 
     /// Adds a variable that only this module sees, and that nothing writes if `is_constant`.

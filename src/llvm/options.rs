@@ -13,6 +13,8 @@ pub struct Number(&'static str);
 pub struct Word(&'static str);
 
 pub const GOAL: Word = Word("wavelift-goal");
+pub const LAUNCHES: Word = Word("wavelift-launches");
+pub const FIND_LAUNCHES: Word = Word("wavelift-find-launches");
 pub static TRIAL_CODEGEN: Switch = Switch::new("wavelift-trial-codegen");
 pub static MARK_REWRITES: Switch = Switch::new("wavelift-mark-rewrites");
 pub static CHECK_PLANS: Switch = Switch::new("wavelift-check-plans");

@@ -2,6 +2,7 @@
 //!
 //! inkwell keeps its handler of diagnostics private, so llvm-sys sets ours.
 
+use super::context::PassState;
 use super::{Function, PassContext, Value, shim};
 use anyhow::{Result, anyhow, ensure};
 use inkwell::context::Context;
@@ -46,7 +47,8 @@ impl<'original> Sandbox<'original> {
         // SAFETY: the values are globals of one module, and the first is a function.
         let function = unsafe { shim::wavelift_copy_definitions(kept.as_mut_ptr(), kept.len()) };
         let raw = shim::PassContext { function, ..original.raw };
-        Some(Sandbox(PassContext { raw, state: Default::default() }, PhantomData))
+        let state = PassState { is_copy: true, ..PassState::default() }.into();
+        Some(Sandbox(PassContext { raw, state }, PhantomData))
     }
 
     /// The assembly of the copy, after the module passes in `pipeline`.

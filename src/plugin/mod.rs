@@ -4,6 +4,7 @@ mod passes;
 mod pipeline;
 mod upstream;
 
+use crate::launches;
 use crate::llvm::{self, Machine, PipelinePoint};
 use passes::Pass;
 
@@ -24,6 +25,10 @@ impl llvm::Plugin for Wavelift {
 
     fn passes_at(&self, point: PipelinePoint, speed_level: u32) -> &'static str {
         pipeline::passes_at(point, speed_level)
+    }
+
+    fn module_pass(&self) -> Option<llvm::ModulePass> {
+        llvm::options::FIND_LAUNCHES.given().map(|_| launches::find as _)
     }
 }
 

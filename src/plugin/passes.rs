@@ -3,7 +3,7 @@
 use super::{pipeline, upstream};
 use crate::config::{self, Config, Scope, opt_out};
 use crate::llvm::{self, Change, PassContext, options};
-use crate::{promote, shield, uniform_combine};
+use crate::{launches, promote, shield, uniform_combine};
 use anyhow::{Context, Result, ensure};
 use std::ffi::CStr;
 
@@ -65,18 +65,19 @@ impl llvm::Pass for Pass {
                 Ok(if is_wanted { uniform_combine::run(context) } else { Change::None })
             }
             Pass::Promote(scope) => {
-                let config = Config::read(context, scope, parameters)?;
+                let mut config = Config::read(context, scope, parameters)?;
                 if config.checks_plans {
                     machine.check_feature_names()?;
                 }
                 if opt_out::is_users(context, function) {
                     return Ok(Change::None);
                 }
+                let bounded = launches::settle_bound(context, &mut config)?;
                 let change = promote::run(context, &config)?;
                 if change != Change::None {
                     opt_out::note_promotion(context.function());
                 }
-                Ok(change)
+                Ok(change.max(bounded))
             }
         }
     }

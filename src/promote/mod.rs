@@ -10,6 +10,7 @@ mod analysis;
 mod estimate;
 mod object;
 mod prepare;
+pub mod preview;
 mod remarks;
 mod rewrite;
 mod trial;

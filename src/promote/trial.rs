@@ -78,12 +78,17 @@ fn compile(
     }
     estimate.problem = problem.clone();
     rewrite::build(&copy, config, estimate, plan)?.finish(&mut copy);
+    Ok(measure(&copy))
+}
+
+/// The machine code of a promoted copy.
+pub fn measure(copy: &Sandbox) -> Option<Kernel> {
     for function in CallGraph::of(copy.function()).callees.into_iter().chain([copy.function()]) {
-        opt_out::disable_upstream(&copy, function);
+        opt_out::disable_upstream(copy, function);
     }
     let assembly = copy.compile(REST_OF_PIPELINE).ok();
     let kernels = assembly.and_then(|text| wavelift_cost::analyse(&text, &Counts::new()).ok());
-    Ok(kernels.and_then(|kernels| kernels.into_iter().next()))
+    kernels.and_then(|kernels| kernels.into_iter().next())
 }
 
 /// At every size of launch. A trial can always fall back on the yardstick, so it never accepts more

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
@@ -123,10 +123,6 @@ impl Job<'_> {
         command
     }
 
-    fn time_limit(&self) -> Duration {
-        Duration::from_secs(self.options.time_limit.get().into())
-    }
-
     fn command(&self, invocation: &Invocation, output: &str) -> Command {
         let mut command = self.start(self.compiler());
         command.args(&invocation.arguments).arg("-o").arg(self.path(output));
@@ -167,12 +163,8 @@ impl Job<'_> {
         // Files of an earlier run must not pass for this one's.
         let kept = ["json", "s", "o", "yaml", "blocks"].map(|extension| self.path(extension));
         kept.iter().filter(|path| path.exists()).try_for_each(fs::remove_file)?;
-        build.outcome = process::run(&mut command, &self.path("log"), self.time_limit())?;
-        if build.outcome.message.contains("undeclared identifier '__AMDGCN_WAVEFRONT_SIZE'") {
-            build
-                .notes
-                .push("these HIP headers need flags: see Debian's HIP in docs/builds.md".into());
-        }
+        build.outcome = process::run(&mut command, &self.path("log"), self.options.limits.time())?;
+        build.notes.extend(build.outcome.hint().map(String::from));
         if build.outcome.status == Status::Ok {
             self.assemble(invocation)?;
         }
@@ -208,11 +200,14 @@ impl Job<'_> {
         }
         command.arg(self.path("s")).arg("-o").arg(self.path("o"));
         let log = self.path("as.log");
-        if process::run(&mut command, &log, self.time_limit())?.status != Status::Ok {
+        if process::run(&mut command, &log, self.options.limits.time())?.status != Status::Ok {
             // LLVM cannot read back all that it prints: a kernel's name that needs quotes, for one.
             let mut command = self.command(invocation, "o");
-            let outcome =
-                process::run(command.args(["-Xclang", "-emit-obj"]), &log, self.time_limit())?;
+            let outcome = process::run(
+                command.args(["-Xclang", "-emit-obj"]),
+                &log,
+                self.options.limits.time(),
+            )?;
             ensure!(
                 outcome.status == Status::Ok,
                 "cannot make a code object:\n{}",

@@ -42,7 +42,7 @@ pub fn promotion(compiler: &Compiler, plugin: &PluginFile) -> Result<Result<()>>
     command.args([TARGET, PROCESSOR, "-nogpulib", "-cl-no-stdinc", "-O2", "-S", "-xcl"]);
     command.args(["-fno-crash-diagnostics", "-foptimization-record-passes=^wavelift"]);
     command.arg(format!("-foptimization-record-file={}", file("check.yaml").display()));
-    command.args(plugin.flags(&["-wavelift-goal=no-scratch"]));
+    command.args(plugin.flags(&["-wavelift-goal=no-scratch".into()]));
     command.arg(file("check.cl")).arg("-o").arg(file("check.s"));
     let outcome = process::run(&mut command, &file("check.log"), TIME_LIMIT)?;
 

@@ -82,7 +82,10 @@ fn row(id: usize, unit: &Unit, kernel: &Kernel, axis: &Axis) -> Value {
         let callee = (remark.function != kernel.name).then(|| text::demangled(&remark.function));
         context! { callee, ..Value::from_serialize(remark) }
     });
+    // The remarks are shown anyway.
+    let is_new = |cause: &&String| kernel.remarks.iter().all(|r| !cause.ends_with(&r.message));
     context! {
+        causes => kernel.scratch_causes.iter().filter(is_new).collect::<Vec<_>>(),
         id,
         bar,
         name => text::printable(&kernel.demangled),

@@ -18,16 +18,38 @@ pub fn bare_processor(mcpu: &str) -> &str {
     mcpu.split_once(':').map_or(mcpu, |(processor, _)| processor)
 }
 
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    Compare {
+        mcpu: &'a str,
+    },
+    /// Any C++ file may launch a kernel, so it is HIP unless its name says otherwise.
+    Launches,
+}
+
 /// The flags after `--`, and the language that their last `-x` names.
 fn common_flags(
     words: &[String],
-    mcpu: &str,
+    purpose: Purpose,
     here: &Path,
 ) -> Result<(Vec<OsString>, Option<Language>)> {
     let mut expander = Expander::new(here);
     let flags = flags::parse(expander.response_files(words.iter().map(OsString::from).collect()));
     let mut flags = expander.config_files(flags, None);
-    for flag in &flags {
+    match purpose {
+        Purpose::Compare { mcpu } => check_comparable(&flags, mcpu, here)?,
+        Purpose::Launches => plugin::remove(&mut flags, here),
+    }
+    let named = |name: String| {
+        Language::named(&name).with_context(|| format!("`-x {name}` is not cl, clcpp, hip or ir"))
+    };
+    let language = flags.iter().rev().find_map(Flag::language).filter(|name| name != "none");
+    flags.retain(|flag| flag.language().is_none());
+    Ok((flags.into_iter().flat_map(Flag::into_words).collect(), language.map(named).transpose()?))
+}
+
+fn check_comparable(flags: &[Flag], mcpu: &str, here: &Path) -> Result<()> {
+    for flag in flags {
         let text = flag.text();
         let processor = flag.value_of("-mcpu").or(flag.value_of("--offload-arch"));
         let is_same =
@@ -38,21 +60,20 @@ fn common_flags(
             "`{text}` would load the plugin on stock's side too. Name the plugin with --plugin."
         );
     }
-    let named = |name: String| {
-        Language::named(&name).with_context(|| format!("`-x {name}` is not cl, clcpp, hip or ir"))
-    };
-    let language = flags.iter().rev().find_map(Flag::language).filter(|name| name != "none");
-    flags.retain(|flag| flag.language().is_none());
-    Ok((flags.into_iter().flat_map(Flag::into_words).collect(), language.map(named).transpose()?))
+    Ok(())
 }
 
-pub fn collect(paths: &[PathBuf], clang_flags: &[String], mcpu: &str) -> Result<Inputs> {
+pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> Result<Inputs> {
     let here = std::env::current_dir()?;
-    let (flags, forced) = common_flags(clang_flags, mcpu, &here)?;
+    let (flags, forced) = common_flags(clang_flags, purpose, &here)?;
     let source = |file: &Path| {
-        let language = match Language::of_file(file) {
-            Some(Language::Ir) => Language::Ir,
-            by_name => forced.or(by_name)?,
+        let is_cpp = is_plain_source(file) && file.extension().is_some_and(|e| e != "c");
+        let language = match (Language::of_file(file), purpose) {
+            (Some(Language::Ir), _) => Language::Ir,
+            (by_name, Purpose::Compare { .. }) => forced.or(by_name)?,
+            (by_name, Purpose::Launches) => {
+                by_name.or(forced).or(is_cpp.then_some(Language::Hip))?
+            }
         };
         let name = file.display().to_string();
         Some(Source {
@@ -128,8 +149,12 @@ mod tests {
     #[test]
     fn the_last_language_wins_and_forwarded_flags_stay() {
         let words = ["-xc", "-DA", "-x", "hip", "-mllvm", "-x86-asm-syntax=intel"];
-        let (flags, language) =
-            common_flags(&words.map(String::from), "gfx942", Path::new("/")).unwrap();
+        let (flags, language) = common_flags(
+            &words.map(String::from),
+            Purpose::Compare { mcpu: "gfx942" },
+            Path::new("/"),
+        )
+        .unwrap();
         assert_eq!(language, Some(Language::Hip));
         assert_eq!(flags, ["-DA", "-mllvm", "-x86-asm-syntax=intel"]);
     }

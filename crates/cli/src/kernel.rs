@@ -1,6 +1,7 @@
 //! One kernel, with stock LLVM and with the plugin.
 
 use serde::Serialize;
+use wavelift_model::launches::Index;
 use wavelift_model::{Lanes, Regression};
 
 use crate::build::Build;
@@ -8,8 +9,8 @@ use crate::code_object::Figures;
 use crate::options::Options;
 use crate::remarks::Remark;
 use crate::sizes::{self, SizeSource};
-use crate::text;
 use crate::verdict::{self, Judge, Verdict};
+use crate::{scratch, text};
 
 #[derive(Serialize)]
 pub struct Kernel {
@@ -30,6 +31,7 @@ pub struct Kernel {
     pub regressions: Vec<Regression>,
     /// Those of the kernel and of the functions that it calls.
     pub remarks: Vec<Remark>,
+    pub scratch_causes: Vec<String>,
 }
 
 type Side = (wavelift_cost::Kernel, Figures);
@@ -40,7 +42,13 @@ pub fn find<'a>(build: &'a Build, name: &str) -> Option<&'a Side> {
 
 impl Kernel {
     /// At least one of the builds must have the kernel.
-    pub fn new(name: &str, stock: &Build, wavelift: &Build, options: &Options) -> Self {
+    pub fn new(
+        name: &str,
+        stock: &Build,
+        wavelift: &Build,
+        options: &Options,
+        listed: &Index,
+    ) -> Self {
         let (before, after) = (find(stock, name), find(wavelift, name));
         let (kernel, figures) = after.or(before).expect("a kernel of either build");
         let processor = kernel.residency.processor;
@@ -60,7 +68,8 @@ impl Kernel {
             };
             outcomes(*size).map(harm)
         };
-        let (sizes, group_size_source) = sizes::of(processor, figures, options.group_size);
+        let listed = listed.sizes(name, &text::full_signature(name));
+        let (sizes, group_size_source) = sizes::of(processor, figures, listed, options.group_size);
         let size = (sizes
             .into_iter()
             .reduce(|worst, size| if harm(&size) > harm(&worst) { size } else { worst }))
@@ -79,6 +88,10 @@ impl Kernel {
         };
         let functions = after.map_or(&[][..], |(kernel, _)| &kernel.functions);
         let is_reached = |remark: &&Remark| functions.iter().any(|f| f.name == remark.function);
+        let remarks: Vec<_> = wavelift.remarks.iter().filter(is_reached).cloned().collect();
+        let collected = (!options.no_remarks).then_some(&remarks[..]);
+        let scratch_causes =
+            after.map(|(_, ours)| scratch::causes(ours, functions.len() > 1, collected));
         Self {
             name: name.to_owned(),
             demangled: text::demangled(name),
@@ -95,7 +108,8 @@ impl Kernel {
             group_size_source,
             verdict,
             regressions,
-            remarks: wavelift.remarks.iter().filter(is_reached).cloned().collect(),
+            remarks,
+            scratch_causes: scratch_causes.unwrap_or_default(),
         }
     }
 }

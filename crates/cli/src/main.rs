@@ -19,13 +19,16 @@ mod interrupt;
 mod invocation;
 mod kernel;
 mod language;
+mod launches;
 mod llvm_build;
 mod options;
 mod output;
+mod parallel;
 mod plugin_file;
 mod process;
 mod remarks;
 mod report;
+mod scratch;
 mod sizes;
 mod source;
 mod table;
@@ -41,11 +44,12 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use compiler::Compiler;
-use options::{Action, Arguments, Options, Tools};
+use options::{Action, Arguments, LaunchOptions, Options, Tools};
 use plugin_file::PluginFile;
 
 const REGRESSION: u8 = 1;
 const PLUGIN_FAILS: u8 = 1;
+const FILE_IS_STALE: u8 = 1;
 /// The status that clap gives to bad arguments.
 const CANNOT_RUN: u8 = 2;
 const FILE_FAILED: u8 = 3;
@@ -54,6 +58,7 @@ fn main() -> ExitCode {
     let status = match Arguments::parse().action {
         Action::Compare(options) => run_compare(&options),
         Action::Check(tools) => run_check(&tools),
+        Action::Launches(options) => run_launches(&options),
     };
     status.unwrap_or_else(|error| {
         output::say(&format!("error: {error:#}"));
@@ -76,6 +81,14 @@ fn run_check(tools: &Tools) -> Result<ExitCode> {
     let (path, program) = (plugin.path.display(), compiler.program.display());
     output::print(&format!("{path} works in {program} ({})\n", compiler.build))?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn run_launches(options: &LaunchOptions) -> Result<ExitCode> {
+    Ok(match launches::run(options)? {
+        launches::Ending::Done => ExitCode::SUCCESS,
+        launches::Ending::Stale => ExitCode::from(FILE_IS_STALE),
+        launches::Ending::SourceFailed => ExitCode::from(FILE_FAILED),
+    })
 }
 
 fn run_compare(options: &Options) -> Result<ExitCode> {

@@ -1,8 +1,10 @@
 //! The command line.
 
+use std::io;
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::path::PathBuf;
+use std::path::{self, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
@@ -27,6 +29,50 @@ pub enum Action {
     #[command(after_help = "Exit status: 0 if the plugin works, 1 if it does not, \
         2 if the plugin or the compiler is missing.")]
     Check(Tools),
+    /// Find the work-group sizes with which HIP kernels are launched
+    #[command(
+        after_help = "A launch larger than its kernel's bound fails at run time, so name every \
+        source\nthat launches a kernel, and run --check when they change.\n\n\
+        Exit status: 0 on success, 1 if --check finds a difference,\n\
+        2 if an input or the file cannot be used, 3 if a source did not compile."
+    )]
+    Launches(LaunchOptions),
+}
+
+#[derive(Args)]
+pub struct LaunchOptions {
+    /// HIP sources, directories of them, a compile_commands.json, or rocprof's kernel traces (.csv)
+    #[arg(value_name = "INPUT", required = true)]
+    pub inputs: Vec<PathBuf>,
+    /// Write the sizes here. Those that the file has from a trace or from you are kept.
+    #[arg(long, short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write nothing, and exit with status 1 if the inputs do not agree with this file
+    #[arg(long, value_name = "FILE", conflicts_with = "output")]
+    pub check: Option<PathBuf>,
+    #[command(flatten)]
+    pub limits: Limits,
+    #[command(flatten)]
+    pub tools: Tools,
+    /// Flags for each source, as in your build
+    #[arg(last = true, value_name = "CLANG_FLAGS")]
+    pub clang_flags: Vec<String>,
+}
+
+#[derive(Args)]
+pub struct Limits {
+    /// Compilers to run at once [default: the number of processors]
+    #[arg(long, short, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Stop a compiler that runs for longer
+    #[arg(long, value_name = "SECONDS", default_value = "600")]
+    time_limit: NonZeroU32,
+}
+
+impl Limits {
+    pub fn time(&self) -> Duration {
+        Duration::from_secs(self.time_limit.get().into())
+    }
 }
 
 #[derive(Args)]
@@ -67,6 +113,9 @@ pub struct Options {
     /// size or bound; without one, the worst from 64 to 1024]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1024))]
     pub group_size: Option<u32>,
+    /// Give the plugin this file from `wavelift launches`, and judge its kernels at its sizes
+    #[arg(long, value_name = "FILE")]
+    pub launches: Option<PathBuf>,
     /// The change of modelled time that counts as none
     #[arg(long, value_name = "PERCENT", default_value = "5", allow_negative_numbers = true)]
     pub tolerance: Percent,
@@ -83,12 +132,8 @@ pub struct Options {
     /// Take stock's results from the --keep directory if file and flags are the same
     #[arg(long, requires = "keep")]
     pub reuse_stock: bool,
-    /// Compilers to run at once [default: the number of processors]
-    #[arg(long, short, value_name = "N")]
-    pub jobs: Option<NonZeroUsize>,
-    /// Stop a compiler that runs for longer
-    #[arg(long, value_name = "SECONDS", default_value = "600")]
-    pub time_limit: NonZeroU32,
+    #[command(flatten)]
+    pub limits: Limits,
     #[command(flatten)]
     pub tools: Tools,
 
@@ -132,9 +177,12 @@ impl Serialize for Percent {
 }
 
 impl Options {
-    pub fn plugin_options(&self) -> Vec<&'static str> {
+    pub fn plugin_options(&self) -> io::Result<Vec<String>> {
         let goal = (self.goal == Goal::NoScratch).then_some("-wavelift-goal=no-scratch");
         let trial = self.trial_codegen.then_some("-wavelift-trial-codegen");
-        goal.into_iter().chain(trial).collect()
+        // Compilers run in their entries' directories.
+        let launches = self.launches.as_ref().map(path::absolute).transpose()?;
+        let launches = launches.map(|file| format!("-wavelift-launches={}", file.display()));
+        Ok(goal.into_iter().chain(trial).map(String::from).chain(launches).collect())
     }
 }

@@ -30,7 +30,7 @@ impl PluginFile {
     }
 
     /// Loads the plugin and sets its `options`, in the form that does not reach a linker.
-    pub fn flags(&self, options: &[&str]) -> Vec<String> {
+    pub fn flags(&self, options: &[String]) -> Vec<String> {
         let mut flags = vec![format!("-fpass-plugin={}", self.path.display())];
         if !options.is_empty() {
             // Before LLVM 22, clang reads the options before it loads pass plugins.

@@ -37,6 +37,14 @@ pub struct Outcome {
     pub cpu_seconds: f64,
 }
 
+impl Outcome {
+    /// The cure for a known failure.
+    pub fn hint(&self) -> Option<&'static str> {
+        (self.message.contains("undeclared identifier '__AMDGCN_WAVEFRONT_SIZE'"))
+            .then_some("these HIP headers need flags: see Debian's HIP in docs/builds.md")
+    }
+}
+
 /// Runs `command` to its end, and says whether that came from `limit`. A signal is an error.
 fn supervise(command: &mut Command, limit: Duration) -> Result<(ResUse, bool)> {
     interrupt::check()?;

@@ -10,10 +10,12 @@ use crate::kernel::{Kernel, find};
 use crate::options::{Options, Percent};
 use crate::process::Status;
 use crate::remarks::Remark;
+use crate::sizes::SizeSource;
 use crate::text;
 use crate::toolchain::Toolchain;
 use crate::verdict::{self, Verdict};
 use wavelift_model::Goal;
+use wavelift_model::launches::Index;
 
 const PIN_NOTE: &str = "a pin can keep its variable in scratch under stock LLVM, which flatters \
                         the plugin; compare without the pins too";
@@ -71,18 +73,25 @@ pub struct Totals {
 }
 
 impl Unit {
-    pub fn new(name: String, stock: Build, wavelift: Build, options: &Options) -> Self {
+    pub fn new(
+        name: String,
+        stock: Build,
+        wavelift: Build,
+        options: &Options,
+        listed: &Index,
+    ) -> Self {
         let only_ours = wavelift.kernels.iter().filter(|ours| find(&stock, &ours.0.name).is_none());
         let names = stock.kernels.iter().chain(only_ours).map(|(kernel, _)| &kernel.name);
         let mut kernels: Vec<_> =
-            names.map(|name| Kernel::new(name, &stock, &wavelift, options)).collect();
+            names.map(|name| Kernel::new(name, &stock, &wavelift, options, listed)).collect();
         tell_overloads_apart(&mut kernels);
         let mut notes = stock.notes.clone();
         notes.extend(wavelift.notes.iter().filter(|note| !stock.notes.contains(note)).cloned());
         if wavelift.remarks.iter().any(Remark::tells_of_a_pin) {
             notes.push(PIN_NOTE.into());
         }
-        if options.group_size.is_some_and(|size| kernels.iter().any(|k| k.group_size != size)) {
+        let mut unlisted = kernels.iter().filter(|k| k.group_size_source != SizeSource::Launches);
+        if options.group_size.is_some_and(|size| unlisted.any(|k| k.group_size != size)) {
             notes.push(
                 "a kernel that cannot be launched at --group-size is judged at its own size".into(),
             );

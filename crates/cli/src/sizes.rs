@@ -1,5 +1,7 @@
 //! The sizes of work-group at which a kernel is judged.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 use wavelift_model::{Attributes, Lanes, Processor, Target};
 
@@ -10,16 +12,25 @@ use crate::code_object::Figures;
 #[serde(rename_all = "kebab-case")]
 pub enum SizeSource {
     Given,
+    Launches,
     Required,
     Bound,
     /// It has no bound, so every size was tried.
     Worst,
 }
 
-/// A given size counts only if the kernel can be launched with it.
-pub fn of(processor: Processor, kernel: &Figures, given: Option<u32>) -> (Vec<Lanes>, SizeSource) {
+/// A size that is listed in the launches file, or given, counts only if the kernel can be launched
+/// with it.
+pub fn of(
+    processor: Processor,
+    kernel: &Figures,
+    mut listed: BTreeSet<Lanes>,
+    given: Option<u32>,
+) -> (Vec<Lanes>, SizeSource) {
+    listed.retain(|size| size.0 <= kernel.bound);
     let source = match (kernel.required_size, given) {
         (Some(_), _) => SizeSource::Required,
+        (None, _) if !listed.is_empty() => return (Vec::from_iter(listed), SizeSource::Launches),
         (None, Some(size)) if size <= kernel.bound => {
             return (vec![Lanes(size)], SizeSource::Given);
         }

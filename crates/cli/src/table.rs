@@ -9,6 +9,7 @@ use crate::verdict::Verdict;
 use crate::view;
 
 const NAME_WIDTH: usize = 40;
+const MOST_CAUSES: usize = 4;
 
 pub fn render(report: &Report) -> String {
     let mut parts = vec![format!("stock LLVM → wavelift ({})", printable(&view::settings(report)))];
@@ -19,13 +20,18 @@ pub fn render(report: &Report) -> String {
     if report.summary.compared > 0 {
         parts.extend([totals(report), ranking(report)]);
     }
+    parts.push(scratch(report));
     parts.push(conclusion(report));
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n"
 }
 
 /// A table without borders, whose columns in `numeric` are set to the right.
-fn layout(header: Vec<&str>, rows: Vec<Vec<String>>, numeric: std::ops::Range<usize>) -> String {
+pub fn layout(
+    header: Vec<&str>,
+    rows: Vec<Vec<String>>,
+    numeric: std::ops::Range<usize>,
+) -> String {
     let mut table = Table::new();
     table.load_preset(presets::NOTHING).set_style(TableComponent::HeaderLines, '─');
     table
@@ -41,7 +47,7 @@ fn layout(header: Vec<&str>, rows: Vec<Vec<String>>, numeric: std::ops::Range<us
     table.trim_fmt()
 }
 
-fn name(text: &str) -> String {
+pub fn name(text: &str) -> String {
     shortened(&printable(text), NAME_WIDTH)
 }
 
@@ -95,6 +101,28 @@ fn ranking(report: &Report) -> String {
         true => String::new(),
         false => layout(vec!["worst first", "file", "est. time", "verdict"], rows, 2..3),
     }
+}
+
+fn scratch(report: &Report) -> String {
+    let mut lines = Vec::new();
+    for unit in &report.units {
+        for kernel in unit.kernels.iter().filter(|kernel| !kernel.scratch_causes.is_empty()) {
+            let causes = &kernel.scratch_causes;
+            lines.push(format!(
+                "{} in {} keeps scratch:",
+                name(&kernel.demangled),
+                name(&unit.name)
+            ));
+            lines.extend(causes.iter().take(MOST_CAUSES).map(|c| format!("  {}", printable(c))));
+            if causes.len() > MOST_CAUSES {
+                lines.push(format!(
+                    "  and {} more, in --html and --json",
+                    causes.len() - MOST_CAUSES
+                ));
+            }
+        }
+    }
+    lines.join("\n")
 }
 
 fn conclusion(report: &Report) -> String {

@@ -11,6 +11,20 @@ pub fn signature(symbol: &str) -> String {
     demangled_as(symbol, DemangleOptions::new().no_return_type())
 }
 
+/// With the return type of a template, as LLVM and the profilers show it.
+pub fn full_signature(symbol: &str) -> String {
+    demangled_as(symbol, DemangleOptions::new())
+}
+
+/// A demangled name up to its parameters or its template's arguments.
+pub fn without_arguments(name: &str) -> &str {
+    let scope = "(anonymous namespace)";
+    let start = name.find(scope).filter(|&at| !name[..at].contains(['<', '(']));
+    let start = start.map_or(0, |at| at + scope.len());
+    let name = &name[..name[start..].find(['<', '(']).map_or(name.len(), |at| start + at)];
+    name.strip_prefix("void ").unwrap_or(name)
+}
+
 fn demangled_as(symbol: &str, options: DemangleOptions) -> String {
     // Without the prefix, a kernel named `f` would be read as the type `float`.
     let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();

@@ -27,7 +27,7 @@ impl Toolchain {
         if plugin.built_for.as_ref().is_some_and(|build| !build.is_same_as(&compiler.build)) {
             check::promotion(&compiler, &plugin)??;
         }
-        let plugin_flags = plugin.flags(&options.plugin_options());
+        let plugin_flags = plugin.flags(&options.plugin_options()?);
         let toolchain = Self { version: compiler.build.version.clone(), compiler, plugin_flags };
 
         // One message now is better than the same one for each file.

@@ -4,6 +4,7 @@
 
 mod goal;
 mod isa;
+pub mod launches;
 pub mod pressure;
 pub mod prices;
 mod processor;

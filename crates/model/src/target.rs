@@ -19,6 +19,8 @@ pub struct Attributes {
     pub least_group_size: Option<Lanes>,
     pub most_group_size: Option<Lanes>,
     pub required_group_size: Option<Lanes>,
+    /// By the launches file.
+    pub smallest_launch: Option<Lanes>,
     pub min_waves: Option<Waves>,
     pub max_waves: Option<Waves>,
     pub requested_registers: Option<Registers>,
@@ -44,14 +46,16 @@ pub struct Target {
 impl Target {
     pub fn new(mut processor: Processor, attributes: Attributes) -> Target {
         let declared_group_size = attributes.most_group_size.unwrap_or(UNBOUNDED_GROUP);
-        let (least_group_size, group_size) = match attributes.required_group_size {
-            Some(size) => (size, size),
-            None if declared_group_size == UNBOUNDED_GROUP => {
-                let least = attributes.least_group_size.unwrap_or_default();
-                (least.max(SMALLEST_LIKELY_GROUP), declared_group_size)
-            }
-            None => (declared_group_size, declared_group_size),
-        };
+        let (least_group_size, group_size) =
+            match (attributes.required_group_size, attributes.smallest_launch) {
+                (Some(size), _) => (size, size),
+                (None, Some(least)) => (least.min(declared_group_size), declared_group_size),
+                (None, None) if declared_group_size == UNBOUNDED_GROUP => {
+                    let least = attributes.least_group_size.unwrap_or_default();
+                    (least.max(SMALLEST_LIKELY_GROUP), declared_group_size)
+                }
+                (None, None) => (declared_group_size, declared_group_size),
+            };
         let most_waves = processor.most_waves();
         let min_waves = attributes.min_waves.unwrap_or(Waves(1)).min(most_waves);
 

@@ -8,7 +8,8 @@
 // CHECK-NEXT: worse {{.*}} +{{[0-9]+}}% hurt: slower, new scratch
 // CHECK-NEXT: better {{.*}} -{{[0-9]+}}% helped
 // CHECK-EMPTY:
-// CHECK-NEXT: 3 kernels compared: 1 helped, 1 hurt, 1 unchanged; 1 freed of scratch.
+// CHECK-NEXT: worse in {{.*}} keeps scratch:
+// CHECK:      3 kernels compared: 1 helped, 1 hurt, 1 unchanged; 1 freed of scratch.
 // CHECK:      exit status [[STATUS]]
 
 #ifdef SECOND_SIDE

@@ -1,0 +1,58 @@
+//! `--check`: holds a file against the inputs.
+
+use wavelift_model::launches::{Entry, File, Origin, Shape};
+
+use super::kernels::{Kernel, Kernels, shown, sizes};
+use super::merge;
+
+/// One for each kernel that has any.
+pub fn differences(file: &File, kernels: &Kernels) -> Vec<String> {
+    let mut unmatched = file.kernels.clone();
+    let mut found = Vec::new();
+    for (symbol, kernel) in &kernels.all {
+        let entry = merge::key(file, symbol, kernel).map(|key| {
+            unmatched.remove(key);
+            &file.kernels[key]
+        });
+        let difference = match entry {
+            Some(entry) => difference(entry, kernel, kernels.has_sources),
+            None => (kernel.is_proved()).then(|| {
+                format!("it is launched with {}, but is not listed", sizes(&kernel.constant))
+            }),
+        };
+        found.extend(difference.map(|difference| format!("{}: {difference}", kernel.signature)));
+    }
+    for (symbol, entry) in unmatched {
+        if kernels.has_sources && needs_proof(&entry) {
+            let name = entry.name.unwrap_or(symbol);
+            found.push(format!("{name}: it is listed, but no source defines it"));
+        }
+    }
+    found
+}
+
+fn needs_proof(entry: &Entry) -> bool {
+    matches!(entry.origin, None | Some(Origin::Proved)) && !entry.group_sizes.is_empty()
+}
+
+fn difference(entry: &Entry, kernel: &Kernel, has_sources: bool) -> Option<String> {
+    let bound = entry.group_sizes.iter().copied().map(Shape::lanes).max()?;
+    if let Some(larger) = kernel.shapes().into_iter().find(|shape| shape.lanes() > bound) {
+        return Some(format!(
+            "it is launched with {larger}, past the file's bound of {bound}, which would fail at run time"
+        ));
+    }
+    if !has_sources || !needs_proof(entry) {
+        return None;
+    }
+    let listed = sizes(&entry.group_sizes);
+    match kernel.obstacle() {
+        Some((reason, place)) => Some(format!(
+            "it is listed with {listed}, but {reason}{}; to vouch for that, set its \"origin\" to \"manual\"",
+            place.map(|place| format!(" (at {})", shown(place))).unwrap_or_default()
+        )),
+        None => (kernel.constant != entry.group_sizes).then(|| {
+            format!("it is launched with {}, but listed with {listed}", sizes(&kernel.constant))
+        }),
+    }
+}

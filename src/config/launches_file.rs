@@ -1,0 +1,33 @@
+//! Looks kernels up in the file that `-wavelift-launches` names.
+
+use crate::llvm::{Function, options};
+use anyhow::{Context, Result};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+use std::time::SystemTime;
+use wavelift_model::launches::{File, Index, Shape};
+
+/// A host that compiles many times may be given another file, or see this one change.
+static LAST_READ: Mutex<Option<((String, Option<SystemTime>), Index)>> = Mutex::new(None);
+
+/// Empty unless the function is a kernel that the file lists.
+pub fn shapes(function: Function) -> Result<BTreeSet<Shape>> {
+    let Some(path) = options::LAUNCHES.given() else { return Ok(BTreeSet::new()) };
+    let modified = Path::new(&path).metadata().and_then(|file| file.modified()).ok();
+    let identity = (path, modified);
+    let mut last = LAST_READ.lock().unwrap_or_else(PoisonError::into_inner);
+    let index = match &mut *last {
+        Some((known, index)) if *known == identity => index,
+        last => {
+            let path = &identity.0;
+            let file = File::read(path.as_ref())
+                .with_context(|| format!("cannot use the launches file '{path}'"))?;
+            &last.insert((identity, file.index())).1
+        }
+    };
+    Ok(match function.is_kernel() {
+        true => index.shapes(&function.name(), &function.source_name()),
+        false => BTreeSet::new(),
+    })
+}

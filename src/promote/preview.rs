@@ -1,0 +1,42 @@
+//! What a kernel would compile to, with its present bound or another.
+
+use super::analysis::{self, CallGraph};
+use super::{estimate, trial};
+use crate::config::{self, Config, Launch};
+use crate::llvm::{PassContext, Sandbox};
+use anyhow::Result;
+use wavelift_cost::Kernel;
+use wavelift_model::{Bytes, Lanes, pressure};
+
+/// `None` if the kernel cannot be compiled alone.
+pub fn compile(
+    context: &mut PassContext,
+    config: &Config,
+    bound: Option<Lanes>,
+) -> Result<Option<Kernel>> {
+    // A copy lacks the other kernels' variables, and so cannot tell.
+    let allows_lds = config.allows_lds && !estimate::is_lds_laid_out(context);
+    let Some(mut copy) = Sandbox::new(context, |kernel| CallGraph::of(kernel).definitions()) else {
+        return Ok(None);
+    };
+    bound.inspect(|&bound| config::set_bound(copy.function(), bound));
+    let config = Config { allows_lds, launch: Launch::of(&copy)?, ..config.clone() };
+    super::run(&mut copy, &config)?;
+    Ok(trial::measure(&copy))
+}
+
+pub fn has_objects(context: &PassContext) -> bool {
+    context.function().instructions().any(analysis::is_private_alloca)
+}
+
+/// Whether it needs so many of the registers that it may have, that only a compile can tell.
+pub fn may_spill(context: &PassContext, config: &Config) -> Result<bool> {
+    let problem = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO).problem;
+    let allowed = problem.target.registers_at(problem.target.min_waves);
+    Ok(pressure::likely_registers(problem.peak_pressure()) > allowed / 2)
+}
+
+/// Whether it calls a function of which a compile would not show the code.
+pub fn has_unknown_callee(context: &PassContext) -> bool {
+    CallGraph::of(context.function()).unknown_call.is_some()
+}
