@@ -8,6 +8,7 @@
 //! debug information, so llvm-sys makes those.
 
 use super::{Block, Function, IntPredicate, Module, Opcode, Type, Value, Weak, options, shim};
+use inkwell::attributes::AttributeLoc;
 use inkwell::builder::BuilderError;
 use inkwell::intrinsics::Intrinsic;
 use inkwell::types::BasicType;
@@ -430,6 +431,13 @@ impl<'ir> Builder<'ir> {
         self.built(self.inner.build_alloca(ty.basic(), name))
     }
 
+    /// An alloca of so many bytes.
+    pub fn buffer(&self, bytes: u32, alignment: u32) -> Value<'ir> {
+        let alloca = self.alloca(self.module.int(8).array(bytes), "");
+        alloca.instruction().set_alignment(alignment).expect("a power of two");
+        alloca
+    }
+
     /// `base + bytes`, which may leave the object.
     pub fn address(&self, base: Value<'ir>, bytes: Value<'ir>) -> Value<'ir> {
         self.indexed(base, bytes, 1)
@@ -511,6 +519,19 @@ impl<'ir> Builder<'ir> {
             intrinsic.get_declaration(&self.module.typed(), &overloads).expect("a declaration");
         let arguments: Vec<_> = arguments.iter().map(|argument| argument.basic().into()).collect();
         self.built(self.inner.build_call(callee, &arguments, ""))
+    }
+
+    /// A call by the callee's own convention.
+    pub fn call(&self, callee: Function<'ir>, arguments: &[Value<'ir>]) -> Value<'ir> {
+        assert!(callee.parameters().map(Value::ty).eq(arguments.iter().map(|a| a.ty())));
+        let typed: Vec<_> = arguments.iter().map(|argument| argument.basic().into()).collect();
+        let call = self.built(self.inner.build_call(callee.0, &typed, ""));
+        let site = call.call().expect("a call");
+        site.set_call_convention(callee.0.get_call_conventions());
+        for place in (0..arguments.len() as u32).map(AttributeLoc::Param) {
+            callee.0.attributes(place).into_iter().for_each(|a| site.add_attribute(place, a));
+        }
+        call
     }
 
     /// Tells LLVM that a load gives the same value whenever it runs.

@@ -12,6 +12,7 @@
 //! The wrappers work through inkwell where they can. Each file says why it calls llvm-sys if it does.
 #![allow(unsafe_code)]
 
+mod added;
 mod analyses;
 mod builder;
 mod compat;
@@ -36,6 +37,7 @@ mod typed;
 mod types;
 mod value;
 
+pub use added::Added;
 pub use analyses::{Bounds, Loop};
 pub use builder::Builder;
 pub use context::{Change, LaunchBounds, PassContext, PipelinePoint};

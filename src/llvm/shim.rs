@@ -208,6 +208,14 @@ unsafe extern "C" {
     pub fn wavelift_lower_object_size(call: ValueRef) -> ValueRef;
     pub fn wavelift_drop_droppable_uses(value: ValueRef);
     pub fn wavelift_inline_call(call: ValueRef) -> bool;
+    pub fn wavelift_add_function(
+        pass: &PassContext,
+        like: ValueRef,
+        signature: TypeRef,
+        name: Text,
+    ) -> ValueRef;
+    pub fn wavelift_has_call_graph(pass: &PassContext) -> bool;
+    pub fn wavelift_delete_function(pass: &PassContext, function: ValueRef);
     pub fn wavelift_copy_definitions(kept: *mut ValueRef, count: usize) -> ValueRef;
     pub fn wavelift_delete_copy(pass: &PassContext);
     pub fn wavelift_verbose_machine(pass: &PassContext) -> LLVMTargetMachineRef;

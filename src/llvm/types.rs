@@ -164,6 +164,15 @@ impl Module<'_> {
         Type::of(self.context().custom_width_int_type(bits).expect("a width that LLVM allows"))
     }
 
+    pub fn pointer(self, space: u32) -> Type {
+        Type::of(self.context().ptr_type(space.try_into().expect("an address space")))
+    }
+
+    pub fn structure(self, fields: &[Type]) -> Type {
+        let fields: Vec<_> = fields.iter().map(|field| field.basic()).collect();
+        Type::of(self.context().struct_type(&fields, false))
+    }
+
     pub fn bit_size(self, ty: Type) -> u64 {
         self.layout().get_bit_size(&ty)
     }

@@ -54,15 +54,26 @@ pub fn addresses<'ir>(function: Function<'ir>) -> FxHashSet<Value<'ir>> {
 }
 
 pub fn survey<'ir>(context: &'ir PassContext) -> Result<Survey<'ir>> {
+    survey_with(context, false)
+}
+
+/// As if no callee touched the objects that it is given, or kept their addresses. Every slot is a
+/// dword, so that two functions agree on them.
+pub fn survey_across_calls<'ir>(context: &'ir PassContext) -> Result<Survey<'ir>> {
+    survey_with(context, true)
+}
+
+fn survey_with<'ir>(context: &'ir PassContext, crosses_calls: bool) -> Result<Survey<'ir>> {
     let order = Order::of(context.function());
     let mut allocas = order.instructions.clone();
     allocas.retain(|&instruction| is_private_alloca(instruction));
     let webs = web::find(context, &order, &allocas)
         .with_context(|| format!("in function '{}'", context.function().source_name()))?;
 
-    let analyse = |web: &Web<'ir>| match web.refusals.first() {
+    let blocks = |refusal: &&Refusal| !crosses_calls || refusal.reason != Reason::PassedToCall;
+    let analyse = |web: &Web<'ir>| match web.refusals.iter().find(blocks) {
         Some(&refusal) => Err(refusal),
-        None => object(context, &order, web),
+        None => object(context, &order, web, crosses_calls),
     };
     let mut outcomes: Vec<Result<Object, Refusal>> = webs.iter().map(analyse).collect();
     refuse_long_copies(&mut outcomes, limits::growth(order.instructions.len()));
@@ -105,6 +116,7 @@ fn object<'ir>(
     context: &'ir PassContext,
     order: &Order<'ir>,
     web: &Web<'ir>,
+    crosses_calls: bool,
 ) -> Result<Object<'ir>, Refusal<'ir>> {
     let solved = Nodes::solve(context, order, &web.pointers)?;
     let observers = web.observers.iter().map(|&instruction| solved.observer(instruction));
@@ -112,10 +124,14 @@ fn object<'ir>(
     let accesses = (web.accesses.iter())
         .map(|&(instruction, operand)| accesses::describe(context, &solved, instruction, operand))
         .collect::<Result<_, _>>()?;
+    let mut calls: Vec<Value> = web.refusals.iter().map(|refusal| refusal.at).collect();
+    calls.dedup();
+    let arguments = calls.into_iter().flat_map(|call| solved.arguments(context, call)).collect();
     let mut object = Object {
         members: solved.members,
         nodes: solved.nodes,
         accesses,
+        arguments,
         observers,
         tests_alignment: web.tests_alignment,
         markers: web.markers.clone(),
@@ -125,7 +141,7 @@ fn object<'ir>(
         cell_bytes: 4,
     };
     partition::split(context.module(), &mut object)?;
-    pointer_slots::retype(context.module(), &mut object)?;
+    pointer_slots::retype(context.module(), &mut object, !crosses_calls)?;
     accesses::find_sharing(&mut object.accesses);
     tables::find(context.module(), &mut object);
     Ok(object)

@@ -4,7 +4,8 @@ use super::order::Order;
 use crate::llvm::{IntPredicate, Opcode, PassContext, Value, space};
 use crate::promote::object::offsets::{Offsets, UNBOUNDED};
 use crate::promote::object::{
-    Facts, Member, Node, NodeId, Observer, Origin, Reason, Refusal, Source, Step, Term, limits,
+    Argument, Facts, Member, Node, NodeId, Observer, Origin, Reason, Refusal, Source, Step, Term,
+    limits,
 };
 use index_vec::{IndexSlice, IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -184,6 +185,16 @@ impl<'ir> Nodes<'ir> {
             wraps: here.wraps && anywhere.wraps,
             ..anywhere
         }
+    }
+
+    /// The pointers of the web that a call is given.
+    pub fn arguments(&self, context: &PassContext, call: Value<'ir>) -> Vec<Argument<'ir>> {
+        let argument = |operand: u32| {
+            let node = *self.ids.get(&call.operand(operand))?;
+            let offsets = self.offsets_at(context, node, call);
+            Some(Argument { call, operand, facts: Facts { offsets, ..self.nodes[node].facts } })
+        };
+        (0..call.argument_count()).filter_map(argument).collect()
     }
 
     pub fn observer(&self, instruction: Value<'ir>) -> Result<Observer<'ir>, Refusal<'ir>> {

@@ -34,12 +34,16 @@ fn dword_partitions(slices: &[Slice], words: usize) -> Option<Vec<PartitionId>> 
     (0..).zip(run).all(is_next_dword).then(|| run.iter().map(|slice| slice.partition).collect())
 }
 
-pub fn retype<'ir>(module: Module<'ir>, object: &mut Object<'ir>) -> Result<(), Refusal<'ir>> {
+pub fn retype<'ir>(
+    module: Module<'ir>,
+    object: &mut Object<'ir>,
+    may_merge: bool,
+) -> Result<(), Refusal<'ir>> {
     let pointers: Vec<_> = object.accesses.iter().map(|a| layout::pointers_in(module, a)).collect();
     if pointers.iter().all(Vec::is_empty) {
         return Ok(());
     }
-    if !object.is_volatile {
+    if may_merge && !object.is_volatile {
         let slots = find(module, object, &pointers);
         merge(object, &slots);
     }

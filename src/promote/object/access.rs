@@ -2,7 +2,7 @@
 
 use super::limits;
 use super::pointer::NodeId;
-use crate::llvm::{Type, Value};
+use crate::llvm::{Module, Type, Value};
 use wavelift_plan::{Index, PartitionId, StridedInterval};
 
 /// A load, a store, or one side of a copy or a fill.
@@ -49,6 +49,13 @@ pub struct Slice {
 }
 
 impl<'ir> Access<'ir> {
+    /// Whether its elements are whole dwords, so that none of those is poison only in part.
+    pub fn is_in_words(&self, module: Module) -> bool {
+        let is_words =
+            |ty: Type| !ty.is_aggregate() && module.bit_size(ty.scalar()).is_multiple_of(32);
+        matches!(self.extent, Extent::Typed(ty) if is_words(ty))
+    }
+
     pub fn is_long_copy(&self) -> bool {
         matches!(self.extent, Extent::Bytes(bytes) if bytes > limits::SPLIT_TRANSFER_BYTES)
     }

@@ -45,3 +45,11 @@ pub fn growth(instructions: usize) -> usize {
 /// Accesses to private objects in one block, past which small objects prefer any home to LDS. The
 /// back end's schedulers take quadratic time in a block's LDS instructions.
 pub const LDS_ACCESSES_PER_BLOCK: usize = 1024;
+
+/// Levels of calls, which stay calls, through which an object is passed.
+pub const CALL_DEPTH: u32 = 4;
+
+/// The vector registers in which a function takes its arguments, and gives its result. More go
+/// through scratch.
+pub const ARGUMENT_REGISTERS: usize = 31;
+pub const RESULT_REGISTERS: usize = 32;

@@ -10,7 +10,7 @@ mod refusal;
 
 pub use access::{Access, Extent, Slice};
 pub use intrinsic::MemoryIntrinsic;
-pub use pointer::{Facts, Node, NodeId, Observer, Origin, Source, Step, Term};
+pub use pointer::{Argument, Facts, Node, NodeId, Observer, Origin, Source, Step, Term};
 pub use refusal::{Reason, Refusal};
 
 use crate::llvm::{Type, Value};
@@ -24,6 +24,8 @@ pub struct Object<'ir> {
     /// In program order, so a node's sources come first, but for those of a phi.
     pub nodes: IndexVec<NodeId, Node<'ir>>,
     pub accesses: Vec<Access<'ir>>,
+    /// Empty, but in a survey across calls.
+    pub arguments: Vec<Argument<'ir>>,
     pub observers: Vec<Observer<'ir>>,
     /// Something looks at the low bits of an address in it.
     pub tests_alignment: bool,

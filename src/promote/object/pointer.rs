@@ -63,6 +63,14 @@ pub struct Facts {
     pub may_be_moved_flat_null: bool,
 }
 
+/// A pointer into the object that a call is given.
+#[derive(Clone, Copy)]
+pub struct Argument<'ir> {
+    pub call: Value<'ir>,
+    pub operand: u32,
+    pub facts: Facts,
+}
+
 /// An instruction that looks at an address without using the memory there.
 #[derive(Clone, Copy)]
 pub enum Observer<'ir> {

@@ -29,9 +29,9 @@ pub fn hindrance(context: &PassContext, call: Value) -> Option<Hindrance> {
     match call.callee().filter(|callee| !callee.is_declaration()) {
         None => Some(Hindrance::Undefined),
         Some(callee) if callee.value().is_interposable() => Some(Hindrance::Replaceable),
+        Some(callee) if CallGraph::of(callee).is_recursive() => Some(Hindrance::Recursive),
         Some(_) if call.has_call_attribute("noinline") => Some(Hindrance::NoInline),
         Some(callee) if callee.has_flag("noinline") => Some(Hindrance::NoInline),
-        Some(callee) if CallGraph::of(callee).is_recursive() => Some(Hindrance::Recursive),
         Some(callee) if !context.can_inline(callee) || opt_out::is_users(context, callee) => {
             Some(Hindrance::Incompatible)
         }

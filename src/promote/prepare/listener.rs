@@ -7,6 +7,8 @@ use wavelift_plan::Plan;
 pub trait Listener {
     fn inlined(&self, _context: &PassContext, _call: Value, _alloca: Value) {}
     fn hoisted(&self, _context: &PassContext, _alloca: Value, _bytes: u32) {}
+    fn passed_by_value(&self, _context: &PassContext, _call: Value, _alloca: Value) {}
+    fn shared(&self, _context: &PassContext, _call: Value, _alloca: Value) {}
     fn promoted(&self, _context: &PassContext, _estimate: &Estimate, _plan: &Plan) {}
 }
 

@@ -1,5 +1,6 @@
 //! Changes that remove a refusal, so that more objects can be promoted.
 
+pub mod calls;
 mod compounds;
 mod dry_run;
 mod holders;
@@ -27,5 +28,8 @@ pub fn run(
         change = change.max(inline::free_escaping_objects(context, config, listener)?);
     }
     let prepared = holders::promote(context, config, listener)?;
+    if config.goal == Goal::NoScratch && config.scope == Scope::AnyHome {
+        change = change.max(calls::run(context, config, listener)?);
+    }
     Ok(Prepared { change: change.max(prepared.change), ..prepared })
 }

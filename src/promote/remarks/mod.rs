@@ -29,6 +29,14 @@ impl Listener for Remarks<'_> {
         Reporter::new(context, self.0).hoisted(alloca, bytes);
     }
 
+    fn passed_by_value(&self, context: &PassContext, call: Value, alloca: Value) {
+        Reporter::new(context, self.0).passed_by_value(call, alloca);
+    }
+
+    fn shared(&self, context: &PassContext, call: Value, alloca: Value) {
+        Reporter::new(context, self.0).shared(call, alloca);
+    }
+
     fn promoted(&self, context: &PassContext, estimate: &Estimate, plan: &Plan) {
         Reporter::new(context, self.0).promoted(estimate, plan);
     }

@@ -10,11 +10,38 @@ use wavelift_plan::{Index, Plan};
 
 impl Reporter<'_> {
     pub(super) fn inlined(&self, call: Value, alloca: Value) {
+        self.about_call(
+            "Inlined",
+            call,
+            alloca,
+            [" is passed to '", "', which is inlined to free it"],
+        );
+    }
+
+    pub(super) fn passed_by_value(&self, call: Value, alloca: Value) {
+        self.about_call(
+            "ByValue",
+            call,
+            alloca,
+            [" is passed in registers to a variant of '", "'"],
+        );
+    }
+
+    pub(super) fn shared(&self, call: Value, alloca: Value) {
+        let words = [" moves to LDS: a variant of '", "' can reach it there"];
+        self.about_call("Lds", call, alloca, words);
+    }
+
+    fn about_call(
+        &self,
+        name: &'static str,
+        call: Value,
+        alloca: Value,
+        [before, after]: [&str; 2],
+    ) {
         if let Some(callee) = call.callee().filter(|_| self.has_listener) {
-            let remark = self.about(RemarkKind::Passed, "Inlined", alloca).text(" is passed to '");
-            self.emit(
-                remark.field("Callee", callee.source_name()).text("', which is inlined to free it"),
-            );
+            let remark = self.about(RemarkKind::Passed, name, alloca).text(before);
+            self.emit(remark.field("Callee", callee.source_name()).text(after));
         }
     }
 

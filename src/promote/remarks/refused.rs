@@ -13,6 +13,8 @@ use wavelift_plan::Pin;
 const FRAGILE: &str =
     ", which is not inlined near a volatile copy or a vector of odd-width integers";
 
+const NO_VARIANT: &str = ", which is not inlined, and could not take it in registers or in LDS";
+
 impl Reporter<'_> {
     pub(super) fn refused(&self, refused: &[Refused]) {
         for object in refused.iter().filter(|_| self.has_listener) {
@@ -112,7 +114,10 @@ impl Reporter<'_> {
                 (", which is not defined here", "define it in this file, or use LTO")
             }
             Some(Hindrance::Replaceable) => (", which the linker may replace", "remove its 'weak'"),
-            Some(Hindrance::NoInline) => (", which is not inlined", "remove its 'noinline'"),
+            Some(Hindrance::NoInline) if self.config.goal == Goal::Speed => {
+                (", which is not inlined", "remove its 'noinline', or set the goal 'no-scratch'")
+            }
+            Some(Hindrance::NoInline) => (NO_VARIANT, "remove its 'noinline'"),
             Some(Hindrance::Recursive) => {
                 (", which is recursive", "turn the recursion into a loop")
             }

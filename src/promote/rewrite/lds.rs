@@ -73,6 +73,11 @@ impl<'ir> Lds<'ir> {
 }
 
 impl<'ir> Rows<'ir> {
+    /// Rows of dwords that lie `row_bytes` apart.
+    pub fn of_dwords(lane_address: Value<'ir>, first_row: u32, row_bytes: u32) -> Rows<'ir> {
+        Rows { lane_address, first_row, row_bytes, slot_bytes: 4 }
+    }
+
     /// The constant comes last, so that it folds into the instruction.
     pub fn address(
         &self,

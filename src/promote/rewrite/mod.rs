@@ -17,6 +17,7 @@ mod place;
 mod pointers;
 mod registers;
 mod rest;
+pub mod shared;
 mod side;
 mod storage;
 mod table;

@@ -7,11 +7,12 @@ use super::pointers::{Pointers, Purpose};
 use super::rest::Rest;
 use super::side::{Lowerings, Side, Sides};
 use super::storage::{Site, Storage};
-use crate::llvm::{Builder, DeadInstructions, Module, Type, Value};
-use crate::promote::object::{Access, Extent, Marker, Object, Observer};
+use crate::llvm::{Builder, DeadInstructions, Module, Value};
+use crate::promote::estimate;
+use crate::promote::object::{Access, Extent, Marker, Object, Observer, Slice};
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
-use wavelift_plan::{self as plan, ObjectPlan, PartitionId};
+use wavelift_plan::{self as plan, Lowering, ObjectPlan, PartitionId};
 
 /// An object of which something leaves scratch.
 pub struct Move<'a> {
@@ -22,6 +23,8 @@ pub struct Move<'a> {
     /// not touch the partitions that leave.
     is_whole: bool,
     rest: Option<Rest<'a>>,
+    /// Other functions access it too.
+    is_shared: bool,
 }
 
 impl<'a> Move<'a> {
@@ -43,7 +46,26 @@ impl<'a> Move<'a> {
             homes.map(|(partition, home)| Storage::new(site, partition, home, &name)).collect();
         let rest = Rest::pack(object, &partitions);
         let is_whole = rest.is_some() || !plan.keeps_scratch();
-        Move { object, partitions, lowerings: lowerings.collect(), is_whole, rest }
+        Move {
+            object,
+            partitions,
+            lowerings: lowerings.collect(),
+            is_whole,
+            rest,
+            is_shared: false,
+        }
+    }
+
+    /// For partitions that are each one segment in LDS.
+    pub fn shared(object: &'a Object<'a>, partitions: IndexVec<PartitionId, Storage<'a>>) -> Self {
+        const IN_LDS: &Lowering = &Lowering::Lds { segment: 0 };
+        let lowerings = object.accesses.iter().flat_map(|access| {
+            let key =
+                move |slice: &Slice| (slice.partition, estimate::pattern(object, access, slice));
+            access.slices.iter().map(move |slice| (key(slice), IN_LDS))
+        });
+        let lowerings = lowerings.collect();
+        Move { object, partitions, lowerings, is_whole: true, rest: None, is_shared: true }
     }
 
     fn homes(&self, access: &Access<'a>) -> impl Iterator<Item = &Storage<'a>> {
@@ -103,7 +125,7 @@ impl<'a> Move<'a> {
         };
         let rewritten = accesses().filter(|access| !is_readdressed(access)).map(|a| a.instruction);
         let is_wordwise = is_written_in_words(builder.module, object, &rewritten.collect());
-        let is_read_in_words = is_read_in_words(builder.module, object);
+        let is_read_in_words = !self.is_shared && is_read_in_words(builder.module, object);
         for access in accesses() {
             let offset = match self.needs_offset(access) {
                 true => pointers.offset(access.node, Purpose::Access),
@@ -149,19 +171,14 @@ impl<'a> Move<'a> {
 fn is_written_in_words(module: Module, object: &Object, rewritten: &FxHashSet<Value>) -> bool {
     let mut kept =
         object.accesses.iter().filter(|a| a.writes && !rewritten.contains(&a.instruction));
-    kept.all(|write| is_in_words(module, write))
+    kept.all(|write| write.is_in_words(module))
         && !object.partitions.iter().any(|partition| partition.has_narrow_stores)
 }
 
 /// Whether one poison byte spoils each read of its dword anyway.
 fn is_read_in_words(module: Module, object: &Object) -> bool {
     let mut reads = object.accesses.iter().filter(|access| !access.writes);
-    reads.all(|read| is_in_words(module, read) && read.slices.iter().all(|slice| slice.bytes >= 4))
-}
-
-fn is_in_words(module: Module, access: &Access) -> bool {
-    let is_words = |ty: Type| !ty.is_aggregate() && module.bit_size(ty.scalar()).is_multiple_of(32);
-    matches!(access.extent, Extent::Typed(ty) if is_words(ty))
+    reads.all(|read| read.is_in_words(module) && read.slices.iter().all(|slice| slice.bytes >= 4))
 }
 
 fn erase_web(object: &Object, survivors: &FxHashSet<Value>, dead: &mut DeadInstructions) {

@@ -73,6 +73,12 @@ impl<'ir> Storage<'ir> {
         }
     }
 
+    /// A partition of dwords that lies wholly in LDS.
+    pub fn in_rows(builder: &Builder, partition: &Partition, rows: Rows<'ir>) -> Storage<'ir> {
+        let segments = vec![(0..partition.slots, Backing::Lds(rows))];
+        Storage::Slots(Slots { ty: builder.module.int(32), slot_bytes: 4, freezes: true, segments })
+    }
+
     /// Each variable in registers, with the slots that it holds.
     pub fn variables(&self) -> Vec<(Value<'ir>, Range<u32>)> {
         let Storage::Slots(slots) = self else { return Vec::new() };

@@ -1,5 +1,16 @@
 ; No call is inlined where that is forbidden or would free nothing.
-; RUN: %left_alone
+; RUN: %no_scratch %s | FileCheck %s
+; CHECK-LABEL: define amdgpu_kernel void @k(
+; CHECK:       call {{.*}} @marked.wavelift()
+; CHECK:       call {{.*}} @plain.wavelift() [[NOINLINE:#[0-9]+]]
+; CHECK:       call void @replaceable(
+; CHECK-NEXT:  call void @ping(
+; CHECK-NEXT:  call void @leaks(
+; CHECK-NEXT:  call void @newer_cpu(
+; CHECK-NEXT:  call void @opted_out(
+; CHECK:       call {{.*}} @plain.wavelift()
+; CHECK:       call {{.*}} @marked.wavelift()
+; CHECK:       attributes [[NOINLINE]] = { noinline }
 target triple = "amdgcn-amd-amdhsa"
 
 @leaked = external addrspace(1) global ptr addrspace(5)

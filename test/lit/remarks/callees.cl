@@ -26,7 +26,8 @@ void recursive(int *a, int i) {
 // NO-SCRATCH: 'a' (32 bytes) in kernel 'to_plain' moves to
 CALLER(plain)
 
-// CHECK: 'to_marked' stays in scratch: it is passed to 'marked', which is not inlined {{.*}}; remove its 'noinline'
+// NO-SCRATCH: 'to_marked' is passed in registers to a variant of 'marked'
+// SPEED:      'to_marked' stays in scratch: it is passed to 'marked', which is not inlined {{.*}}; remove its 'noinline'
 CALLER(marked)
 
 // CHECK: 'to_recursive' stays in scratch: it is passed to 'recursive', which is recursive {{.*}}; turn the recursion into a loop

@@ -1,0 +1,44 @@
+; A kernel passes on the address of the rows that hold an object too large for a call's registers.
+; RUN: %same_values
+; RUN: FileCheck %s --implicit-check-not='= alloca' < %t.no-scratch.ll
+; RUN: %no_scratch -pass-remarks=wavelift %s -o /dev/null 2>&1 | FileCheck %s --check-prefix=REMARK
+; RUN: llc -mcpu=gfx942 -filetype=obj %t.no-scratch.ll -o %t.o && ld.lld -shared %t.o -o %t.hsaco
+; RUN: %emulator check %s %t.hsaco --shape 64 --seeds 2
+target triple = "amdgcn-amd-amdhsa"
+
+; CHECK: @k.wavelift.shared = internal unnamed_addr addrspace(3) global [2560 x i32]
+define void @bump(ptr addrspace(5) %p, i32 %key) #1 {
+  %i = and i32 %key, 31
+  %p.i = getelementptr inbounds i32, ptr addrspace(5) %p, i32 %i
+  %old = load i32, ptr addrspace(5) %p.i
+  %new = add i32 %old, %key
+  store i32 %new, ptr addrspace(5) %p.i
+  ret void
+}
+
+define internal void @twice(ptr addrspace(5) %p, i32 %key) #1 {
+  call void @bump(ptr addrspace(5) %p, i32 %key)
+  %next = getelementptr inbounds i32, ptr addrspace(5) %p, i32 1
+  call void @bump(ptr addrspace(5) %next, i32 %key)
+  ret void
+}
+
+; REMARK: 'a' (160 bytes) in kernel 'k' moves to LDS: a variant of 'twice' can reach it there
+; CHECK:       define internal void @bump.wavelift(i32 %0, ptr addrspace(3) %1)
+; CHECK:       getelementptr [256 x i8], ptr addrspace(3) %1
+; CHECK:       define internal void @twice.wavelift(i32 %0, ptr addrspace(3) %1)
+; CHECK-LABEL: @k(
+; CHECK:       call void @twice.wavelift(i32 %lane, ptr addrspace(3)
+define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) #0 {
+  %a = alloca [40 x i32], align 4, addrspace(5)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %src = getelementptr i32, ptr addrspace(1) %in, i32 %lane
+  %dst = getelementptr [16 x i32], ptr addrspace(1) %out, i32 %lane
+  call void @llvm.memcpy(ptr addrspace(5) align 4 %a, ptr addrspace(1) align 4 %src, i32 160, i1 false)
+  call void @twice(ptr addrspace(5) %a, i32 %lane)
+  call void @llvm.memcpy(ptr addrspace(1) align 4 %dst, ptr addrspace(5) align 4 %a, i32 64, i1 false)
+  ret void
+}
+
+attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx942" }
+attributes #1 = { noinline nounwind "target-cpu"="gfx942" }
