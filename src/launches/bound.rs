@@ -4,6 +4,7 @@
 //! runtime rejects any larger launch. So a kernel is compiled both ways, and is bounded only if
 //! that serves its goal.
 
+use super::previews::Previews;
 use super::remarks::{self, Comparison, Refusal};
 use crate::config::{self, Config, Launch, SizeSource};
 use crate::llvm::{Change, PassContext};
@@ -17,7 +18,11 @@ use wavelift_model::{Goal, Lanes, Regression};
 const TOLERANCE: f64 = 0.01;
 const LEAST_GAIN: f64 = 0.03;
 
-pub fn apply(context: &mut PassContext, config: &mut Config) -> Result<Change> {
+pub fn apply(
+    context: &mut PassContext,
+    config: &mut Config,
+    previews: &mut Previews,
+) -> Result<Change> {
     let Some(bound) = config.launch.largest_listed() else { return Ok(Change::None) };
     let allowed = config.launch.target.group_size;
     let is_possible = |shape: &Shape| match config.launch.sizes {
@@ -32,7 +37,7 @@ pub fn apply(context: &mut PassContext, config: &mut Config) -> Result<Change> {
     if allowed != Shape::MOST_LANES || bound == allowed || config.launch.has_least_size {
         return Ok(Change::None);
     }
-    match judge(context, config, bound)? {
+    match judge(context, config, previews, bound)? {
         Ok(comparison) => {
             remarks::bounded(context, config, bound, &comparison);
             config::set_bound(context.function(), bound);
@@ -50,6 +55,7 @@ pub fn apply(context: &mut PassContext, config: &mut Config) -> Result<Change> {
 fn judge(
     context: &mut PassContext,
     config: &Config,
+    previews: &mut Previews,
     bound: Lanes,
 ) -> Result<Result<Comparison, Refusal>> {
     let has_objects = preview::has_objects(context);
@@ -59,13 +65,13 @@ fn judge(
     if config.goal == Goal::Speed && preview::has_unknown_callee(context) {
         return Ok(Err(Refusal::UnknownCallee));
     }
-    let Some(wide) = preview::compile(context, config, None)? else {
+    let Some(wide) = previews.as_it_is(context, config)? else {
         return Ok(Err(Refusal::CannotTry));
     };
     if !has_objects && wide.resources.scratch == 0 {
         return Ok(Err(Refusal::NoGain));
     }
-    let narrow = preview::compile(context, config, Some(bound))?;
+    let narrow = previews.with_bound(context, config, bound)?;
     Ok(narrow.map_or(Err(Refusal::CannotTry), |narrow| compare(config, &wide, &narrow)))
 }
 

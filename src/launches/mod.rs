@@ -3,6 +3,7 @@
 
 mod bound;
 mod host;
+mod previews;
 mod remarks;
 mod spills;
 
@@ -11,6 +12,7 @@ pub use host::find;
 use crate::config::Config;
 use crate::llvm::{Change, PassContext};
 use anyhow::Result;
+use previews::Previews;
 
 /// Runs just before promotion. Only then do the pressure and the objects show what a bound is
 /// worth, and all that depends on it is still to come: the plan, the attributor and the allocator.
@@ -18,9 +20,10 @@ pub fn settle_bound(context: &mut PassContext, config: &mut Config) -> Result<Ch
     if !context.function().is_kernel() {
         return Ok(Change::None);
     }
-    let change = bound::apply(context, config)?;
+    let mut previews = Previews::default();
+    let change = bound::apply(context, config, &mut previews)?;
     if context.wants_remarks(config.scope.pass_name()) {
-        spills::report(context, config)?;
+        spills::report(context, config, &mut previews)?;
     }
     Ok(change)
 }

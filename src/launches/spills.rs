@@ -3,6 +3,7 @@
 //! A whole work-group must fit on one compute unit, so the bound caps the registers of each wave.
 //! The estimate of pressure is too rough to name a cure, so copies of the kernel are compiled.
 
+use super::previews::Previews;
 use super::remarks::about;
 use crate::config::{Config, SizeSource};
 use crate::llvm::{PassContext, RemarkKind};
@@ -19,16 +20,16 @@ fn spills_to_scratch(kernel: &Kernel) -> bool {
     kernel.resources.vgpr_spills > 0 && kernel.resources.scratch > 0
 }
 
-pub fn report(context: &mut PassContext, config: &Config) -> Result<()> {
+pub fn report(context: &mut PassContext, config: &Config, previews: &mut Previews) -> Result<()> {
     if !preview::may_spill(context, config)? {
         return Ok(());
     }
-    let Some(kernel) = preview::compile(context, config, None)?.filter(spills_to_scratch) else {
+    let Some(kernel) = previews.as_it_is(context, config)?.filter(spills_to_scratch) else {
         return Ok(());
     };
-    let help = match cure(context, config)? {
+    let help = match cure(context, config, previews)? {
         Some(bound) => format!(
-            "a launch bound of {bound}, as from __launch_bounds__({bound}), would end the spills"
+            "launch bounds of {bound}, as from __launch_bounds__({bound}), would end the spills"
         ),
         None => "no launch bound would end the spills, so keep fewer values live".into(),
     };
@@ -49,7 +50,11 @@ pub fn report(context: &mut PassContext, config: &Config) -> Result<()> {
 }
 
 /// The kernel's own size if that is known and will do, or else the largest that will.
-fn cure(context: &mut PassContext, config: &Config) -> Result<Option<Lanes>> {
+fn cure(
+    context: &mut PassContext,
+    config: &Config,
+    previews: &mut Previews,
+) -> Result<Option<Lanes>> {
     let launch = &config.launch;
     if matches!(launch.sizes, SizeSource::Required(_)) {
         return Ok(None);
@@ -57,7 +62,7 @@ fn cure(context: &mut PassContext, config: &Config) -> Result<Option<Lanes>> {
     let listed = launch.largest_listed();
     let smaller = BOUNDS.into_iter().filter(|&bound| listed.is_none_or(|listed| bound < listed));
     for bound in listed.into_iter().chain(smaller).filter(|&b| b < launch.target.group_size) {
-        if preview::compile(context, config, Some(bound))?.is_some_and(|k| !spills_to_scratch(&k)) {
+        if previews.with_bound(context, config, bound)?.is_some_and(|k| !spills_to_scratch(&k)) {
             return Ok(Some(bound));
         }
     }

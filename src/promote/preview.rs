@@ -3,10 +3,10 @@
 use super::analysis::{self, CallGraph};
 use super::{estimate, trial};
 use crate::config::{self, Config, Launch};
-use crate::llvm::{PassContext, Sandbox};
+use crate::llvm::{Block, Opcode, PassContext, Sandbox, Value};
 use anyhow::Result;
 use wavelift_cost::Kernel;
-use wavelift_model::{Bytes, Lanes, pressure};
+use wavelift_model::{Bytes, Lanes, Registers, pressure};
 
 /// `None` if the kernel cannot be compiled alone.
 pub fn compile(
@@ -33,7 +33,17 @@ pub fn has_objects(context: &PassContext) -> bool {
 pub fn may_spill(context: &PassContext, config: &Config) -> Result<bool> {
     let problem = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO).problem;
     let allowed = problem.target.registers_at(problem.target.min_waves);
-    Ok(pressure::likely_registers(problem.peak_pressure()) > allowed / 2)
+    // The scheduler may start all of a block's loads at once.
+    let loaded = context.function().blocks().map(loaded_registers).max().unwrap_or_default();
+    Ok(problem.peak_pressure() + loaded.min(allowed) > pressure::within(allowed))
+}
+
+fn loaded_registers(block: Block) -> Registers {
+    let module = block.function().module();
+    let is_load = |load: &Value| load.opcode() == Opcode::Load && load.ty().has_fixed_size();
+    let loads = block.instructions().filter(is_load);
+    let dwords = loads.map(|load| module.store_size(load.ty()).div_ceil(4));
+    Registers(dwords.fold(0, u64::saturating_add).try_into().unwrap_or(u32::MAX))
 }
 
 /// Whether it calls a function of which a compile would not show the code.

@@ -77,7 +77,8 @@ fn header(text: &str, separator: u8) -> Option<(Columns, Reader<&[u8]>)> {
 
 impl Columns {
     fn named_by(header: StringRecord) -> Option<Columns> {
-        let column = |title: &str| header.iter().position(|cell| cell.eq_ignore_ascii_case(title));
+        let letters = |text: &str| text.replace([' ', '_'], "").to_lowercase();
+        let column = |title: &str| header.iter().position(|cell| letters(cell) == letters(title));
         let (name, sizes) = LAYOUTS.into_iter().find_map(|(name, sizes)| {
             Some((column(name)?, sizes.iter().map(|size| column(size)).collect::<Option<_>>()?))
         })?;
