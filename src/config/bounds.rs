@@ -6,7 +6,15 @@ use crate::llvm::options::parse_number;
 use crate::llvm::{Function, LaunchBounds};
 use wavelift_model::{Lanes, Processor};
 
+pub const GROUP_SIZE: &str = "amdgpu-flat-work-group-size";
+pub const WAVES: &str = "amdgpu-waves-per-eu";
+
 const LARGEST_GROUP: u32 = 1024;
+
+/// One work-group must fit on the SIMDs that share its LDS.
+pub fn fewest_waves(processor: &Processor, group_size: Lanes) -> u32 {
+    processor.waves_in_group(group_size).div_ceil(processor.shared_simds)
+}
 
 pub fn from_attributes(function: Function, processor: &Processor) -> LaunchBounds {
     let pair = |key: &str, default_second: Option<u32>| {
@@ -16,14 +24,13 @@ pub fn from_attributes(function: Function, processor: &Processor) -> LaunchBound
     };
     let unbounded =
         if function.is_graphics_shader() { processor.traits.wave_size.0 } else { LARGEST_GROUP };
-    let group_size = pair("amdgpu-flat-work-group-size", None)
+    let group_size = pair(GROUP_SIZE, None)
         .filter(|&[least, most]| 1 <= least && least <= most && most <= LARGEST_GROUP)
         .unwrap_or([1, unbounded]);
 
-    // One work-group must fit on the SIMDs that share its LDS.
-    let fewest = processor.waves_in_group(Lanes(group_size[1])).div_ceil(processor.shared_simds);
+    let fewest = fewest_waves(processor, Lanes(group_size[1]));
     let slots = processor.most_waves().0;
-    let waves = pair("amdgpu-waves-per-eu", Some(slots))
+    let waves = pair(WAVES, Some(slots))
         .filter(|&[least, most]| fewest <= least && (least <= most || most == 0) && most <= slots)
         .unwrap_or([fewest, slots]);
     LaunchBounds { group_size, waves }

@@ -71,6 +71,21 @@ impl Launch {
         Ok(Launch { target, loader, sizes, listed, has_least_size })
     }
 
+    /// As if the source had this bound, or required this size in the place of the one that it does.
+    pub fn with_bound(&self, context: &PassContext, most: Lanes) -> Launch {
+        let processor = hardware::processor(context);
+        let declared = attributes(context, &processor);
+        let asks_for_waves = context.function().attribute(bounds::WAVES).is_some();
+        let fewest = Waves(bounds::fewest_waves(&processor, most));
+        let attributes = Attributes {
+            most_group_size: Some(most),
+            smallest_launch: self.listed.iter().map(|shape| shape.lanes()).min(),
+            min_waves: if asks_for_waves { declared.min_waves } else { Some(fewest) },
+            ..declared
+        };
+        Launch { target: Target::new(processor, attributes), ..self.clone() }
+    }
+
     pub fn largest_listed(&self) -> Option<Lanes> {
         self.listed.iter().map(|shape| shape.lanes()).max()
     }
@@ -84,7 +99,7 @@ impl Launch {
 
 /// As `__launch_bounds__` does.
 pub fn set_bound(kernel: Function, most: Lanes) {
-    kernel.set_attribute("amdgpu-flat-work-group-size", &format!("1,{most}"));
+    kernel.set_attribute(bounds::GROUP_SIZE, &format!("1,{most}"));
 }
 
 /// The sizes in `!reqd_work_group_size`. LLVM ignores a list that has not three entries.

@@ -29,9 +29,9 @@ pub fn report(context: &mut PassContext, config: &Config, previews: &mut Preview
     };
     let help = match cure(context, config, previews)? {
         Some(bound) => format!(
-            "launch bounds of {bound}, as from __launch_bounds__({bound}), would end the spills"
+            "set launch bounds of {bound}, as with __launch_bounds__({bound}), to end the spills"
         ),
-        None => "no launch bound would end the spills, so keep fewer values live".into(),
+        None => "keep fewer values live, as no launch bounds would end the spills".into(),
     };
     let target = &config.launch.target;
     let remark = (about(context, RemarkKind::Missed, "Spills").text(" is expected to spill "))

@@ -1,27 +1,25 @@
 //! The remarks on what the plan leaves in scratch.
 
+use super::advice::Adviser;
 use super::explanation::{Explanation, callee_name, explanation, with_reason};
 use super::reporter::Reporter;
 use super::shares::{Destination, shares};
 use crate::llvm::RemarkKind;
 use crate::promote::estimate::{Estimate, LdsObstacle};
 use wavelift_model::Goal;
-use wavelift_plan::{self as plan, Obstacle, Plan, Problem, Shortfall};
+use wavelift_plan::{self as plan, ObjectId, Obstacle, Plan, Shortfall};
 
 impl Reporter<'_> {
     pub(super) fn left_in_scratch(&self, estimate: &Estimate, plan: &Plan) {
         if !self.has_listener || plan.frees_all() {
             return;
         }
-        // So that the other goal is offered only where it would help.
-        let other = (self.config.goal == Goal::Speed)
-            .then(|| plan::choose(&Problem { goal: Goal::NoScratch, ..estimate.problem.clone() }));
+        let adviser = Adviser::new(self.context, self.config);
         for (number, object) in estimate.survey.objects.iter_enumerated() {
             if let Some(shortfall) = plan.objects[number].shortfall {
                 let stated = &estimate.problem.objects[number];
                 let shares = shares(object, stated, &plan.objects[number]);
-                let could_move = other.as_ref().is_some_and(|p| !p.objects[number].keeps_scratch());
-                let explanation = self.explain_shortfall(estimate, stated, shortfall, could_move);
+                let explanation = self.explain_shortfall(estimate, number, shortfall, &adviser);
                 // The access that registers would serve worst, or that rules them out.
                 let hardest = (object.accesses.iter().rev())
                     .max_by_key(|access| (access.instruction.is_volatile(), access.index));
@@ -44,63 +42,65 @@ impl Reporter<'_> {
     fn explain_shortfall(
         &self,
         estimate: &Estimate,
-        object: &plan::Object,
+        number: ObjectId,
         shortfall: Shortfall,
-        could_move: bool,
+        adviser: &Adviser,
     ) -> Explanation {
+        let object = &estimate.problem.objects[number];
         let lanes = estimate.problem.target.group_size;
         let lds = self.lds_obstacle(estimate, object).unwrap_or_else(|| match shortfall.lds.0 {
             0 => "LDS would not pay".into(),
             bytes => format!("LDS lacks {bytes} bytes a lane for a work-group of {lanes}"),
         });
-        let help = match could_move {
-            true => "set the goal 'no-scratch' to move it at any cost, or make it smaller",
-            false
-                if estimate.problem.lds.is_some()
-                    && lanes > estimate.problem.target.processor.traits.wave_size =>
-            {
-                "make it smaller, or limit the work-group's size"
-            }
-            false => "make it smaller, or shorten its life",
+        let cure = adviser.cure(number);
+        let hopeless = |instead: &str| match self.context.function().is_kernel() {
+            true => format!("{instead}, as no goal or launch bounds would move it"),
+            false => format!("{instead}, as no goal would move it"),
         };
+        let help = |instead: &str| cure.clone().unwrap_or_else(|| hopeless(instead));
+        const SHRINK: &str = "make it smaller";
         match shortfall.obstacle {
-            Obstacle::Volatile if could_move => explanation(
-                "Volatile",
-                "it is volatile",
-                "remove 'volatile', or set the goal 'no-scratch' to move it to LDS",
-            ),
-            Obstacle::Volatile if self.config.goal == Goal::Speed => {
-                explanation("Volatile", "it is volatile", "remove 'volatile'")
-            }
             Obstacle::Volatile => {
-                explanation("Volatile", format!("it is volatile, and {lds}"), "remove 'volatile'")
+                let why = match self.config.goal {
+                    Goal::Speed => "it is volatile".into(),
+                    Goal::NoScratch => format!("it is volatile, and {lds}"),
+                };
+                let or_else = cure.as_ref().map(|cure| format!(", or {cure}"));
+                explanation(
+                    "Volatile",
+                    why,
+                    format!("remove 'volatile'{}", or_else.unwrap_or_default()),
+                )
             }
             Obstacle::UserLimit => explanation(
                 "UserLimit",
                 format!(
                     "a promote-alloca option or attribute keeps it out of registers, and {lds}"
                 ),
-                "raise or remove that limit",
+                match adviser.is_only_limited(number) {
+                    true => "raise or remove that limit".into(),
+                    false => help(SHRINK),
+                },
             ),
             Obstacle::Slower => explanation(
                 "NotProfitable",
                 format!("indexing it in registers is estimated to be slower, and {lds}"),
-                help,
+                help(SHRINK),
             ),
             Obstacle::SmallGain => explanation(
                 "NotProfitable",
                 "moving it would save too little of the estimated cost to risk any registers",
-                help,
+                help(SHRINK),
             ),
             Obstacle::Spills => explanation(
                 "NoRoom",
                 "the registers are estimated to spill already",
-                "allow more registers with a smaller work-group or fewer waves",
+                help("keep fewer values live"),
             ),
             Obstacle::Growth => explanation(
                 "CodeGrowth",
                 format!("indexing it in registers would add too much code, and {lds}"),
-                "index it in fewer places, or bound the indices more tightly",
+                help("index it in fewer places, or bound the indices more tightly"),
             ),
             Obstacle::Registers { lacking, waves } => {
                 let place = match estimate.problem.is_entry_point {
@@ -110,7 +110,7 @@ impl Reporter<'_> {
                 explanation(
                     "NoRoom",
                     format!("it needs {lacking} more registers {place}, and {lds}"),
-                    help,
+                    help(SHRINK),
                 )
             }
         }

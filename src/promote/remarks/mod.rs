@@ -1,9 +1,11 @@
 //! Says where each variable went, or why it stayed and what would help.
 
+mod advice;
 mod explanation;
 mod missed;
 mod passed;
 mod pins;
+mod pressure;
 mod refused;
 mod reporter;
 mod shares;
@@ -13,8 +15,7 @@ pub use reporter::Reporter;
 use super::estimate::Estimate;
 use super::prepare::Listener;
 use crate::config::Config;
-use crate::llvm::{PassContext, Remark, RemarkKind, Value};
-use wavelift_model::{Waves, pressure};
+use crate::llvm::{PassContext, Value};
 use wavelift_plan::Plan;
 
 /// Tells the user of each preparation.
@@ -48,19 +49,6 @@ impl Reporter<'_> {
         self.refused(&estimate.survey.refused);
         self.left_in_scratch(estimate, plan);
         self.pins_not_honoured(estimate, plan);
-        if self.has_listener && estimate.problem.is_entry_point {
-            let registers = pressure::likely_registers(plan.pressure);
-            let remark = (Remark::new(RemarkKind::Analysis, "Pressure", None).text("'"))
-                .field("Kernel", self.context.function().source_name())
-                .text("' is estimated to need ")
-                .field("Registers", registers)
-                .text(" vector registers, and was planned for ")
-                .field("Waves", plan.waves)
-                .text(if plan.waves == Waves(1) { " wave" } else { " waves" })
-                .text(" with the goal '")
-                .field("Goal", self.config.goal.name())
-                .text("'");
-            self.emit(remark);
-        }
+        self.pressure(&estimate.problem, plan);
     }
 }

@@ -13,7 +13,7 @@
 // LARGE-SAME:        LDS lacks {{[1-9][0-9]*}} bytes a lane
 // LARGE-SAME:        ); make it smaller
 // LARGE-ANYHOW-SAME: it needs {{[1-9][0-9]*}} more registers at an occupancy of {{[1-8]}}, and LDS lacks {{[1-9][0-9]*}} bytes a lane
-// LARGE-ANYHOW-SAME: ); make it smaller, or limit the work-group's size
+// LARGE-ANYHOW-SAME: ); make it smaller, as no goal or launch bounds would move it
 // SLOW-SAME:         indexing it in registers is estimated to be slower, and LDS is switched off
 // SLOW-SAME:         ); set the goal 'no-scratch'
 // LIMITED-SAME:      a promote-alloca option or attribute keeps it out of registers, and LDS is switched off

@@ -1,0 +1,34 @@
+//! The remark on a kernel's predicted registers and occupancy.
+
+use super::reporter::Reporter;
+use crate::llvm::{Remark, RemarkKind};
+use wavelift_model::{Waves, pressure};
+use wavelift_plan::{Plan, Problem};
+
+impl Reporter<'_> {
+    pub(super) fn pressure(&self, problem: &Problem, plan: &Plan) {
+        if !self.has_listener || !problem.is_entry_point {
+            return;
+        }
+        let target = &problem.target;
+        let registers = pressure::likely_registers(plan.pressure);
+        // A budget limits only what promotion adds, and the kernel may be past it already.
+        let waves = plan.waves.min(target.reported_waves(registers, problem.lds_taken));
+        let allowed = target.registers_at(target.min_waves);
+        let spills = format!(", of which it may have only {allowed}");
+        let remark = (Remark::new(RemarkKind::Analysis, "Pressure", None).text("'"))
+            .field("Kernel", self.context.function().source_name())
+            .text("' is estimated to need ")
+            .field("Registers", registers)
+            .text(format!(
+                " vector registers{}, and was planned for ",
+                if registers > allowed { &spills } else { "" }
+            ))
+            .field("Waves", waves)
+            .text(if waves == Waves(1) { " wave" } else { " waves" })
+            .text(" with the goal '")
+            .field("Goal", self.config.goal.name())
+            .text("'");
+        self.emit(remark);
+    }
+}
