@@ -1,4 +1,4 @@
-//! The hardware and the goals, stated once for the planner, the trial and the command.
+//! The hardware, the goals and the launches, stated once for the planner, the trial and the command.
 
 #![forbid(unsafe_code)]
 

@@ -3,7 +3,9 @@
 /// A symbol or a demangled signature, without the mark of the kernel's descriptor or the hash that
 /// `-fgpu-rdc` gives a `static` kernel.
 pub fn without_suffix(name: &str) -> &str {
-    let starts = ["[clone .", "(.kd", "(.intern.", ".intern."].into_iter().filter_map(|start| name.find(start));
+    let starts = ["[clone .", "(.kd", "(.intern.", ".intern."]
+        .into_iter()
+        .filter_map(|start| name.find(start));
     let name = name[..starts.min().unwrap_or(name.len())].trim();
     name.strip_suffix(".kd").unwrap_or(name)
 }
