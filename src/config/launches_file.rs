@@ -8,8 +8,10 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use wavelift_model::launches::{File, Index, Shape};
 
-/// A host that compiles many times may be given another file, or see this one change.
-static LAST_READ: Mutex<Option<((String, Option<SystemTime>), Index)>> = Mutex::new(None);
+/// The path and the time of the last change. A host that compiles many times may see either differ.
+type Identity = (String, Option<SystemTime>);
+
+static LAST_READ: Mutex<Option<(Identity, Index)>> = Mutex::new(None);
 
 /// Empty unless the function is a kernel that the file lists.
 pub fn shapes(function: Function) -> Result<BTreeSet<Shape>> {

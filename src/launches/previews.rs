@@ -4,7 +4,7 @@ use crate::config::Config;
 use crate::llvm::PassContext;
 use crate::promote::preview;
 use anyhow::Result;
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 use wavelift_cost::Kernel;
 use wavelift_model::Lanes;
 
@@ -19,9 +19,9 @@ impl Previews {
         config: &Config,
         bound: Lanes,
     ) -> Result<Option<Kernel>> {
-        if !self.0.contains_key(&bound) {
+        if let Entry::Vacant(unknown) = self.0.entry(bound) {
             let other = Some(bound).filter(|&bound| bound != config.launch.target.group_size);
-            self.0.insert(bound, preview::compile(context, config, other)?);
+            unknown.insert(preview::compile(context, config, other)?);
         }
         Ok(self.0[&bound].clone())
     }
