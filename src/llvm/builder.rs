@@ -499,6 +499,11 @@ impl<'ir> Builder<'ir> {
         (self.address(base, self.word(at.into())), alignment)
     }
 
+    pub fn fill(&self, address: Value<'ir>, alignment: u32, byte: Value<'ir>, bytes: u32) {
+        let length = self.word(bytes.into()).int();
+        self.built(self.inner.build_memset(pointer(address), alignment, byte.int(), length));
+    }
+
     fn qualify(access: Value<'ir>, alignment: u32, volatile: bool) {
         access.instruction().set_alignment(alignment).expect("a power of two");
         access.instruction().set_volatile(volatile).expect("a load or a store");

@@ -65,6 +65,7 @@ type Borrow<'ir> = std::marker::PhantomData<&'ir PassContext>;
 /// AMDGPU's address spaces.
 pub mod space {
     pub const FLAT: u32 = 0;
+    pub const GLOBAL: u32 = 1;
     pub const LDS: u32 = 3;
     pub const CONSTANT: u32 = 4;
     pub const PRIVATE: u32 = 5;

@@ -96,7 +96,7 @@ fn needs_scalars(module: Module, partition: &Partition) -> bool {
 fn is_indivisible(module: Module, object: &Object) -> bool {
     object.is_volatile
         || object.has_pointers_from_integers()
-        || object.accesses.iter().any(Access::is_long_copy)
+        || object.is_bound_by_a_copy()
         || object.partitions.iter().any(|partition| needs_scalars(module, partition))
 }
 

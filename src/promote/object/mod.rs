@@ -30,7 +30,7 @@ pub struct Object<'ir> {
     /// Something looks at the low bits of an address in it.
     pub tests_alignment: bool,
     pub markers: Vec<Marker<'ir>>,
-    pub partitions: IndexVec<PartitionId, Partition>,
+    pub partitions: IndexVec<PartitionId, Partition<'ir>>,
     pub pin: Option<Pin>,
     pub is_volatile: bool,
     /// The width of the cells that partitions are made of: a dword, or the widest volatile access.
@@ -43,15 +43,15 @@ pub struct Member<'ir> {
 }
 
 /// Cells that some access cannot tell apart. Slot `n` is cell `first_cell + n × period`.
-pub struct Partition {
+pub struct Partition<'ir> {
     pub first_cell: u32,
     pub period: u32,
     pub slots: u32,
     pub slot_bytes: u32,
     /// The type of its slots, if it holds only pointers. Otherwise they are integers.
     pub pointer: Option<Type>,
-    /// Its contents, if each byte only ever receives one constant.
-    pub constant: Option<Vec<u32>>,
+    /// The contents of its slots, if each byte only ever receives one constant.
+    pub constant: Option<Vec<Value<'ir>>>,
     pub has_narrow_stores: bool,
 }
 
@@ -75,6 +75,16 @@ impl<'ir> Object<'ir> {
     /// Whether a pointer into it is made from an integer, which is right only for a made-up address.
     pub fn has_pointers_from_integers(&self) -> bool {
         self.nodes.iter().any(|node| matches!(node.origin, Origin::Integer))
+    }
+
+    /// Whether a long copy or fill would become one instruction a word, if some of it stayed in
+    /// scratch. A fill stays one fill for each stretch that does.
+    pub fn is_bound_by_a_copy(&self) -> bool {
+        let is_in_stretches = |access: &Access| {
+            MemoryIntrinsic::of(access.instruction) == Some(MemoryIntrinsic::Fill)
+                && access.slices.iter().all(|slice| self.partitions[slice.partition].period == 1)
+        };
+        self.accesses.iter().any(|access| access.is_long_copy() && !is_in_stretches(access))
     }
 
     /// The number of the member at an offset, or before it if the offset is in a gap.

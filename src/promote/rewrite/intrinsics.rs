@@ -39,7 +39,7 @@ pub fn unrolled(builder: &Builder, to: End, from: End) {
             to.write(builder, &Contents::new(from.read(builder, &to.chunks(keeps_bytes))));
         }
         (End::Promoted(to), End::Byte(byte)) => {
-            to.write(builder, &repeated(builder, byte, &to.chunks(keeps_bytes)));
+            to.fill(builder, byte, &repeated(builder, byte, &to.chunks(keeps_bytes)));
         }
         (End::Foreign(to), End::Promoted(from)) => {
             to.write(builder, &from.chunks(|_| true), &from.read(builder));

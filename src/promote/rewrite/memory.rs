@@ -2,6 +2,7 @@
 
 use super::contents::{self, Contents, Fragment};
 use crate::llvm::{Builder, Opcode, Type, Value};
+use crate::promote::object::limits;
 
 /// The widest access of the hardware.
 const CHUNK_BYTES: u32 = 16;
@@ -86,6 +87,21 @@ impl<'ir> Memory<'ir> {
             Fragment { at, bytes, value: builder.load(ty, address, alignment, false) }
         };
         chunks(wanted).into_iter().map(read).collect()
+    }
+
+    /// Fills the long runs of `wanted` at once, and gives back the rest.
+    pub fn fill(self, builder: &Builder<'ir>, wanted: &[Chunk], byte: Value<'ir>) -> Vec<Chunk> {
+        let mut rest = Vec::new();
+        for run in wanted.chunk_by(|a, b| a.at + a.bytes == b.at) {
+            match run.iter().map(|chunk| chunk.bytes).sum() {
+                0..=limits::SPLIT_TRANSFER_BYTES => rest.extend(run),
+                bytes => {
+                    let (address, alignment) = self.at(builder, run[0].at);
+                    builder.fill(address, alignment, byte, bytes);
+                }
+            }
+        }
+        rest
     }
 
     pub fn write(self, builder: &Builder, wanted: &[Chunk], contents: &Contents) {

@@ -110,6 +110,18 @@ impl<'a> Side<'a> {
         for (memory, run) in self.in_scratch(builder) {
             memory.write(builder, &run, contents);
         }
+        self.write_slots(builder, contents);
+    }
+
+    /// The `contents` repeat `byte`.
+    pub fn fill(&self, builder: &Builder, byte: Value, contents: &Contents) {
+        for (memory, run) in self.in_scratch(builder) {
+            memory.write(builder, &memory.fill(builder, &run, byte), contents);
+        }
+        self.write_slots(builder, contents);
+    }
+
+    fn write_slots(&self, builder: &Builder, contents: &Contents) {
         if let Some(vector) = self.whole_vector() {
             let value = contents.take(builder, 0, vector.allocated_type());
             return registers::write(builder, vector, value);

@@ -42,9 +42,14 @@ pub struct Site<'a> {
 }
 
 impl<'ir> Storage<'ir> {
-    pub fn new(site: &Site<'ir>, partition: &Partition, home: &Home, name: &str) -> Storage<'ir> {
+    pub fn new(
+        site: &Site<'ir>,
+        partition: &Partition<'ir>,
+        home: &Home,
+        name: &str,
+    ) -> Storage<'ir> {
         let builder = site.builder;
-        let words = || partition.constant.as_deref().expect("a constant partition");
+        let constants = || partition.constant.as_deref().expect("a constant partition");
         let ty = partition.pointer.unwrap_or_else(|| builder.module.int(8 * partition.slot_bytes));
         let is_vector = |segment: &&Segment| matches!(segment.form, Form::Vector { .. });
         let pins_indices =
@@ -62,8 +67,8 @@ impl<'ir> Storage<'ir> {
         match home {
             Home::Scratch => Storage::Scratch,
             Home::Unused => Storage::Unused,
-            Home::Immediates => Storage::Constants(Constants::immediates(builder, words())),
-            Home::Table => Storage::Constants(Constants::table(builder, site.function, words())),
+            Home::Immediates => Storage::Constants(Constants::immediates(constants())),
+            Home::Table => Storage::Constants(Constants::table(site.function, constants())),
             Home::Segments(segments) => Storage::Slots(Slots {
                 ty,
                 slot_bytes: partition.slot_bytes,

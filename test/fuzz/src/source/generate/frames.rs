@@ -2,6 +2,7 @@
 //! large for any home.
 
 use super::Generator;
+use super::types::{Pointer, Space};
 use crate::source::build::Language;
 
 impl Generator<'_> {
@@ -40,11 +41,31 @@ impl Generator<'_> {
         Some(())
     }
 
+    /// A table of addresses that are known at link time, set one by one.
+    pub(super) fn pointer_table(&mut self) -> Option<()> {
+        let pointer =
+            Pointer { space: self.pick(&[Space::Constant, Space::Global]), is_const: true };
+        let length = self.rng.u32(2..9);
+        let entries: String =
+            (0..length).map(|n| format!("v[{n}] = {}; ", self.address(pointer, true))).collect();
+        let index = self.index(length);
+        self.line(format!("{{ {}v[{length}]; {entries}s += v[{index}][1]; }}", pointer.name()));
+        Some(())
+    }
+
     /// A buffer too large for registers or LDS, beside fields that are not.
     pub(super) fn hot_and_cold(&mut self) -> Option<()> {
         let (hot, cold) = (self.rng.u32(2..9), self.rng.u32(1030..1200));
         let cell = self.pick(&["uint", "uint", "ulong", "VECTOR(uchar, 4)", "VECTOR(ushort, 2)"]);
         let cold = if cell == "ulong" { cold / 2 } else { cold };
+        if self.chance(30) {
+            let [bin, to, from] = [hot, cold, cold].map(|length| self.index(length));
+            self.line(format!(
+                "{{ struct {{ uchar flag; uint cold[{cold}], hot[{hot}]; }} v; __builtin_memset(&v, x, sizeof v); \
+                 v.cold[{to}] = v.hot[{bin}]++; s += v.cold[{from}] + v.hot[x % {hot}] + v.flag; }}"
+            ));
+            return Some(());
+        }
         let mut fields = [
             format!("uint hot[{hot}];"),
             format!("struct {{ uint unread; {cell} kept; uint key; }} cold[{}];", cold * 3 / 4),

@@ -10,7 +10,7 @@ type Writer<G> = fn(&mut G) -> Option<()>;
 
 impl Generator<'_> {
     pub(super) fn statement(&mut self) {
-        let kinds: [(u32, Writer<Self>); 22] = [
+        let kinds: [(u32, Writer<Self>); 23] = [
             (30, Self::write),
             (8, Self::read),
             (6, Self::vector_operation),
@@ -24,6 +24,7 @@ impl Generator<'_> {
             (3, Self::row_by_number),
             (2, Self::variable_length_array),
             (2, Self::spans),
+            (2, Self::pointer_table),
             (2, Self::hot_and_cold),
             (6, Self::call_with_row),
             (6, Self::call_with_two_rows),
