@@ -77,6 +77,10 @@ impl<'ir> Object<'ir> {
         self.nodes.iter().any(|node| matches!(node.origin, Origin::Integer))
     }
 
+    pub fn is_asked_its_size(&self) -> bool {
+        self.markers.iter().any(|marker| matches!(marker, Marker::ObjectSize(_)))
+    }
+
     /// Whether a long copy or fill would become one instruction a word, if some of it stayed in
     /// scratch. A fill stays one fill for each stretch that does.
     pub fn is_bound_by_a_copy(&self) -> bool {

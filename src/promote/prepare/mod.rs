@@ -11,10 +11,10 @@ mod pointer_copies;
 mod static_frame;
 
 pub use holders::Prepared;
-pub use listener::Listener;
+pub use listener::{Listener, Nobody};
 
 use crate::config::{Config, Scope};
-use crate::llvm::PassContext;
+use crate::llvm::{Change, PassContext};
 use anyhow::Result;
 use wavelift_model::Goal;
 
@@ -23,7 +23,19 @@ pub fn run(
     config: &Config,
     listener: &dyn Listener,
 ) -> Result<Prepared> {
-    let mut change = normalise::run(context, config, listener)?;
+    let later = |copy: &mut PassContext| follow_addresses(copy, config, &Nobody).map(drop);
+    let change = normalise::run(context, config, listener, later)?;
+    let prepared = follow_addresses(context, config, listener)?;
+    Ok(Prepared { change: change.max(prepared.change), ..prepared })
+}
+
+/// Into callees, and into the objects that hold them.
+fn follow_addresses(
+    context: &mut PassContext,
+    config: &Config,
+    listener: &dyn Listener,
+) -> Result<Prepared> {
+    let mut change = Change::None;
     if config.goal == Goal::NoScratch && config.scope == Scope::AnyHome {
         change = change.max(inline::free_escaping_objects(context, config, listener)?);
     }

@@ -10,13 +10,23 @@ use crate::promote::object::{Object, Reason, layout, limits};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-pub fn run(context: &mut PassContext, config: &Config, listener: &dyn Listener) -> Result<Change> {
+/// An object may be free only after the preparations that come `later`.
+pub fn run(
+    context: &mut PassContext,
+    config: &Config,
+    listener: &dyn Listener,
+    later: impl FnOnce(&mut PassContext) -> Result<()>,
+) -> Result<Change> {
     if !may_apply(context) {
         return Ok(Change::None);
     }
     let all = Hopeless::default();
-    let Some(hopeless) = dry_run::attempt(context, config, |copy| rounds(copy, &all, &Nobody))?
-    else {
+    let prepare = |copy: &mut PassContext| {
+        let is_changed = rounds(copy, &all, &Nobody)?;
+        is_changed.then(|| later(copy)).transpose()?;
+        Ok(is_changed)
+    };
+    let Some(hopeless) = dry_run::attempt(context, config, prepare)? else {
         return Ok(Change::None);
     };
     Ok(if rounds(context, &hopeless, listener)? { Change::Instructions } else { Change::None })

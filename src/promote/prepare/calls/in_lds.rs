@@ -18,6 +18,7 @@ use crate::promote::rewrite;
 use anyhow::{Result, ensure};
 use index_vec::index_vec;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cmp::Reverse;
 use wavelift_model::Bytes;
 use wavelift_plan::{self as plan, Index, Pattern, Pin, Span, StridedInterval, Use, Width};
 
@@ -68,6 +69,7 @@ fn candidates(
     let (survey, hopeless) = (analysis::survey_across_calls(context)?, hopeless.allocas(context));
     let is_candidate = |object: &&Object| {
         object.pin != Some(Pin::Registers)
+            && !object.is_asked_its_size()
             && !hopeless.contains(&object.members[0].alloca)
             && crossing::may_cross(context, object)
     };
@@ -123,11 +125,7 @@ fn choose<'ir>(
     let live = Span { first: 0, last: survey.order.instructions.len() as u32 - 1 };
     for (object, stated) in survey.objects.iter().zip(&mut problem.objects) {
         if let Some(slices) = by_callees(object) {
-            // With the most padding that `merge` may put before each alloca.
-            let padded = |it: &Member| {
-                (it.bytes.len() as u32).div_ceil(4) + it.alloca.alignment().max(4) / 4 - 1
-            };
-            let slots = object.members.iter().map(padded).sum::<u32>().max(1);
+            let slots = (object.members.iter().map(padded).sum::<u32>() / 4).max(1);
             state_as_shared(stated, slots, live, slices);
         }
     }
@@ -167,23 +165,22 @@ fn state_as_shared(object: &mut plan::Object, slots: u32, live: Span, slices: us
     (object.allows_registers, object.stock_home) = (false, None);
 }
 
+fn padded(member: &Member) -> u32 {
+    (member.bytes.len() as u32).next_multiple_of(member.alloca.alignment().max(4))
+}
+
 /// Lays the objects end to end in a new alloca. `None` if there are none.
 fn merge(
     context: &PassContext,
     objects: &[Object],
     listener: &dyn Listener,
 ) -> Option<(Weak, DeadInstructions)> {
-    let members = || objects.iter().flat_map(|object| &object.members);
-    let alignment = members().map(|member| member.alloca.alignment()).max()?.max(4);
-    let mut end: u32 = 0;
-    let mut start = |member: &Member| {
-        let start = end.next_multiple_of(member.alloca.alignment().max(4));
-        end = start + member.bytes.len() as u32;
-        start
-    };
-    let starts: Vec<u32> = members().map(&mut start).collect();
+    let mut members: Vec<&Member> = objects.iter().flat_map(|object| &object.members).collect();
+    // So each is aligned if those before it are padded.
+    members.sort_by_key(|member| Reverse(member.alloca.alignment()));
+    let alignment = members.first()?.alloca.alignment().max(4);
     let builder = Builder::new(context.function());
-    let merged = builder.buffer(end, alignment);
+    let merged = builder.buffer(members.iter().copied().map(padded).sum(), alignment);
     let mut dead = DeadInstructions::default();
     for object in objects {
         for member in &object.members {
@@ -195,9 +192,11 @@ fn merge(
             }
         }
     }
-    for (member, start) in members().zip(starts) {
+    let mut start = 0;
+    for member in members {
         member.alloca.forget_variables();
         dead.replace(member.alloca, builder.address(merged, builder.word(start.into())));
+        start += padded(member);
     }
     Some((Weak::new(merged), dead))
 }

@@ -4,6 +4,7 @@ use super::crossing::{self, Crossing, StandIn};
 use super::job::Job;
 use super::summary::{self, Summary};
 use super::variant::{self, Wrapper};
+use super::window::{self, Window};
 use crate::llvm::{Builder, DeadInstructions, Function, Module, PassContext, Type, Value, Weak};
 use crate::promote::analysis;
 use crate::promote::object::{Object, layout, limits};
@@ -18,7 +19,7 @@ use wavelift_plan::Pin;
 #[derive(Clone, Copy)]
 struct Word {
     stand_in: usize,
-    at: u32,
+    at: i64,
     bytes: u32,
     alignment: u32,
 }
@@ -26,6 +27,7 @@ struct Word {
 /// What travels through the calls of one crossing.
 struct Cargo {
     crossing: Crossing,
+    windows: Vec<Option<Window>>,
     summaries: Vec<Summary>,
     inputs: Vec<Word>,
     outputs: Vec<Word>,
@@ -48,8 +50,8 @@ pub fn pass(
         let (earlier, known) = (job.variants.len(), excluded.len());
         let mut ready = Vec::new();
         for crossing in crossings {
-            let summaries = summary::of(job, context, &crossing)?;
-            ready.extend(Cargo::load(context, crossing, summaries, &mut excluded));
+            let (crossing, windows, summaries) = summarise(job, context, crossing)?;
+            ready.extend(Cargo::load(context, crossing, windows, summaries, &mut excluded));
         }
         let mut variants = Vec::new();
         for cargo in &ready {
@@ -81,6 +83,33 @@ pub fn pass(
         return Ok(!ready.is_empty());
     }
     Ok(false)
+}
+
+type Summarised = (Crossing, Vec<Option<Window>>, Vec<Option<Summary>>);
+
+/// With windows, if the callee stays within them.
+fn summarise(
+    job: &mut Job,
+    context: &mut PassContext,
+    mut crossing: Crossing,
+) -> Result<Summarised> {
+    if let Some((form, windows)) = window::open(&crossing.form) {
+        let whole = std::mem::replace(&mut crossing.form, form);
+        let summaries = summary::of(job, context, &crossing)?;
+        let stays_within =
+            |(window, summary): (&Option<Window>, &Option<Summary>)| match (window, summary) {
+                (Some(Window { safe, .. }), Some(Summary { inputs, outputs, .. })) => {
+                    inputs.union(outputs).all(|&at| safe.start <= at && at + 4 <= safe.end)
+                }
+                (window, _) => window.is_none(),
+            };
+        if windows.iter().zip(&summaries).all(stays_within) {
+            return Ok((crossing, windows, summaries));
+        }
+        crossing.form = whole;
+    }
+    let summaries = summary::of(job, context, &crossing)?;
+    Ok((crossing, vec![None; summaries.len()], summaries))
 }
 
 /// Frees what it can of a variant's own objects, which may cross further calls.
@@ -127,18 +156,13 @@ impl Word {
         module.int(8 * self.bytes)
     }
 
-    fn address<'ir>(self, builder: &Builder<'ir>, allocas: &[Value<'ir>]) -> Value<'ir> {
-        builder.address(allocas[self.stand_in], builder.word(self.at.into()))
+    fn address<'ir>(self, builder: &Builder<'ir>, bases: &[Value<'ir>]) -> Value<'ir> {
+        builder.address(bases[self.stand_in], builder.word(self.at))
     }
 
     /// If the word `is_mixed`, a poison byte must not spoil the others.
-    fn load<'ir>(
-        self,
-        builder: &Builder<'ir>,
-        allocas: &[Value<'ir>],
-        is_mixed: bool,
-    ) -> Value<'ir> {
-        let (address, ty) = (self.address(builder, allocas), self.ty(builder.module));
+    fn load<'ir>(self, builder: &Builder<'ir>, bases: &[Value<'ir>], is_mixed: bool) -> Value<'ir> {
+        let (address, ty) = (self.address(builder, bases), self.ty(builder.module));
         if !is_mixed || self.bytes == 1 {
             return builder.load(ty, address, self.alignment, false);
         }
@@ -147,8 +171,8 @@ impl Word {
         builder.bitcast(builder.freeze(bytes), ty)
     }
 
-    fn store<'ir>(self, builder: &Builder<'ir>, allocas: &[Value<'ir>], value: Value<'ir>) {
-        builder.store(value, self.address(builder, allocas), self.alignment, false);
+    fn store<'ir>(self, builder: &Builder<'ir>, bases: &[Value<'ir>], value: Value<'ir>) {
+        builder.store(value, self.address(builder, bases), self.alignment, false);
     }
 }
 
@@ -157,6 +181,7 @@ impl Cargo {
     fn load(
         context: &PassContext,
         crossing: Crossing,
+        windows: Vec<Option<Window>>,
         summaries: Vec<Option<Summary>>,
         excluded: &mut Vec<Weak>,
     ) -> Option<Cargo> {
@@ -170,7 +195,7 @@ impl Cargo {
             all.flat_map(|(stand_in, (&StandIn { bytes, alignment }, summary))| {
                 let word = move |&at: &u32| Word {
                     stand_in,
-                    at,
+                    at: at.into(),
                     bytes: (bytes - at).min(4),
                     alignment: alignment.min(4),
                 };
@@ -191,7 +216,7 @@ impl Cargo {
             crossing.exclude(context, |stand_in| Some(stand_in) == largest, excluded);
             return None;
         }
-        Some(Cargo { crossing, summaries, inputs, outputs })
+        Some(Cargo { crossing, windows, summaries, inputs, outputs })
     }
 
     /// The number of the variant. `None` if that would keep a stand-in in scratch.
@@ -237,14 +262,22 @@ impl Cargo {
                 site.allocas.iter().filter_map(|it| it.get(context)).collect();
             allocas.iter().for_each(|&alloca| listener.passed_by_value(context, old, alloca));
             builder.before(old);
+            let mut bases = allocas.clone();
+            for (base, window) in bases.iter_mut().zip(&self.windows) {
+                *base = window.as_ref().map_or(*base, |window| old.operand(window.operand));
+            }
+            let from_base = |&word: &Word| {
+                let origin = self.windows[word.stand_in].as_ref().map_or(0, |window| window.origin);
+                Word { at: word.at - i64::from(origin), ..word }
+            };
             let load = |word: &Word| {
-                word.load(&builder, &allocas, mixed.contains(&allocas[word.stand_in]))
+                from_base(word).load(&builder, &bases, mixed.contains(&allocas[word.stand_in]))
             };
             let inputs: Vec<Value> = self.inputs.iter().map(load).collect();
             let new =
                 variant::call(context, &builder, (&self.crossing.form, site), variant, &inputs);
             for (field, word) in (0..).zip(&self.outputs) {
-                word.store(&builder, &allocas, builder.extract_field(new, field));
+                from_base(word).store(&builder, &bases, builder.extract_field(new, field));
             }
             match self.crossing.callee(context).result_type() {
                 Some(_) => dead.replace(old, builder.extract_field(new, self.outputs.len() as u32)),

@@ -15,6 +15,7 @@ mod in_registers;
 mod job;
 mod summary;
 mod variant;
+mod window;
 
 use super::dry_run::{self, Hopeless};
 use super::listener::{Listener, Nobody};

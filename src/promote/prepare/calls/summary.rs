@@ -91,7 +91,11 @@ fn summary(
     member: &Member,
     stand_ins: &[Value],
 ) -> Option<Summary> {
-    if !object.arguments.is_empty() || object.is_volatile || object.tests_alignment {
+    if !object.arguments.is_empty()
+        || object.is_volatile
+        || object.tests_alignment
+        || object.is_asked_its_size()
+    {
         return None;
     }
     let exit = probe.function().instructions().find(|i| i.opcode() == Opcode::Return);

@@ -37,6 +37,21 @@ impl Generator<'_> {
         Some(())
     }
 
+    /// Passes the address of one element, from which the helper may reach its neighbours.
+    pub(super) fn call_with_element(&mut self) -> Option<()> {
+        let (row, element, length) = self.row(None)?;
+        let before = self.rng.u32(..length.min(2));
+        let after = self.rng.u32(..(length - before).min(3));
+        // One that it only might reach makes it unsafe to move the neighbours with the element.
+        let (ty, reach) = (self.row_pointer(element), self.pick(&[0, 0, 2]));
+        let body =
+            format!("if (never) p[{after} + {reach}] = 1; p[-{before}] ^= v; return p[{after}];");
+        let helper = self.helper("uint", &format!("{ty}p, uint v, uint never"), &body);
+        let (index, value) = (self.index(length - before - after), self.operand());
+        self.line(format!("s += {helper}(({ty}){row} + {before} + ({index}), {value}, (n | 1) * (x | 1) == in[0] * 2);"));
+        Some(())
+    }
+
     /// Passes two pointers, which may lead to the same place.
     pub(super) fn call_with_two_rows(&mut self) -> Option<()> {
         let (first, element, length) = self.row(None)?;

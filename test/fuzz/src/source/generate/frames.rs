@@ -9,7 +9,8 @@ impl Generator<'_> {
     pub(super) fn variable_length_array(&mut self) -> Option<()> {
         (self.build.language == Language::Hip).then_some(())?;
         let (length, most) = (self.uniform(), self.rng.u32(2..12));
-        let [to, from] = [(); 2].map(|()| self.operand());
+        // LLVM divides a number of exactly 24 bits in floats, and can be one off.
+        let [to, from] = [(); 2].map(|()| format!("({} & 4095)", self.operand()));
         self.line(format!(
             "{{ uint m = 1 + {length} % {most}, v[m]; for (uint j = 0; j < m; j++) v[j] = s + j; \
              v[{to} % m] ^= x; s += v[{from} % m]; }}"

@@ -10,7 +10,7 @@ type Writer<G> = fn(&mut G) -> Option<()>;
 
 impl Generator<'_> {
     pub(super) fn statement(&mut self) {
-        let kinds: [(u32, Writer<Self>); 23] = [
+        let kinds: [(u32, Writer<Self>); 24] = [
             (30, Self::write),
             (8, Self::read),
             (6, Self::vector_operation),
@@ -27,6 +27,7 @@ impl Generator<'_> {
             (2, Self::pointer_table),
             (2, Self::hot_and_cold),
             (6, Self::call_with_row),
+            (4, Self::call_with_element),
             (6, Self::call_with_two_rows),
             (5, Self::call_with_record),
             (14, Self::wave_call),
