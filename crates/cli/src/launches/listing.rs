@@ -23,6 +23,10 @@ pub fn render(file: &File, kernels: &Kernels) -> String {
         .map(|(symbol, kernel)| (text::demangled(symbol), kernel, entry(symbol, kernel)))
         .collect();
     rows.sort_by(|first, second| first.0.cmp(&second.0));
+    for overloads in rows.chunk_by_mut(|first, second| first.0 == second.0).filter(|c| c.len() > 1)
+    {
+        overloads.iter_mut().for_each(|(title, kernel, _)| title.clone_from(&kernel.signature));
+    }
     let sized = rows.iter().filter(|(.., entry)| bound(*entry).is_some()).count();
     let tables = [
         (vec!["kernel", "group sizes", "origin"], known(&rows)),
