@@ -7,6 +7,7 @@
 #include "llvm/Config/abi-breaking.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
 using namespace wavelift;
@@ -170,8 +171,12 @@ void extendAfterVectorizer(PassBuilder &Builder) {
   LinkLast.insert(LinkLast.begin(),
                   [=](ModulePassManager &Passes, OptimizationLevel Level) {
                     *HasVectorizer = false;
-                    if (Level.getSpeedupLevel() > 1)
-                      Extend(Passes, Level);
+                    if (Level.getSpeedupLevel() <= 1)
+                      return;
+                    Extend(Passes, Level);
+                    // As follows the real point. 19's back end crashes on an
+                    // internal function that has lost its last call.
+                    Passes.addPass(GlobalDCEPass(/*InLTOPostLink=*/true));
                   });
 }
 

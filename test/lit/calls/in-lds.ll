@@ -2,7 +2,7 @@
 ; RUN: %same_values
 ; RUN: FileCheck %s --implicit-check-not='= alloca' < %t.no-scratch.ll
 ; RUN: %no_scratch -pass-remarks=wavelift %s -o /dev/null 2>&1 | FileCheck %s --check-prefix=REMARK
-; RUN: llc -mcpu=gfx942 -filetype=obj %t.no-scratch.ll -o %t.o && ld.lld -shared %t.o -o %t.hsaco
+; RUN: opt -passes=globaldce %t.no-scratch.ll | llc -mcpu=gfx942 -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.hsaco
 ; RUN: %emulator check %s %t.hsaco --shape 64 --seeds 2
 target triple = "amdgcn-amd-amdhsa"
 

@@ -1,6 +1,6 @@
 // The helper is in another file, so only the link can make a variant of it.
 // DEFINE: %{compile} = %opencl -I%cases/idioms -g %s
-// RUN: %{compile} %unoptimised -DHELPER -DKERNEL_TOO -o %t.input.ll
+// RUN: %{compile} -g0 %unoptimised -DHELPER -DKERNEL_TOO -o %t.input.ll
 // RUN: %{compile} -O2 -flto -c -DHELPER -o %t.helper.o
 // RUN: %{compile} -O2 -flto -c -DKERNEL_TOO -o %t.kernel.o
 // RUN: ld.lld -shared -plugin-opt=mcpu=gfx942 --load-pass-plugin=%plugin -mllvm -load=%plugin \

@@ -12,7 +12,7 @@
 typedef struct { u32 words[17]; u8 bytes[3]; } Record;
 
 FN __attribute__((noinline)) Record changed(Record record, u32 key) {
-  record.words[key % 17] += record.bytes[key % 3]++;
+  record.words[key % 7] += record.bytes[key % 3]++;
   return record;
 }
 
