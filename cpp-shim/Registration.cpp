@@ -220,6 +220,8 @@ void wavelift_extend_pipelines(PassBuilder &Builder) {
       extend<ModulePassManager>(Builder, PipelinePoint::EarlySimplification));
   Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
       extend<ModulePassManager>(Builder, PipelinePoint::FullLinkEarly));
+  Builder.registerCGSCCOptimizerLateEPCallback(
+      extend<CGSCCPassManager>(Builder, PipelinePoint::AfterInlining));
   Builder.registerPeepholeEPCallback(
       extend<FunctionPassManager>(Builder, PipelinePoint::Peephole));
   if (!compat::atVectorizerEnd(

@@ -67,6 +67,7 @@ enum class PipelinePoint : uint8_t {
   Start,
   EarlySimplification,
   FullLinkEarly,
+  AfterInlining,
   Peephole,
   VectorizerEnd,
   Last
@@ -107,7 +108,8 @@ static_assert(numbered({RemarkKind::Passed, RemarkKind::Missed,
                         RemarkKind::Analysis, RemarkKind::Warning}));
 static_assert(numbered({PipelinePoint::Start,
                         PipelinePoint::EarlySimplification,
-                        PipelinePoint::FullLinkEarly, PipelinePoint::Peephole,
+                        PipelinePoint::FullLinkEarly,
+                        PipelinePoint::AfterInlining, PipelinePoint::Peephole,
                         PipelinePoint::VectorizerEnd, PipelinePoint::Last}));
 
 inline llvm::PreservedAnalyses preservedAfter(Change Made) {

@@ -11,4 +11,4 @@ mod options;
 
 pub use hardware::wave_size;
 pub use launch::{Launch, Loader, SizeSource, required_group_shape, set_bound};
-pub use options::{Config, Scope};
+pub use options::{Config, DEFER, Scope};

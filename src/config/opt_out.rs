@@ -27,6 +27,10 @@ fn stock_is_off(features: &str) -> bool {
     features.rsplit(',').find(|feature| feature.ends_with("promote-alloca")) == Some(OFF)
 }
 
+pub fn has_switch(context: &PassContext) -> bool {
+    context.machine().is_some_and(|machine| machine.knows(Feature::PromoteAlloca))
+}
+
 pub fn is_users(context: &PassContext, function: Function) -> bool {
     function.attribute(MARK).is_none() && stock_is_off(&features(context, function))
 }
@@ -34,7 +38,7 @@ pub fn is_users(context: &PassContext, function: Function) -> bool {
 /// False, with nothing changed, if they are off already.
 pub fn disable_upstream(context: &PassContext, function: Function) -> bool {
     let features = features(context, function);
-    let has_switch = context.machine().is_some_and(|machine| machine.knows(Feature::PromoteAlloca));
+    let has_switch = has_switch(context);
     if stock_is_off(&features) || !has_switch && function.attribute(MARK).is_some() {
         return false;
     }
@@ -65,4 +69,18 @@ pub fn restore_upstream(context: &PassContext) -> bool {
     }
     function.remove_attribute(MARK);
     true
+}
+
+/// Does `work` with the stock passes on, unless the user has switched them off.
+pub fn with_upstream<T>(context: &mut PassContext, work: impl FnOnce(&mut PassContext) -> T) -> T {
+    let saved = [MARK, FEATURES].map(|key| (key, context.function().attribute(key)));
+    if context.function().attribute(MARK).is_some_and(|mark| mark == PROMOTED) {
+        context.function().set_attribute(MARK, "");
+    }
+    restore_upstream(context);
+    let result = work(context);
+    for (key, value) in saved {
+        value.inspect(|value| context.function().set_attribute(key, value));
+    }
+    result
 }

@@ -8,6 +8,9 @@ use anyhow::{Result, bail};
 use std::ffi::CStr;
 use wavelift_model::{Bytes, Goal, Registers};
 
+/// The parameter that the default pipelines give their passes.
+pub const DEFER: &str = "defer";
+
 /// Which of the two promotion passes runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
@@ -31,6 +34,8 @@ pub struct Config {
     pub scope: Scope,
     pub goal: Goal,
     pub launch: Launch,
+    /// Stock LLVM's late promotion is still to come, and may have what we cannot improve.
+    pub defers: bool,
     pub trial_codegen: bool,
     pub checks_plans: bool,
     pub allows_registers: bool,
@@ -52,6 +57,7 @@ impl Config {
             scope,
             launch: Launch::of(context)?,
             goal: goal(context, parameters)?,
+            defers: parameters.split(';').any(|parameter| parameter == DEFER),
             trial_codegen: flags::TRIAL_CODEGEN.is_on(),
             checks_plans: flags::CHECK_PLANS.is_on(),
             allows_registers: !flags::NO_VECTOR.is_on(),
@@ -72,7 +78,7 @@ fn goal(context: &PassContext, parameters: &str) -> Result<Goal> {
     if let Some(value) = flags::GOAL.given() {
         goal = goal::parse(&value, &format!("-{}", flags::GOAL.name()))?;
     }
-    for parameter in parameters.split(';').filter(|parameter| !parameter.is_empty()) {
+    for parameter in parameters.split(';').filter(|parameter| !["", DEFER].contains(parameter)) {
         let Some(value) = parameter.strip_prefix("goal=") else {
             bail!(
                 "invalid pass parameter '{parameter}': expected 'goal=speed' or 'goal=no-scratch'"

@@ -545,6 +545,11 @@ impl<'ir> Builder<'ir> {
         self.attach_empty_node(load, "invariant.load");
     }
 
+    /// Attaches metadata that means nothing to LLVM, and that [`Value::has_tag`] finds.
+    pub fn tag(&self, instruction: Value<'ir>, kind: &str) {
+        self.attach_empty_node(instruction, kind);
+    }
+
     /// Ends the current block.
     pub fn branch(
         &self,

@@ -23,6 +23,8 @@ pub enum PipelinePoint {
     Start,
     EarlySimplification,
     FullLinkEarly,
+    /// Where the target has just run its early promotion.
+    AfterInlining,
     Peephole,
     VectorizerEnd,
     Last,

@@ -108,6 +108,11 @@ impl<'ir> Value<'ir> {
         self.instruction().get_next_instruction().map(Value::of)
     }
 
+    pub fn has_tag(self, kind: &str) -> bool {
+        let kind = self.block().function().module().context().get_kind_id(kind);
+        self.instruction().get_metadata(kind).is_some()
+    }
+
     pub fn is_volatile(self) -> bool {
         matches!(self.opcode(), Opcode::Load | Opcode::Store)
             && self.instruction().get_volatile() == Ok(true)

@@ -106,7 +106,7 @@ assert_layout!(Variable: 64, node: 0, location: 8, name: 16, first_bit: 32, bits
 assert_numbers!(Change: None = 0, Instructions = 1, ControlFlow = 2);
 assert_numbers!(RemarkKind: Passed = 0, Missed = 1, Analysis = 2, Warning = 3);
 assert_numbers!(PipelinePoint: Start = 0, EarlySimplification = 1, FullLinkEarly = 2,
-    Peephole = 3, VectorizerEnd = 4, Last = 5);
+    AfterInlining = 3, Peephole = 4, VectorizerEnd = 5, Last = 6);
 
 /// Callbacks with which the shim fills a `Vec`; the signature ties the two types together.
 pub extern "C" fn push<T>(sink: &mut Vec<T>, item: T) {

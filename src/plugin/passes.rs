@@ -1,8 +1,8 @@
 //! The passes, by the names that `opt` knows.
 
 use super::{pipeline, upstream};
-use crate::config::{self, Config, Scope, opt_out};
-use crate::llvm::{self, Change, PassContext, options};
+use crate::config::{self, Config, DEFER, Scope, opt_out};
+use crate::llvm::{self, Change, Opcode, PassContext, options};
 use crate::{launches, promote, shield, uniform_combine};
 use anyhow::{Context, Result, ensure};
 use std::ffi::CStr;
@@ -10,6 +10,7 @@ use std::ffi::CStr;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
     DisableUpstream,
+    PromoteEarly,
     Promote(Scope),
     UniformCombine,
     Shield,
@@ -17,8 +18,9 @@ pub enum Pass {
 }
 
 impl Pass {
-    pub const ALL: [Pass; 6] = [
+    pub const ALL: [Pass; 7] = [
         Pass::DisableUpstream,
+        Pass::PromoteEarly,
         Pass::Promote(Scope::AnyHome),
         Pass::Promote(Scope::RegistersOnly),
         Pass::UniformCombine,
@@ -31,9 +33,10 @@ impl llvm::Pass for Pass {
     fn name(&self) -> &'static CStr {
         match self {
             Pass::DisableUpstream => c"wavelift-claim",
+            Pass::PromoteEarly => c"wavelift-promote-early",
             Pass::Promote(scope) => scope.pass_name(),
             Pass::UniformCombine => uniform_combine::NAME,
-            Pass::Shield => c"wavelift-shield",
+            Pass::Shield => shield::NAME,
             Pass::RestoreUpstream => c"wavelift-release",
         }
     }
@@ -45,7 +48,9 @@ impl llvm::Pass for Pass {
 
     fn run(&self, context: &mut PassContext, parameters: &str) -> Result<Change> {
         ensure!(
-            matches!(self, Pass::Promote(_)) || parameters.is_empty(),
+            matches!(self, Pass::Promote(_))
+                || parameters.is_empty()
+                || *self == Pass::RestoreUpstream && parameters == DEFER,
             "{} takes no parameters, but was given '{parameters}'",
             self.name().to_string_lossy()
         );
@@ -56,13 +61,24 @@ impl llvm::Pass for Pass {
         let machine = context.machine().context("this LLVM has no AMDGPU target machine")?;
         match *self {
             Pass::DisableUpstream => upstream::disable_promotion(context),
-            Pass::RestoreUpstream => Ok(upstream::restore_promotion(context)),
+            Pass::RestoreUpstream => Ok(upstream::restore_promotion(context, parameters)),
             Pass::Shield => Ok(shield::run(context)),
             Pass::UniformCombine => {
                 // LLVM's analyses crash on a shape that its verifier accepts.
                 config::required_group_shape(function)?;
                 let is_wanted = options::WAVE_COMBINE.given() != Some(false);
                 Ok(if is_wanted { uniform_combine::run(context) } else { Change::None })
+            }
+            Pass::PromoteEarly => {
+                let has_objects =
+                    function.entry().instructions().any(|i| i.opcode() == Opcode::Alloca);
+                // The late pass reports a bad setting, once.
+                match has_objects.then(|| Config::read(context, Scope::AnyHome, DEFER)) {
+                    Some(Ok(config)) if !opt_out::is_users(context, function) => {
+                        promote::early::run(context, &config)
+                    }
+                    _ => Ok(Change::None),
+                }
             }
             Pass::Promote(scope) => {
                 let mut config = Config::read(context, scope, parameters)?;
@@ -73,11 +89,7 @@ impl llvm::Pass for Pass {
                     return Ok(Change::None);
                 }
                 let bounded = launches::settle_bound(context, &mut config)?;
-                let change = promote::run(context, &config)?;
-                if change != Change::None {
-                    opt_out::note_promotion(context.function());
-                }
-                Ok(change.max(bounded))
+                Ok(promote::run(context, &config)?.max(bounded))
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::config::{Config, Scope, annotation, opt_out};
 use crate::llvm::{Change, Feature, Machine, Opcode, PassContext, options};
+use crate::promote;
 use anyhow::Result;
 
 /// The passes that have no switch for one function. They also run inside code generation, so this
@@ -23,12 +24,13 @@ pub fn disable_promotion(context: &PassContext) -> Result<Change> {
     Ok(Change::Instructions)
 }
 
-/// Hands a function back if stock LLVM would find nothing in it, so that it bears no trace of us.
-pub fn restore_promotion(context: &PassContext) -> Change {
+/// Hands a function back if stock LLVM would find nothing in it, so that it bears no trace of us. A
+/// pass that defers also hands back the objects that stock LLVM gets right.
+pub fn restore_promotion(context: &PassContext, parameters: &str) -> Change {
     let has_objects = context.function().instructions().any(|i| i.opcode() == Opcode::Alloca);
     // Stock promotion crashes on a bad setting even where it has nothing to do.
-    let is_restored = !has_objects
-        && Config::read(context, Scope::AnyHome, "").is_ok()
-        && opt_out::restore_upstream(context);
+    let is_restored = Config::read(context, Scope::AnyHome, parameters).is_ok_and(|config| {
+        !has_objects || config.defers && promote::is_safe_with_stock(context, &config)
+    }) && opt_out::restore_upstream(context);
     if is_restored { Change::Instructions } else { Change::None }
 }

@@ -7,7 +7,9 @@
 //! else can reach the bytes.
 
 mod analysis;
+pub mod early;
 mod estimate;
+mod judge;
 mod object;
 mod prepare;
 pub mod preview;
@@ -15,24 +17,62 @@ mod remarks;
 mod rewrite;
 mod trial;
 
-use crate::config::Config;
+pub use judge::is_safe_with_stock;
+
+use crate::config::{Config, opt_out};
 use crate::llvm::{Change, PassContext};
+use crate::shield;
 use anyhow::Result;
+use judge::Verdict;
 use remarks::{Remarks, Reporter};
+use wavelift_model::Bytes;
 
 pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     let has_home = config.allows_registers || config.allows_lds;
-    if !has_home || !context.function().instructions().any(analysis::is_private_alloca) {
-        return Ok(Change::None);
+    let has_objects = context.function().instructions().any(analysis::is_private_alloca);
+    let change =
+        match (has_home && has_objects).then(|| judge::verdict(context, config)).transpose()? {
+            None => Change::None,
+            Some(Verdict::LeaveToStock) => leave(context, config)?,
+            Some(verdict) => promote(context, config, verdict)?,
+        };
+    if change != Change::None {
+        opt_out::note_promotion(context.function());
+    } else if config.defers {
+        return Ok(shield::for_vectors(context, Some(config.scope.pass_name())));
     }
-    let prepared = prepare::run(context, config, &Remarks(config))?;
-    let tried = trial::best(context, config, prepared.register_bytes)?;
+    Ok(change)
+}
 
+fn leave(context: &PassContext, config: &Config) -> Result<Change> {
+    let reporter = Reporter::new(context, config);
+    // A pin that is not honoured gets a warning, which needs no listener.
+    let has_pins =
+        context.function().instructions().any(|i| i.intrinsic() == Some("var.annotation"));
+    if reporter.has_listener || has_pins {
+        let estimate = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO);
+        reporter.left_to_stock(&estimate, &wavelift_plan::choices(&estimate.problem).as_stock);
+    }
+    Ok(Change::None)
+}
+
+fn promote(context: &mut PassContext, config: &Config, verdict: Verdict) -> Result<Change> {
+    let prepared = prepare::run(context, config, &Remarks(config))?;
     let survey = analysis::survey(context)?;
     let estimate = estimate::of(context, config, survey, prepared.register_bytes);
-    let plan = tried.unwrap_or_else(|| wavelift_plan::choose(&estimate.problem));
+    let problem = &estimate.problem;
+    let plan = match verdict {
+        // The analysis is deterministic, but the rest of the module may tell it more.
+        Verdict::Promote(judged, plan)
+            if problem.has_objects_of(&judged) && wavelift_plan::check(problem, &plan).is_ok() =>
+        {
+            plan
+        }
+        Verdict::ImitateStock => wavelift_plan::choices(problem).as_stock,
+        _ => wavelift_plan::choose(problem),
+    };
     if config.checks_plans {
-        wavelift_plan::check_pins(&estimate.problem, &plan)?;
+        wavelift_plan::check_pins(problem, &plan)?;
     }
     Reporter::new(context, config).outcome(&estimate, &plan);
     let rewrite = rewrite::build(context, config, estimate, &plan)?;

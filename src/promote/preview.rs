@@ -22,7 +22,8 @@ pub fn compile(
     bound.inspect(|&bound| config::set_bound(copy.function(), bound));
     let config = Config { allows_lds, launch: Launch::of(&copy)?, ..config.clone() };
     super::run(&mut copy, &config)?;
-    Ok(trial::measure(&copy))
+    let left_to_stock = config.defers && super::is_safe_with_stock(&copy, &config);
+    Ok(trial::measure(&mut copy, left_to_stock, u64::MAX))
 }
 
 pub fn has_objects(context: &PassContext) -> bool {

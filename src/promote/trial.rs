@@ -1,62 +1,58 @@
-//! `-wavelift-trial-codegen`: compiles the candidate plans, and judges them by the machine code.
-//!
-//! The yardstick is the plan that promotes what stock LLVM would. Stock's own passes are never
-//! run: they can crash the compiler, and their result can be wrong.
+//! Compiles copies of a kernel, and judges plans by their machine code.
 
 use super::analysis::{self, CallGraph};
-use super::estimate;
-use super::rewrite;
+use super::prepare::{self, Nobody};
+use super::{estimate, rewrite};
 use crate::config::{Config, opt_out};
 use crate::llvm::{PassContext, Sandbox};
+use crate::shield;
 use anyhow::Result;
-use wavelift_cost::{Counts, Kernel};
-use wavelift_model::{Bytes, Goal};
-use wavelift_plan::{Plan, Problem};
+use wavelift_cost::Kernel;
+use wavelift_model::Goal;
+use wavelift_plan::{Object, Outlook, Plan, Problem, StockHome};
 
 /// What follows promotion in the default pipelines, as far as it changes the machine code.
 const REST_OF_PIPELINE: &str = "function(loop-sink,instsimplify,div-rem-pairs,tailcallelim,\
 simplifycfg<switch-range-to-icmp;speculate-unpredictables>),amdgpu-attributor";
 
-/// The best plan by trial. `None` if none is asked for, or the function cannot be compiled alone.
-/// `spent` went to registers in earlier rounds.
-pub fn best(context: &mut PassContext, config: &Config, spent: Bytes) -> Result<Option<Plan>> {
-    if !config.trial_codegen || !context.function().is_kernel() {
-        return Ok(None);
-    }
-    let problem = estimate::of(context, config, analysis::survey(context)?, spent).problem;
-    let mut plans = contenders(&problem, &wavelift_plan::choose(&problem)).into_iter();
-    if plans.len() == 1 {
-        return Ok(None);
-    }
-    let as_stock = plans.next().expect("the yardstick");
-    let Some(stock) = compile(context, config, &problem, &as_stock)? else { return Ok(None) };
-    let has_pins = problem.objects.iter().any(|object| object.pin.is_some());
-    let mut best = (!has_pins).then(|| (as_stock, stock.clone()));
+/// The blocks that the estimate of time may run, in a trial that the user has not asked for.
+const EFFORT: u64 = 300_000;
+
+/// Times that differ by less than this fraction count as equal.
+const TOLERANCE: f64 = 0.005;
+
+/// A smaller gain is not worth a change.
+const LEAST_GAIN: f64 = 0.02;
+
+#[derive(Clone, Copy)]
+pub enum Side<'a> {
+    /// With stock LLVM's late promotion, which must be safe for the kernel.
+    Stock,
+    Ours(&'a Plan),
+}
+
+/// The best of the plans that are better than the yardstick, or that a goal or a pin requires.
+pub fn best(
+    context: &mut PassContext,
+    config: &Config,
+    problem: &Problem,
+    yardstick: Side,
+    plans: Vec<Plan>,
+) -> Result<Option<Plan>> {
+    let fallback = plans.first().filter(|plan| plan.outlook >= Outlook::Sure).cloned();
+    let Some(stock) = compile(context, config, problem, yardstick)? else { return Ok(fallback) };
+    let mut best: Option<(Plan, Kernel)> = None;
     for plan in plans {
-        if let Some(kernel) = compile(context, config, &problem, &plan)?
-            && keeps_aims(&problem, &kernel, &stock)
-            && best.as_ref().is_none_or(|(_, best)| is_better(&problem, &kernel, best))
+        if let Some(kernel) = compile(context, config, problem, Side::Ours(&plan))?
+            && keeps_aims(problem, &kernel, &stock)
+            && (plan.outlook >= Outlook::Sure || gains(problem, &kernel, &stock))
+            && best.as_ref().is_none_or(|(_, best)| is_better(problem, &kernel, best))
         {
             best = Some((plan, kernel));
         }
     }
-    Ok(best.map(|(plan, _)| plan))
-}
-
-/// The yardstick, and then each other plan that honours the pins that `predicted` does.
-fn contenders(problem: &Problem, predicted: &Plan) -> Vec<Plan> {
-    let mut distinct = vec![wavelift_plan::as_stock(problem)];
-    for plan in [predicted.clone()].into_iter().chain(wavelift_plan::alternatives(problem)) {
-        let keeps_pins = problem.objects.iter_enumerated().all(|(id, object)| {
-            object.pin.is_none()
-                || !plan.objects[id].keeps_scratch()
-                || predicted.objects[id].keeps_scratch()
-        });
-        if keeps_pins && !distinct.iter().any(|other| other.homes().eq(plan.homes())) {
-            distinct.push(plan);
-        }
-    }
-    distinct
+    let has_pins = problem.objects.iter().any(Object::is_pinned);
+    Ok(best.map(|(plan, _)| plan).or(fallback.filter(|_| has_pins)))
 }
 
 /// `None` if the kernel cannot be copied, or the code generator rejects it or writes no figures.
@@ -64,31 +60,34 @@ fn compile(
     context: &mut PassContext,
     config: &Config,
     problem: &Problem,
-    plan: &Plan,
+    side: Side,
 ) -> Result<Option<Kernel>> {
     let Some(mut copy) = Sandbox::new(context, |kernel| CallGraph::of(kernel).definitions()) else {
         return Ok(None);
     };
-    let mut estimate = estimate::of(&copy, config, analysis::survey(&copy)?, Bytes::ZERO);
-    // The analysis is deterministic, but the copy's globals may tell it less.
-    let partitions =
-        |of: &Problem| of.objects.iter().map(|o| o.partitions.clone()).collect::<Vec<_>>();
-    if partitions(&estimate.problem) != partitions(problem) {
-        return Ok(None);
+    if let Side::Ours(plan) = side {
+        let spent = prepare::run(&mut copy, config, &Nobody)?.register_bytes;
+        let estimate = estimate::of(&copy, config, analysis::survey(&copy)?, spent);
+        if !estimate.problem.has_objects_of(problem) {
+            return Ok(None);
+        }
+        rewrite::build(&copy, config, estimate, plan)?.finish(&mut copy);
     }
-    estimate.problem = problem.clone();
-    rewrite::build(&copy, config, estimate, plan)?.finish(&mut copy);
-    Ok(measure(&copy))
+    let effort = if config.trial_codegen { u64::MAX } else { EFFORT };
+    Ok(measure(&mut copy, matches!(side, Side::Stock), effort))
 }
 
-/// The machine code of a promoted copy.
-pub fn measure(copy: &Sandbox) -> Option<Kernel> {
+/// The machine code of a copy that is promoted, or else is `left_to_stock`.
+pub fn measure(copy: &mut Sandbox, left_to_stock: bool, effort: u64) -> Option<Kernel> {
+    shield::for_vectors(copy, None);
     for function in CallGraph::of(copy.function()).callees.into_iter().chain([copy.function()]) {
         opt_out::disable_upstream(copy, function);
     }
-    let assembly = copy.compile(REST_OF_PIPELINE).ok();
-    let kernels = assembly.and_then(|text| wavelift_cost::analyse(&text, &Counts::new()).ok());
-    kernels.and_then(|kernels| kernels.into_iter().next())
+    if left_to_stock {
+        opt_out::restore_upstream(copy);
+    }
+    let assembly = copy.compile(REST_OF_PIPELINE).ok()?;
+    wavelift_cost::analyse_within(&assembly, effort)?.into_iter().next()
 }
 
 /// At every size of launch. A trial can always fall back on the yardstick, so it never accepts more
@@ -96,17 +95,30 @@ pub fn measure(copy: &Sandbox) -> Option<Kernel> {
 fn keeps_aims(Problem { goal, target, .. }: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
     target.launch_sizes().all(|size| {
         let (ours, stock) = (ours.outcome(size), stock.outcome(size));
-        let is_within_aims =
-            goal.regressions(&stock, &ours, target.processor.wave_slots, 0.0).is_empty();
+        let aims = if ours.is_freed(&stock) { *goal } else { Goal::Speed };
         ours.scratch <= stock.scratch
-            && is_within_aims
-            && (*goal == Goal::NoScratch || ours.time_ratio_if_scratch_hits(&stock) <= 1.0)
+            && aims.regressions(&stock, &ours, target.processor.wave_slots, TOLERANCE).is_empty()
+            && (*goal == Goal::NoScratch
+                || ours.time_ratio_if_scratch_hits(&stock) <= 1.0 + TOLERANCE)
     })
 }
 
+fn gains(problem: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
+    // Stock LLVM finds its LDS through the dispatch packet, whose slow memory the model lacks.
+    let spares_packet = problem.objects.iter().any(|o| o.stock_home == Some(StockHome::Lds));
+    spares_packet && stock.resources.lds > problem.lds_taken.0.into()
+        || problem.target.launch_sizes().any(|size| {
+            let (ours, stock) = (ours.outcome(size), stock.outcome(size));
+            ours.is_freed(&stock) || ours.time_ratio(&stock) < 1.0 - LEAST_GAIN
+        })
+}
+
+/// A tie goes to the forecast, which ranked `best` first.
 fn is_better(Problem { goal, target, .. }: &Problem, kernel: &Kernel, best: &Kernel) -> bool {
     let prefers = |first: &Kernel, second: &Kernel| {
-        target.launch_sizes().any(|size| goal.prefers(&first.outcome(size), &second.outcome(size)))
+        let mut outcomes =
+            target.launch_sizes().map(|size| (first.outcome(size), second.outcome(size)));
+        outcomes.any(|(first, second)| goal.prefers(&first, &second, LEAST_GAIN))
     };
     prefers(kernel, best) && !prefers(best, kernel)
 }

@@ -5,29 +5,31 @@ use crate::llvm::{
     Builder, Change, Feature, Opcode, PassContext, Shape, Value, backward_slice, forward_slice,
 };
 
+/// Shorter vectors, and narrow elements, are picked by shifts and selects.
+pub const LONGEST_SELECTED_BYTES: u64 = 16;
+
 /// The operand that is the index, if the back end may address registers with it.
 fn indirect_index(context: &PassContext, access: Value) -> Option<u32> {
     let operand = access.element_index()?;
     let (module, vector) = (context.module(), access.operand(0).ty());
-    // Narrower elements, and shorter vectors, are picked by shifts and selects.
     let is_indirect = vector.has_fixed_size()
         && module.bit_size(vector.scalar()) >= 32
-        && module.bit_size(vector) > 128;
+        && module.store_size(vector) > LONGEST_SELECTED_BYTES;
     (is_indirect && !access.operand(operand).is_constant()).then_some(operand)
 }
 
-fn indirect_accesses<'ir>(context: &'ir PassContext) -> Vec<(Value<'ir>, u32)> {
+pub fn indirect_accesses<'ir>(context: &'ir PassContext) -> Vec<(Value<'ir>, u32)> {
     let instructions = context.function().instructions();
     instructions.filter_map(|access| Some((access, indirect_index(context, access)?))).collect()
 }
 
 /// On gfx9, an index that turns constant only in the machine code crashes the expansion of the
 /// access (LLVM PRs 125086 and 179699).
-pub fn hide_constant_indices(context: &mut PassContext) {
+pub fn hide_constant_indices(context: &mut PassContext) -> Change {
     let mut accesses =
         if context.has(Feature::Movrel) { Vec::new() } else { indirect_accesses(context) };
     if accesses.is_empty() {
-        return;
+        return Change::None;
     }
     let is_computed = |value: Value| value.opcode() != Opcode::Load;
     let indices = accesses.iter().map(|&(access, operand)| access.operand(operand));
@@ -44,7 +46,7 @@ pub fn hide_constant_indices(context: &mut PassContext) {
             && !context.is_divergent_use(access, operand)
     });
     if accesses.is_empty() {
-        return;
+        return Change::None;
     }
     let builder = Builder::new(context.function());
     let allows_wave_calls = !context.function().has_convergence_tokens();
@@ -58,8 +60,7 @@ pub fn hide_constant_indices(context: &mut PassContext) {
         };
         access.set_element_index(index);
     }
-    drop(builder);
-    context.forget_analyses(Change::Instructions);
+    Change::Instructions
 }
 
 /// Whether a branch goes one way only, though the IR still has its other edges.
@@ -98,14 +99,14 @@ fn may_turn_constant(context: &PassContext, value: Value, has_dead_edges: bool) 
 
 /// On gfx8 and gfx10, the back end merges an indirect read and a left shift by whole bytes into an
 /// SDWA instruction that has no encoding (LLVM PR 218592).
-pub fn hide_shifted_reads(context: &mut PassContext) {
+pub fn hide_shifted_reads(context: &mut PassContext) -> Change {
     if !context.has(Feature::Movrel) || !context.has(Feature::Sdwa) {
-        return;
+        return Change::None;
     }
     let mut reads = indirect_accesses(context);
     reads.retain(|&(access, _)| access.is_extract_element());
     if reads.is_empty() {
-        return;
+        return Change::None;
     }
     let shifts = context.function().instructions().filter(|&user| may_become_shift(context, user));
     let shifted =
@@ -114,6 +115,9 @@ pub fn hide_shifted_reads(context: &mut PassContext) {
         .retain(|&(read, index)| shifted.contains(&read) && !context.is_divergent_use(read, index));
     let reads: Vec<(Value, bool)> =
         reads.into_iter().map(|(read, _)| (read, context.is_divergent(read))).collect();
+    if reads.is_empty() {
+        return Change::None;
+    }
 
     let builder = Builder::new(context.function());
     let allows_wave_calls = !context.function().has_convergence_tokens();
@@ -127,8 +131,7 @@ pub fn hide_shifted_reads(context: &mut PassContext) {
         }
         users.for_each(|user| read.replace_in(user, hidden));
     }
-    drop(builder);
-    context.forget_analyses(Change::Instructions);
+    Change::Instructions
 }
 
 fn has_narrow_elements(context: &PassContext, value: Value) -> bool {

@@ -5,9 +5,9 @@
 
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice, host, space};
 
-pub fn keep_whole(context: &mut PassContext) {
+pub fn keep_whole(context: &mut PassContext) -> Change {
     if !host::is_before(22, 1) {
-        return;
+        return Change::None;
     }
     let instructions = || context.function().instructions();
     // Later passes merge the pieces of a vector into one load.
@@ -22,7 +22,7 @@ pub fn keep_whole(context: &mut PassContext) {
     };
     let reads: Vec<Value> = instructions().filter(is_at_risk).collect();
     if reads.is_empty() {
-        return;
+        return Change::None;
     }
     let builder = Builder::new(context.function());
     for read in reads {
@@ -30,8 +30,7 @@ pub fn keep_whole(context: &mut PassContext) {
         let vector = read.operand(0);
         vector.replace_in(read, builder.freeze(vector));
     }
-    drop(builder);
-    context.forget_analyses(Change::Instructions);
+    Change::Instructions
 }
 
 /// Scalar loads reach neither LDS nor scratch.

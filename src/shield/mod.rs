@@ -13,26 +13,71 @@ mod loads;
 mod reductions;
 mod scalar_operands;
 mod selects;
+mod speculation;
 
-use crate::llvm::{Change, PassContext};
+use crate::llvm::{Change, Feature, PassContext, Remark, RemarkKind, host};
+use std::ffi::CStr;
+
+pub const NAME: &CStr = c"wavelift-shield";
+
+/// With what LLVM would get wrong without it.
+type Shield = (fn(&mut PassContext) -> Change, &'static str);
+
+const FOR_ANY: [Shield; 3] = [
+    (|context| reductions::keep_from_folding(context), "a reduction of a constant"),
+    (ballots::widen, "a ballot that is narrower than the wave"),
+    (selects::cast_arms, "a cast of a select between addresses"),
+];
+
+const FOR_VECTORS: [Shield; 4] = [
+    (speculation::clamp_inserts, "a write to a vector whose index may be out of range"),
+    (indexing::hide_constant_indices, "an index into a vector that may turn constant"),
+    (indexing::hide_shifted_reads, "an indexed read of a vector that is shifted"),
+    (loads::keep_whole, "an indexed read of a loaded vector"),
+];
 
 /// The shields that any function may need.
 pub fn run(context: &mut PassContext) -> Change {
-    reductions::keep_from_folding(context)
-        .max(ballots::widen(context))
-        .max(selects::cast_arms(context))
+    raise(context, &FOR_ANY, Some(NAME))
 }
 
-/// Those, and the shields for what promotion builds.
+/// The shields for indexed vectors, whoever made them. `pass` says in a remark what they change.
+pub fn for_vectors(context: &mut PassContext, pass: Option<&'static CStr>) -> Change {
+    raise(context, &FOR_VECTORS, pass)
+}
+
+/// Whether one of those might be needed for an index into a vector that is yet to be made.
+pub fn may_guard_index(context: &PassContext, bytes: u64, is_uniform: bool) -> bool {
+    let has_faults = !context.has(Feature::Movrel) || context.has(Feature::Sdwa);
+    host::is_before(22, 1) || has_faults && is_uniform && bytes > indexing::LONGEST_SELECTED_BYTES
+}
+
+/// All the shields. Promotion's own remarks say that the function has changed.
 pub fn after_promotion(context: &mut PassContext) -> Change {
-    let change = run(context);
-    context.forget_analyses(change);
-    indexing::hide_constant_indices(context);
-    indexing::hide_shifted_reads(context);
-    loads::keep_whole(context);
+    let change = raise(context, &FOR_ANY, None).max(for_vectors(context, None));
     halves::use_whole_registers(context);
     frozen_halves::read_into_scalars(context);
     scalar_operands::read_again(context);
     flat_offsets::join_steps(context);
-    lane_loops::expand_reductions(context).max(Change::Instructions)
+    lane_loops::expand_reductions(context).max(Change::Instructions).max(change)
+}
+
+fn raise(context: &mut PassContext, shields: &[Shield], pass: Option<&'static CStr>) -> Change {
+    let mut all = Change::None;
+    for (shield, fault) in shields {
+        let change = shield(context);
+        if change == Change::None {
+            continue;
+        }
+        context.forget_analyses(change);
+        all = all.max(change);
+        if let Some(pass) = pass.filter(|pass| context.wants_remarks(pass)) {
+            let remark = (Remark::new(RemarkKind::Passed, "Shielded", None).text("'"))
+                .field("Kernel", context.function().source_name())
+                .text("' is changed, as LLVM can mishandle ")
+                .field("Reason", fault);
+            context.emit(pass, &remark);
+        }
+    }
+    all
 }

@@ -1,15 +1,14 @@
 //! What one memory instruction asks of LDS and the caches.
 
 use num_integer::gcd;
-use wavelift_model::timing::{self, Demand, LINE_BYTES, Rates, WRITE_BLOCK_BYTES, distinct};
+use wavelift_model::timing::{
+    self, Demand, LINE_BYTES, RANDOM_CONFLICTS, Rates, WRITE_BLOCK_BYTES, distinct,
+};
 
 use crate::lanes::Lanes;
 use crate::listing::Instruction;
 use crate::price::{Prices, dwords};
 use crate::spread::Spread;
-
-/// How many of 32 lanes that each pick a bank at random are expected in the fullest one.
-const RANDOM_CONFLICTS: f64 = 3.5;
 
 /// Where lanes have drifted apart, one often wants the line that another has just had. This share
 /// of the lines is as likely to miss as any.

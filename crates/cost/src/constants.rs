@@ -4,8 +4,10 @@
 //! be taken. That needs no pattern: the counter may count down, shift, span two registers, live in
 //! a VGPR or be spilled to a lane.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
+use fixedbitset::FixedBitSet;
 use wavelift_model::prices;
 
 use crate::decode::{EXEC, Register, Step};
@@ -21,11 +23,13 @@ pub struct Constants<'a> {
     /// The steps of each block that a branch or a call depends on.
     steps: Vec<Vec<&'a Step<'a>>>,
     /// The registers that those steps need at the start of each block.
-    live: Vec<BTreeSet<Register>>,
+    live: Vec<FixedBitSet>,
     /// What holds at the start of each block, on every path.
     states: BTreeMap<BlockId, State<'a>>,
     /// The blocks that may skip a part of a loop's trip, if no lane wants it.
     guards: BTreeSet<BlockId>,
+    /// The blocks that may still be run for the trips of loops.
+    effort: &'a Cell<u64>,
 }
 
 pub struct LoopRun<'a> {
@@ -35,11 +39,11 @@ pub struct LoopRun<'a> {
 }
 
 impl<'a> Constants<'a> {
-    pub fn propagate(graph: &'a Graph<'a>) -> Self {
+    pub fn propagate(graph: &'a Graph<'a>, effort: &'a Cell<u64>) -> Self {
         let count = graph.blocks.len();
-        let (steps, live) = (vec![Vec::new(); count], vec![BTreeSet::new(); count]);
+        let (steps, live) = (vec![Vec::new(); count], vec![FixedBitSet::new(); count]);
         let mut constants =
-            Self { graph, steps, live, states: BTreeMap::new(), guards: guards(graph) };
+            Self { graph, steps, live, states: BTreeMap::new(), guards: guards(graph), effort };
         constants.slice();
         let mut entry = State::default();
         entry.set_active(true);
@@ -111,7 +115,8 @@ impl<'a> Constants<'a> {
         let (mut next, mut trips, mut may_leave_early) = (Some(entry), 0, false);
         let mut compared = Vec::new();
         while let Some(mut state) = next.take().filter(|_| trips < most) {
-            if may_leave_early && trips >= prices::LARGEST_TELLING_BOUND {
+            self.effort.set(self.effort.get().saturating_sub(cycle.body.len() as u64));
+            if may_leave_early && trips >= prices::LARGEST_TELLING_BOUND || self.effort.get() == 0 {
                 return run;
             }
             trips += 1;
@@ -153,7 +158,7 @@ impl<'a> Constants<'a> {
             for step in self.graph.steps[block].iter().rev() {
                 match step {
                     Step::Branch { condition, target } => {
-                        live.extend(&self.live[*target]);
+                        live.extend(self.live[*target].ones().map(|register| register as Register));
                         live.extend(condition.map(|(register, _)| register));
                     }
                     Step::Call(address) => live.extend(address.registers()),
@@ -171,7 +176,8 @@ impl<'a> Constants<'a> {
             }
             needed.reverse();
             self.steps[block] = needed;
-            if live != self.live[block] {
+            let live: FixedBitSet = live.into_iter().map(|register| register as usize).collect();
+            if !live.ones().eq(self.live[block].ones()) {
                 self.live[block] = live;
                 pending.extend(&self.graph.predecessors[block]);
             }

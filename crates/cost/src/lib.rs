@@ -36,6 +36,7 @@ mod state;
 mod trips;
 mod weights;
 
+use std::cell::Cell;
 use std::collections::HashMap;
 
 use wavelift_model::timing::{Demand, Rates};
@@ -89,10 +90,22 @@ pub fn target_id(assembly: &str) -> Option<&str> {
 ///
 /// The text must be a whole module for `amdgcn-amd-amdhsa`, printed with comments (`AsmVerbose`).
 pub fn analyse(assembly: &str, counts: &Counts) -> Result<Vec<Kernel>, Error> {
+    measure(assembly, counts, &Cell::new(u64::MAX))
+}
+
+/// The same, unless finding the trips of its loops would mean running over so many blocks.
+pub fn analyse_within(assembly: &str, blocks: u64) -> Option<Vec<Kernel>> {
+    let effort = Cell::new(blocks);
+    measure(assembly, &Counts::new(), &effort).ok().filter(|_| effort.get() > 0)
+}
+
+fn measure(assembly: &str, counts: &Counts, effort: &Cell<u64>) -> Result<Vec<Kernel>, Error> {
     let listing = Listing::parse(assembly)?;
-    let mut profiles = HashMap::new();
+    // A callee's profile depends on how much scratch its kernel has.
+    let mut by_scratch: HashMap<_, HashMap<&str, Profile>> = HashMap::new();
     let mut kernels = Vec::new();
     for (position, kernel) in listing.functions.iter().filter(|f| f.is_kernel).enumerate() {
+        let profiles = by_scratch.entry(profile::scratch_bytes(&listing, kernel)).or_default();
         let mut costs: HashMap<&str, (f64, Demand)> = HashMap::new();
         let mut reached: Vec<&Function> = Vec::new();
         // Callees first. A recursive call finds its callee started and adds nothing.
@@ -100,7 +113,10 @@ pub fn analyse(assembly: &str, counts: &Counts) -> Result<Vec<Kernel>, Error> {
         while let Some((function, callees_done)) = pending.pop() {
             let name = function.name.as_str();
             if !profiles.contains_key(name) {
-                profiles.insert(name, Profile::of(&listing, kernel, function, counts.get(name))?);
+                profiles.insert(
+                    name,
+                    Profile::of(&listing, kernel, function, counts.get(name), effort)?,
+                );
             }
             let blocks = &profiles[name].blocks;
             if callees_done {

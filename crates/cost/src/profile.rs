@@ -1,5 +1,6 @@
 //! One function's blocks, each with its weights and what a run of it takes.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use wavelift_model::timing::{Demand, Rates};
@@ -49,6 +50,12 @@ pub struct BlockProfile {
     pub calls: Vec<Option<String>>,
 }
 
+/// Of one lane.
+pub(crate) fn scratch_bytes<'a>(listing: &'a Listing<'a>, kernel: &Function<'a>) -> i64 {
+    let text = kernel.figures.get("ScratchSize");
+    text.and_then(|text| Evaluator::new(listing).evaluate(text)).unwrap_or(0)
+}
+
 impl Profile {
     /// `kernel` is one that reaches the function, and so shares its modes.
     pub(crate) fn of<'a>(
@@ -56,9 +63,10 @@ impl Profile {
         kernel: &Function<'a>,
         function: &'a Function<'a>,
         counts: Option<&BTreeMap<String, f64>>,
+        effort: &Cell<u64>,
     ) -> Result<Profile, Error> {
         let graph = Graph::of(function);
-        let constants = Constants::propagate(&graph);
+        let constants = Constants::propagate(&graph, effort);
         let trips: Vec<Trips> = graph.loops.iter().map(|cycle| constants.trips(cycle)).collect();
         let runs = match counts {
             Some(counts) => weights::measured(&graph, &trips, counts).ok_or_else(|| {
@@ -77,14 +85,10 @@ impl Profile {
         };
         let expected = frequencies.of_blocks();
         let prices = Prices::of(listing, function);
-        let scratch = kernel
-            .figures
-            .get("ScratchSize")
-            .and_then(|text| Evaluator::new(listing).evaluate(text));
         let memory = Memory {
             rates: Rates::of(&launch::processor(listing, kernel)),
             prices: &prices,
-            scratch_bytes: scratch.unwrap_or(0) as f64,
+            scratch_bytes: scratch_bytes(listing, kernel) as f64,
         };
         let mut clock = Clock::new(&memory, listing.target.major);
         let lanes = Lanes::at_blocks(&graph, function.is_kernel);

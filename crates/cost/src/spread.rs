@@ -20,9 +20,6 @@ pub struct Spread {
 /// Stands for "no bound".
 const ANY: u64 = u32::MAX as u64;
 
-/// After a random walk of half of n steps, lanes are as close as if they chose from this times √n places.
-const WALK: f64 = 1.25;
-
 impl Spread {
     pub const UNIFORM: Spread =
         Spread { stride: 0, scatter: 0, step: 0, is_drift: true, most: ANY, is_private: false };
@@ -71,7 +68,7 @@ impl Spread {
         let step = size.max(gcd(self.step, self.stride.unsigned_abs()) as f64);
         let all = (span / step + 1.0).min(limit / step);
         // Lanes that each move or stay, as at the top of a stack, spread like a random walk.
-        if self.is_drift && self.stride == 0 { all.min(WALK * all.sqrt()) } else { all }
+        if self.is_drift && self.stride == 0 { wavelift_model::timing::drift(all) } else { all }
     }
 
     pub fn scrambled(self) -> Spread {

@@ -3,7 +3,7 @@
 //! A VGPR is that lane's value, and a lane mask is all ones or all zeros by that lane's bit. So a
 //! loop that ends by masking lanes off reads like one that ends by a scalar branch.
 
-use std::collections::{BTreeMap, BTreeSet};
+use fixedbitset::FixedBitSet;
 
 use crate::decode::{Assignment, EXEC, Function, Operand, Operation, Register};
 use crate::inputs::Inputs;
@@ -18,7 +18,26 @@ enum Value<'a> {
 
 /// A register without an entry is unknown. So is all that is loaded, unless inputs are assumed.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct State<'a>(BTreeMap<Register, Value<'a>>, Option<Inputs>);
+pub struct State<'a>(Known<'a>, Option<Inputs>);
+
+/// By rising register. A state is copied along every edge, so it is kept in one piece.
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Known<'a>(Vec<(Register, Value<'a>)>);
+
+impl<'a> Known<'a> {
+    fn get(&self, register: Register) -> Option<Value<'a>> {
+        Some(self.0[self.0.binary_search_by_key(&register, |entry| entry.0).ok()?].1)
+    }
+
+    fn set(&mut self, register: Register, value: Option<Value<'a>>) {
+        match (self.0.binary_search_by_key(&register, |entry| entry.0), value) {
+            (Ok(at), Some(value)) => self.0[at].1 = value,
+            (Ok(at), None) => _ = self.0.remove(at),
+            (Err(at), Some(value)) => self.0.insert(at, (register, value)),
+            (Err(_), None) => {}
+        }
+    }
+}
 
 const ONES: u32 = u32::MAX;
 
@@ -35,7 +54,7 @@ fn mask(set: bool) -> Value<'static> {
 
 impl<'a> State<'a> {
     pub fn assuming(inputs: Inputs) -> Self {
-        State(BTreeMap::new(), Some(inputs))
+        State(Known::default(), Some(inputs))
     }
 
     pub fn has_inputs(&self) -> bool {
@@ -45,20 +64,22 @@ impl<'a> State<'a> {
     /// Keeps what also holds in `other`, and says whether anything changed.
     pub fn merge(&mut self, other: &Self) -> bool {
         let mut changed = false;
-        self.0.retain(|register, value| {
-            let met = meet(Some(*value), other.0.get(register).copied());
+        let mut others = other.0.0.iter().peekable();
+        self.0.0.retain_mut(|(register, value)| {
+            while others.next_if(|entry| entry.0 < *register).is_some() {}
+            let met = meet(Some(*value), others.next_if(|entry| entry.0 == *register).map(|e| e.1));
             changed |= met != Some(*value);
             met.map(|met| *value = met).is_some()
         });
         changed
     }
 
-    pub fn keep_only(&mut self, registers: &BTreeSet<Register>) {
-        self.0.retain(|register, _| registers.contains(register));
+    pub fn keep_only(&mut self, registers: &FixedBitSet) {
+        self.0.0.retain(|entry| registers.contains(entry.0 as usize));
     }
 
     pub fn set_active(&mut self, active: bool) {
-        self.0.extend([(EXEC, mask(active)), (EXEC + 1, mask(active))]);
+        [EXEC, EXEC + 1].into_iter().for_each(|half| self.0.set(half, Some(mask(active))));
     }
 
     pub fn is_set(&self, register: Register) -> Option<bool> {
@@ -89,8 +110,7 @@ impl<'a> State<'a> {
             // An inactive lane keeps its VGPRs and contributes a zero to a mask.
             let compares = matches!(assignment.operation, Operation::Compare { .. });
             for (result, register) in results.iter_mut().zip(registers.clone()) {
-                let idle =
-                    if compares { Some(mask(false)) } else { self.0.get(&register).copied() };
+                let idle = if compares { Some(mask(false)) } else { self.0.get(register) };
                 *result = if active.is_none() { meet(*result, idle) } else { idle };
             }
             flag = None;
@@ -99,10 +119,7 @@ impl<'a> State<'a> {
         for (register, value) in
             results.chain(assignment.flag.registers().map(|r| (r, flag.map(mask))))
         {
-            match value {
-                Some(value) => self.0.insert(register, value),
-                None => self.0.remove(&register),
-            };
+            self.0.set(register, value);
         }
     }
 
@@ -112,7 +129,7 @@ impl<'a> State<'a> {
 
     fn dword(&self, operand: Operand<'a>, at: u32) -> Option<Value<'a>> {
         match operand {
-            Operand::Registers { first, count } if at < count => self.0.get(&(first + at)).copied(),
+            Operand::Registers { first, count } if at < count => self.0.get(first + at),
             Operand::Registers { .. } => Some(Value::Bits(0)),
             Operand::Literal(literal) => Some(Value::Bits((literal >> (32 * at)) as u32)),
             Operand::Symbol(symbol) => Some(Value::Address(symbol)),

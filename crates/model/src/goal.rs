@@ -30,18 +30,13 @@ pub enum Regression {
     OccupancyUnpaid,
 }
 
-/// A kernel whose body is `unreachable` takes no time.
-fn ratio(ours: f64, stock: f64) -> f64 {
-    ours.max(1.0) / stock.max(1.0)
-}
-
 impl Outcome {
     pub fn time_ratio(&self, stock: &Outcome) -> f64 {
-        ratio(self.cycles.scratch_competes, stock.cycles.scratch_competes)
+        self.cycles.over(stock.cycles).scratch_competes
     }
 
     pub fn time_ratio_if_scratch_hits(&self, stock: &Outcome) -> f64 {
-        ratio(self.cycles.scratch_hits, stock.cycles.scratch_hits)
+        self.cycles.over(stock.cycles).scratch_hits
     }
 
     pub fn is_freed(&self, stock: &Outcome) -> bool {
@@ -96,14 +91,13 @@ impl Goal {
         tests.into_iter().filter_map(|(kind, found)| found.then_some(kind)).collect()
     }
 
-    /// Whether the first of two outcomes serves the goal better.
-    pub fn prefers(self, first: &Outcome, second: &Outcome) -> bool {
-        let key = |outcome: &Outcome| {
-            let Cycles { scratch_hits, scratch_competes } = outcome.cycles;
-            let scratch = if self == Goal::NoScratch { outcome.scratch } else { Bytes::ZERO };
-            (scratch, scratch_competes, scratch_hits, -outcome.occupancy)
-        };
-        key(first) < key(second)
+    /// Whether the first of two outcomes serves the goal better. Times must differ by that fraction.
+    pub fn prefers(self, first: &Outcome, second: &Outcome, margin: f64) -> bool {
+        let ratio = first.cycles.over(second.cycles);
+        match self {
+            Goal::NoScratch if first.scratch != second.scratch => first.scratch < second.scratch,
+            _ => ratio.scratch_competes.min(ratio.scratch_hits) < 1.0 - margin,
+        }
     }
 }
 

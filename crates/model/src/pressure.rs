@@ -10,6 +10,7 @@ const HIDDEN: Registers = Registers(8);
 const FEWEST_PERCENT: u32 = 80;
 const LIKELY_PERCENT: u32 = 105;
 const PRUDENT_PERCENT: u32 = 118;
+const MOST_PERCENT: u32 = 130;
 
 /// The pressure that is likely to fit in this many registers.
 pub fn within(registers: Registers) -> Registers {
@@ -22,4 +23,8 @@ pub fn likely_registers(pressure: Registers) -> Registers {
 
 pub fn fewest_registers(pressure: Registers) -> Registers {
     (pressure + HIDDEN) * FEWEST_PERCENT / 100
+}
+
+pub fn most_registers(pressure: Registers) -> Registers {
+    (pressure + HIDDEN) * MOST_PERCENT / 100
 }

@@ -7,6 +7,9 @@ pub const SCRATCH_DWORD: u32 = 8;
 /// Lanes at different addresses are not coalesced.
 pub const DIVERGENT_SCRATCH_DWORD: u32 = 32;
 
+/// What missing L1 does to the price of scratch: L2 reads at less than half its rate, and writes at a sixth.
+pub const MISS_FACTOR: f64 = 4.0;
+
 /// The trips that a loop is taken to make when nothing is known.
 pub const ASSUMED_TRIPS: u32 = 8;
 

@@ -22,6 +22,9 @@ pub const SLOW_VALU_FACTOR: f64 = 4.0;
 
 pub const LDS_BANKS: u64 = 32;
 
+/// How many of 32 lanes that each pick a bank at random are expected in the fullest one.
+pub const RANDOM_CONFLICTS: f64 = 3.5;
+
 pub const LINE_BYTES: f64 = 128.0;
 
 /// A store sends L2 each block of this size that it touches.
@@ -100,6 +103,15 @@ impl Rates {
         }
     }
 
+    /// What so many plain vector instructions ask for.
+    pub fn vector_instructions(&self, count: f64) -> Demand {
+        Demand { valu: self.valu, latency: [self.valu; 2], ..Demand::default() } * count.max(0.0)
+    }
+
+    pub fn scalar_instruction(&self) -> Demand {
+        Demand { salu: self.salu, latency: [self.issue; 2], ..Demand::default() }
+    }
+
     /// The cycles for which an access of so many bytes a lane holds LDS, if no banks conflict.
     pub fn lds_cycles(&self, bytes: f64) -> f64 {
         self.wave_size * bytes.max(4.0) / LDS_BYTES_PER_CYCLE
@@ -129,6 +141,28 @@ impl Rates {
 /// How many of `choices` things are expected to be hit by so many random draws.
 pub fn distinct(choices: f64, draws: f64) -> f64 {
     choices.max(1.0) * (1.0 - (1.0 - 1.0 / choices.max(1.0)).powf(draws))
+}
+
+/// After a random walk of half of `steps`, lanes are as close as if they chose from so many places.
+pub fn drift(steps: f64) -> f64 {
+    (1.25 * steps.sqrt()).min(steps)
+}
+
+impl Cycles {
+    /// The ratio in each scenario. A kernel whose body is `unreachable` takes no time.
+    pub fn over(self, other: Cycles) -> Cycles {
+        Cycles {
+            scratch_hits: self.scratch_hits.max(1.0) / other.scratch_hits.max(1.0),
+            scratch_competes: self.scratch_competes.max(1.0) / other.scratch_competes.max(1.0),
+        }
+    }
+
+    pub fn max(self, other: Cycles) -> Cycles {
+        Cycles {
+            scratch_hits: self.scratch_hits.max(other.scratch_hits),
+            scratch_competes: self.scratch_competes.max(other.scratch_competes),
+        }
+    }
 }
 
 impl Demand {

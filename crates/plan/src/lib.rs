@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod check;
+mod demand;
 mod interval;
 pub mod limits;
 mod lowering;
@@ -18,11 +19,11 @@ mod search;
 pub use check::{Violation, check, check_pins};
 pub use interval::{Span, StridedInterval};
 pub use plan::{
-    Form, Home, Lowering, Method, ObjectPlan, Obstacle, Placement, Plan, Segment, Selection,
-    Shortfall, Visit,
+    Form, Home, Lowering, Method, ObjectPlan, Obstacle, Outlook, Placement, Plan, Segment,
+    Selection, Shortfall, Visit,
 };
 pub use problem::{
     Index, LdsUse, Object, ObjectId, Partition, PartitionId, Pattern, Pin, Problem, StockHome, Use,
     UseId, Width,
 };
-pub use search::{alternatives, as_scalars, as_stock, choose};
+pub use search::{Choices, as_scalars, choices, choose};

@@ -22,3 +22,16 @@ pub const PAIR_VECTORS: [u32; 2] = [8, 16];
 /// every other eight are its own, and it saves the rest to scratch before it uses them.
 pub const CALLABLE_PRESSURE_FOR_SPEED: Registers = Registers(64);
 pub const CALLABLE_PRESSURE_AT_MOST: Registers = Registers(120);
+
+/// The instructions with which stock LLVM finds a lane's LDS.
+pub const STOCK_LDS_SETUP: f64 = 9.0;
+
+/// Whether the back end indexes a vector of stock LLVM's in its registers, and not through the stack.
+pub fn is_indexed_in_place(bytes: Bytes, element: Bytes) -> bool {
+    let elements = bytes / element.max(Bytes(1));
+    match element.0 {
+        4 => elements <= 12 || [16, 32].contains(&elements),
+        8 => [2, 3, 4, 8, 16].contains(&elements),
+        _ => bytes <= Bytes(8),
+    }
+}

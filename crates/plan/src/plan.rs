@@ -3,6 +3,7 @@
 use crate::problem::{ObjectId, PartitionId, Problem, UseId};
 use index_vec::IndexVec;
 use std::ops::Range;
+use wavelift_model::timing::Cycles;
 use wavelift_model::{Bytes, Registers, Waves};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,7 +13,25 @@ pub struct Plan {
     pub waves: Waves,
     /// The estimated peak of live vector registers.
     pub pressure: Registers,
-    pub cost: f64,
+    /// The forecast of its time, over that of stock LLVM's choice.
+    pub ratio: Cycles,
+    pub outlook: Outlook,
+}
+
+/// Whether a plan is better than stock LLVM's choice.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outlook {
+    NoGain,
+    /// Only a trial could show it.
+    Possible,
+    /// By the forecast, but within its error.
+    Likely,
+    /// By far more than that error.
+    Sure,
+    /// It frees the kernel of scratch, and adds neither registers nor work.
+    Harmless,
+    /// A pin or the goal asks for it, whatever it costs.
+    Required,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -158,6 +177,15 @@ impl ObjectPlan {
 
     pub fn keeps_scratch(&self) -> bool {
         self.homes().any(|home| *home == Home::Scratch)
+    }
+
+    /// Drops even the homes that cost nothing.
+    pub fn leave_in_scratch(&mut self) {
+        for placement in &mut self.partitions {
+            placement.home = Home::Scratch;
+            placement.lowerings.iter_mut().for_each(|lowering| *lowering = Lowering::Scratch);
+        }
+        self.shortfall.get_or_insert(Shortfall { obstacle: Obstacle::SmallGain, lds: Bytes::ZERO });
     }
 
     /// Whether nothing of it moves. An object that nothing touches is dropped.

@@ -10,7 +10,7 @@ const LDS_DWORD: f64 = prices::LDS_DWORD as f64;
 const MOVING_BYTE: f64 = 3.0;
 
 /// Values that meet at a join of control flow are often copied there.
-const COPY: f64 = 0.5;
+pub const COPY: f64 = 0.5;
 
 pub fn of(processor: &Processor, partition: &Partition, pattern: &Pattern, how: &Lowering) -> f64 {
     let words = f64::from(partition.slot_bytes.registers());

@@ -2,6 +2,7 @@
 
 use crate::interval::{Span, StridedInterval};
 use index_vec::{IndexVec, define_index_type};
+use wavelift_model::timing::Demand;
 use wavelift_model::{Bytes, Goal, Registers, Target};
 
 define_index_type! { pub struct ObjectId = u32; }
@@ -27,10 +28,10 @@ pub struct Problem {
     /// `None` if the function can have no LDS from us.
     pub lds: Option<LdsUse>,
     pub allows_tables: bool,
-    /// The function has objects besides these, so no plan can free it of scratch.
-    pub has_refused_objects: bool,
-    /// The estimated cost of all but the accesses to these objects.
-    pub other_cost: f64,
+    /// The bytes of the function's other objects, which stay in scratch.
+    pub other_scratch: Bytes,
+    /// What a wave asks of the units, but for the accesses to these objects.
+    pub other_demand: Demand,
     /// The instructions that promotion may add.
     pub growth: f64,
     /// The user's limit on what goes to registers, in all.
@@ -58,8 +59,6 @@ pub struct Object {
     pub is_crowded: bool,
     /// If stock LLVM would take it out of scratch, so must we.
     pub stock_home: Option<StockHome>,
-    /// The object is of a kind for which that prediction does not err.
-    pub is_stock_sure: bool,
 }
 
 /// The home that the source asks for.
@@ -73,7 +72,10 @@ pub enum Pin {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StockHome {
-    Registers,
+    /// As one vector, with elements of this size.
+    Registers {
+        element: Bytes,
+    },
     Lds,
 }
 
@@ -181,6 +183,21 @@ impl Partition {
 impl Problem {
     pub fn peak_pressure(&self) -> Registers {
         self.pressure.iter().copied().max().unwrap_or_default()
+    }
+
+    pub fn has_refused_objects(&self) -> bool {
+        self.other_scratch > Bytes::ZERO
+    }
+
+    /// Whether a plan for one is a plan for the other, budgets apart.
+    pub fn has_objects_of(&self, other: &Problem) -> bool {
+        self.objects.iter().map(|o| &o.partitions).eq(other.objects.iter().map(|o| &o.partitions))
+    }
+
+    /// What stock LLVM takes of LDS for each lane. It costs no wave against stock.
+    pub fn lds_by_stock(&self) -> Bytes {
+        let in_lds = self.objects.iter().filter(|object| object.stock_home == Some(StockHome::Lds));
+        in_lds.map(|object| object.bytes).sum()
     }
 
     /// Whether scratch is no option for the object, whatever the other homes cost.

@@ -2,10 +2,12 @@
 
 mod common;
 
-use common::{array, kernel, target};
+use common::{arithmetic, array, kernel, target};
 use wavelift_model::{Bytes, Goal, Registers, Waves};
 use wavelift_plan::Index::{Constant, Divergent, Uniform};
 use wavelift_plan::*;
+
+const IN_A_VECTOR: StockHome = StockHome::Registers { element: Bytes::DWORD };
 
 /// Every plan here is checked too.
 fn choose(problem: &Problem) -> Plan {
@@ -75,8 +77,11 @@ fn speed_leaves_what_registers_would_slow_and_no_scratch_moves_it() {
 
 #[test]
 fn only_a_hot_array_is_worth_waves() {
-    let plan = |other_cost| {
-        choose(&Problem { other_cost, ..kernel(Goal::Speed, 46, vec![array(16, Divergent, 10.0)]) })
+    let plan = |others| {
+        choose(&Problem {
+            other_demand: arithmetic(others),
+            ..kernel(Goal::Speed, 46, vec![array(16, Divergent, 10.0)])
+        })
     };
     assert_eq!((forms(&plan(100.0), 0), plan(100.0).waves.0), (vec![lds(0, 16)], 4));
     assert_eq!((forms(&plan(1e5), 0), plan(1e5).waves.0), (vec![], 8));
@@ -99,7 +104,7 @@ fn the_hotter_array_gets_the_lds() {
 
 #[test]
 fn an_object_that_does_not_fit_stops_no_smaller_one() {
-    let objects = vec![array(2000, Uniform, 1e6), array(12, Uniform, 1.0)];
+    let objects = vec![array(2000, Uniform, 10.0), array(12, Uniform, 10.0)];
     let plan = choose(&without_lds(kernel(Goal::NoScratch, 10, objects)));
     assert!(matches!(
         obstacle(&plan, 0),
@@ -151,7 +156,8 @@ fn lds_comes_in_granules() {
 #[test]
 fn a_kernel_without_bounds_keeps_its_waves_at_every_size() {
     let plan = |lanes| {
-        let problem = kernel(Goal::Speed, 10, vec![array(8, Divergent, 100.0)]);
+        let object = Object { stock_home: Some(IN_A_VECTOR), ..array(8, Divergent, 100.0) };
+        let problem = kernel(Goal::Speed, 10, vec![object]);
         forms(&choose(&Problem { target: target("gfx942", lanes), ..problem }), 0)
     };
     assert_eq!(plan(512), [lds(0, 8)]);
@@ -171,27 +177,33 @@ fn registers_are_judged_where_the_partition_lives() {
 
 #[test]
 fn a_small_gain_is_taken_only_if_it_leaves_no_scratch() {
-    let plan = |has_refused_objects| {
+    let plan = |refused| {
         let problem = kernel(Goal::Speed, 10, vec![array(4, Uniform, 1.0)]);
-        choose(&Problem { has_refused_objects, other_cost: 1e4, ..problem })
+        choose(&Problem { other_scratch: Bytes(refused), other_demand: arithmetic(1e4), ..problem })
     };
-    assert_eq!(obstacle(&plan(false), 0), None);
-    assert_eq!(obstacle(&plan(true), 0), Some(Obstacle::SmallGain));
+    assert_eq!(obstacle(&plan(0), 0), None);
+    assert_eq!(obstacle(&plan(64), 0), Some(Obstacle::SmallGain));
 }
 
 #[test]
 fn without_a_real_gain_an_object_goes_where_stock_would_put_it() {
     let plan = |home| {
         let object = Object { stock_home: Some(home), ..array(4, Divergent, 1.0) };
-        forms(&choose(&Problem { other_cost: 1e4, ..kernel(Goal::Speed, 10, vec![object]) }), 0)
+        forms(
+            &choose(&Problem {
+                other_demand: arithmetic(1e4),
+                ..kernel(Goal::Speed, 10, vec![object])
+            }),
+            0,
+        )
     };
-    assert_eq!(plan(StockHome::Registers), [(Form::Scalars, 4)]);
+    assert_eq!(plan(IN_A_VECTOR), [(Form::Scalars, 4)]);
     assert_eq!(plan(StockHome::Lds), [lds(0, 4)]);
 }
 
 #[test]
 fn a_kernel_that_spills_gets_only_what_stock_would_promote() {
-    let small = Object { stock_home: Some(StockHome::Registers), ..array(2, Uniform, 1.0) };
+    let small = Object { stock_home: Some(IN_A_VECTOR), ..array(2, Uniform, 1.0) };
     let plan = choose(&kernel(Goal::Speed, 600, vec![array(8, Divergent, 1000.0), small]));
     assert_eq!(obstacle(&plan, 0), Some(Obstacle::Spills));
     assert_eq!(forms(&plan, 1), [(Form::Scalars, 2)]);
@@ -221,7 +233,7 @@ fn constant_and_unread_partitions_need_no_budget() {
 
 #[test]
 fn a_pin_beats_the_cost_and_the_floor_but_one_that_cannot_hold_is_dropped() {
-    let pinned = |slots, pin| Object { pin: Some(pin), ..array(slots, Uniform, 1.0) };
+    let pinned = |slots, pin| Object { pin: Some(pin), ..array(slots, Uniform, 1000.0) };
     let plan = choose(&kernel(Goal::Speed, 10, vec![pinned(32, Pin::Lds)]));
     assert_eq!((forms(&plan, 0), plan.waves.0), (vec![lds(0, 32)], 2));
     let plan = choose(&without_lds(kernel(Goal::Speed, 10, vec![pinned(16, Pin::Lds)])));

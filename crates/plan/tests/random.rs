@@ -68,7 +68,8 @@ fn object(rng: &mut Rng) -> Object {
     object.is_crowded = one_in(rng, 20);
     object.pin = one_in(rng, 6).then(|| one_of(rng, &[Pin::Registers, Pin::Lds, Pin::Constant]));
     if !is_volatile && object.bytes <= Bytes(128) {
-        object.stock_home = one_of(rng, &[None, Some(StockHome::Registers)]);
+        object.stock_home =
+            one_of(rng, &[None, Some(StockHome::Registers { element: Bytes::DWORD })]);
     }
     object
 }
@@ -85,7 +86,7 @@ fn problem(rng: &mut Rng) -> Problem {
     problem.lds = problem.lds.filter(|_| problem.is_entry_point && !one_in(rng, 5));
     problem.lds_taken = Bytes(if rng.bool() { 0 } else { 16 * rng.u32(..4096) });
     problem.allows_tables = rng.bool();
-    problem.other_cost = one_of(rng, &[10.0, 1e3, 1e5]);
+    problem.other_demand = common::arithmetic(one_of(rng, &[10.0, 1e3, 1e5]));
     problem.growth = one_of(rng, &[100.0, 1e6]);
     problem.register_limit = if one_in(rng, 4) { Bytes(rng.u32(..400)) } else { Bytes::MAX };
     problem
@@ -121,11 +122,10 @@ fn so_does_every_other_plan() {
             .iter_enumerated()
             .filter(|(_, o)| o.allows_registers && !o.is_indivisible);
         let first_partitions = movable.map(|(id, _)| vec![(id, PartitionId::new(0))]);
-        let others = as_scalars(&problem, first_partitions).into_iter().chain([as_stock(&problem)]);
-        for plan in others.chain(alternatives(&problem)) {
-            // A trial judges the occupancy of these by their machine code.
-            let verdict = check(&problem, &plan);
-            assert!(matches!(verdict, Ok(()) | Err(Violation::Floor)), "seed {seed}: {verdict:?}");
+        let Choices { contenders, as_stock } = choices(&problem);
+        let others = as_scalars(&problem, first_partitions).into_iter().chain([as_stock]);
+        for plan in others.chain(contenders) {
+            assert_eq!(check(&problem, &plan), Ok(()), "seed {seed}");
         }
     }
 }

@@ -8,11 +8,13 @@ mod nodes;
 mod order;
 mod partition;
 mod pointer_slots;
+mod stock;
 mod tables;
 mod web;
 
 pub use call_graph::CallGraph;
 pub use order::Order;
+pub use stock::{Handling, StockView};
 
 use super::object::{Object, Reason, Refusal, limits};
 use crate::llvm::{Function, Opcode, PassContext, Value, forward_slice, space};

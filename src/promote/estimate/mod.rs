@@ -2,13 +2,14 @@
 //! partition lives, and what the function needs besides.
 
 mod banks;
+mod demand;
 mod frequency;
 mod last_uses;
 mod lds;
 mod lifetime;
 mod objects;
 mod pressure;
-mod stock;
+pub mod stock;
 
 pub use lds::{LdsObstacle, is_lds_laid_out};
 pub use objects::pattern;
@@ -16,9 +17,11 @@ pub use objects::pattern;
 use super::analysis::{CallGraph, Survey};
 use super::object::limits;
 use crate::config::{Config, Loader, Scope, SizeSource};
-use crate::llvm::{Opcode, PassContext, Value};
+use crate::llvm::PassContext;
+use banks::Banks;
 use frequency::Frequencies;
 use wavelift_model::Bytes;
+use wavelift_model::timing::Rates;
 use wavelift_plan::{LdsUse, Problem};
 
 /// A function, analysed to the point where only the choice of homes is left.
@@ -52,24 +55,29 @@ pub fn of<'ir>(
                 / ratio.unwrap_or(1)
         }
     };
-    let instructions = survey.order.instructions.iter().filter(|&&i| costs_an_instruction(i));
+    let (banks, rates) = (Banks::of(context, &survey.order), Rates::of(&launch.target.processor));
+    let refused = survey.refused.iter().flat_map(|object| &object.allocas);
+    let size = |bytes: Option<u64>| bytes.unwrap_or(0).clamp(1, limits::OBJECT_BYTES.into()) as u32;
     let mut problem = Problem {
         goal: config.goal,
         target: launch.target.clone(),
         is_entry_point: function.is_entry_point(),
         objects: objects::describe_all(context.module(), config, &survey, &frequencies),
-        pressure: pressure::pressure(context, &survey.order),
+        pressure: pressure::pressure(context, &survey.order, &banks),
         // Our block starts at a multiple of the widest slot.
         lds_taken: lds::taken(context, &graph).round_up(Bytes(16)),
         lds: (config.allows_lds && lds_obstacle.is_none()).then_some(lds),
         // Other loaders want tables in sections and relocations of their own.
         allows_tables: config.scope == Scope::AnyHome && launch.loader == Loader::Hsa,
-        has_refused_objects: !survey.refused.is_empty(),
-        other_cost: instructions.map(|instruction| frequencies.runs(instruction.block())).sum(),
+        other_scratch: refused.map(|alloca| Bytes(size(alloca.static_alloca_size()))).sum(),
+        other_demand: demand::besides_objects(context, &survey, &banks, &frequencies, &rates),
         growth: limits::growth(graph.instruction_count()) as f64,
         register_limit: register_limit.saturating_sub(spent),
     };
-    stock::mark_promoted(function, &survey.objects, config, &mut problem);
+    // Stock LLVM takes LDS whatever a callee may need.
+    let has_lds = config.allows_lds
+        && matches!(lds_obstacle, None | Some(LdsObstacle::UnknownCallee(_)) if problem.lds.is_some() || config.defers);
+    stock::mark_promoted(function, &survey.objects, config, has_lds, &mut problem);
     Estimate { survey, problem, lds_obstacle }
 }
 
@@ -78,19 +86,5 @@ fn setup_cost(source: SizeSource) -> f64 {
     match source {
         SizeSource::Required(sizes) => 2.0 * sizes.iter().filter(|&&size| size > 1).count() as f64,
         _ => 9.0,
-    }
-}
-
-/// Markers must not count, or `-g` and annotations would change the plan.
-fn costs_an_instruction(instruction: Value) -> bool {
-    use Opcode::*;
-    match instruction.opcode() {
-        Alloca | Phi | BitCast | Freeze | Trunc | Regroup => false,
-        Gep => !instruction.operands().skip(1).all(Value::is_constant),
-        Call => !matches!(
-            instruction.intrinsic(),
-            Some("lifetime.start" | "lifetime.end" | "assume" | "var.annotation" | "fake.use")
-        ),
-        _ => true,
     }
 }

@@ -1,7 +1,7 @@
 //! States an object as the planner sees it: its partitions, and their uses by pattern.
 
 use super::frequency::Frequencies;
-use super::{lifetime, stock};
+use super::lifetime;
 use crate::config::Config;
 use crate::llvm::{Block, Module, space};
 use crate::promote::analysis::Survey;
@@ -34,7 +34,6 @@ pub fn describe_all(
             is_crowded: bytes.registers() <= SMALL_PARTITION
                 && object.accesses.iter().any(|a| crowded.contains(&a.instruction.block())),
             stock_home: None,
-            is_stock_sure: stock::is_predictable(object),
         }
     };
     survey.objects.iter().map(describe).collect()

@@ -15,7 +15,7 @@ const LEAST_CLOBBERED: u32 = 32;
 const MOST_CLOBBERED: u32 = 144;
 
 /// The estimate for each position of `order`.
-pub fn pressure(context: &PassContext, order: &Order) -> Vec<Registers> {
+pub fn pressure(context: &PassContext, order: &Order, banks: &Banks) -> Vec<Registers> {
     let mut loops: FxHashMap<Loop, Span> = FxHashMap::default();
     for &block in order.blocks.iter().rev() {
         // Going backwards, a loop's blocks all come before its header passes them outwards.
@@ -31,7 +31,6 @@ pub fn pressure(context: &PassContext, order: &Order) -> Vec<Registers> {
         let nest = successors(inner, |inner| inner.parent()).map(|around| loops[&around]);
         nest.take_while(|span| span.first > defined).last().map_or(used, |span| span.last)
     };
-    let banks = Banks::of(context, order);
     let mut pressure = profile(context.module(), order, |value| banks.is_vector(value), held_until);
 
     let mut clobbered: FxHashMap<Function, u32> = FxHashMap::default();

@@ -1,14 +1,17 @@
-//! Predicts which objects stock LLVM takes out of scratch.
+//! Predicts which objects stock LLVM takes out of scratch, from their shapes and its budgets.
 //!
-//! Its passes cannot be asked: they crash on some inputs. The prediction errs towards "promoted",
-//! which obliges us to promote a small object too.
+//! An object that it would get wrong counts as promoted, which obliges us to promote it too.
 
 use crate::config::Config;
-use crate::llvm::{Function, Module, Shape, Type, Value};
-use crate::promote::object::{Access, Extent, Marker, Node, Object, Origin};
+use crate::llvm::{Function, Value};
+use crate::promote::analysis::{Handling, StockView};
+use crate::promote::object::Object;
 use index_vec::IndexSlice;
 use wavelift_model::{Bytes, Registers, Target};
-use wavelift_plan::{ObjectId, Problem, StockHome, StridedInterval};
+use wavelift_plan::{ObjectId, Problem, StockHome};
+
+/// The tag of an alloca that stock LLVM's early pass would have made a vector of.
+pub const WITHHELD: &str = "wavelift.withheld";
 
 const DEFAULT_MAX_REGS: Registers = Registers(32);
 const DEFAULT_RATIO: u32 = 4;
@@ -21,74 +24,60 @@ pub fn register_file(function: Function, target: &Target) -> Registers {
     if is_capped { all.min(CALLABLE_REGISTERS) } else { all }
 }
 
+pub fn register_budget(function: Function, config: &Config) -> Bytes {
+    let file = register_file(function, &config.launch.target.as_declared());
+    config.register_limit.unwrap_or(file.bytes()) / config.register_ratio.unwrap_or(DEFAULT_RATIO)
+}
+
+/// Whether stock LLVM makes no vector of it for its size alone.
+pub fn is_too_large(config: &Config, view: &StockView) -> bool {
+    !view.fits_vector(config.registers_per_array.unwrap_or(DEFAULT_MAX_REGS).0)
+}
+
+/// The LDS that stock LLVM has for each lane. It takes only what costs no occupancy.
+fn lds_budget(config: &Config, taken: Bytes) -> Bytes {
+    let target = config.launch.target.as_declared();
+    let free = target.lds_at(target.reported_waves(Registers::ZERO, taken), Bytes::ZERO);
+    free.saturating_sub(taken).among(target.group_size)
+}
+
+/// `has_lds` says whether stock LLVM would give the function any.
 pub fn mark_promoted(
     function: Function,
     objects: &IndexSlice<ObjectId, [Object]>,
     config: &Config,
+    has_lds: bool,
     problem: &mut Problem,
 ) {
-    let target = &problem.target.as_declared();
-    let most_bytes = config.registers_per_array.unwrap_or(DEFAULT_MAX_REGS).bytes();
-    let mut register_bytes =
-        config.register_limit.unwrap_or(register_file(function, target).bytes())
-            / config.register_ratio.unwrap_or(DEFAULT_RATIO);
-    // It takes only the LDS that costs no occupancy.
-    let mut lds_bytes = problem.lds.map_or(Bytes::ZERO, |_| {
-        let free =
-            target.lds_at(target.reported_waves(Registers::ZERO, problem.lds_taken), Bytes::ZERO);
-        free.saturating_sub(problem.lds_taken).among(target.group_size)
-    });
-    let mut by_use: Vec<ObjectId> =
-        objects.indices().filter(|&n| !objects[n].is_volatile).collect();
+    let module = function.module();
+    let mut register_bytes = register_budget(function, config);
+    let mut lds_bytes = if has_lds { lds_budget(config, problem.lds_taken) } else { Bytes::ZERO };
+    let mut by_use: Vec<ObjectId> = objects.indices().collect();
     by_use.sort_by_key(|&number| std::cmp::Reverse(objects[number].accesses.len()));
     for number in by_use {
         let (object, bytes) = (&objects[number], Bytes(objects[number].bytes()));
+        let allocas: Vec<Value> = object.members.iter().map(|member| member.alloca).collect();
+        // Without us, it would have been gone before LLVM's other passes could complicate it.
+        if allocas.iter().any(|alloca| alloca.has_tag(WITHHELD)) {
+            let element = StockView::of(module, allocas[0]).element();
+            let element = element.map_or(Bytes::DWORD, |ty| Bytes(module.store_size(ty) as u32));
+            problem.objects[number].stock_home = Some(StockHome::Registers { element });
+            continue;
+        }
+        // It follows no pointer that may lead to another alloca.
+        let [alloca] = allocas[..] else { continue };
+        let view = StockView::of(module, alloca);
         let is_vector = config.allows_registers
-            && bytes <= most_bytes
-            && is_plain_array(function.module(), object);
-        let (home, budget) = match is_vector && bytes <= register_bytes {
-            true => (StockHome::Registers, &mut register_bytes),
-            false => (StockHome::Lds, &mut lds_bytes),
-        };
-        if bytes <= *budget {
-            *budget = *budget - bytes;
-            problem.objects[number].stock_home = Some(home);
+            && bytes <= register_bytes
+            && !is_too_large(config, &view)
+            && view.as_vector() != Handling::Refuses;
+        if let Some(element) = view.element().filter(|_| is_vector) {
+            register_bytes = register_bytes - bytes;
+            let element = Bytes(module.store_size(element) as u32);
+            problem.objects[number].stock_home = Some(StockHome::Registers { element });
+        } else if bytes <= lds_bytes && view.in_lds() != Handling::Refuses {
+            lds_bytes = lds_bytes - bytes;
+            problem.objects[number].stock_home = Some(StockHome::Lds);
         }
     }
-}
-
-/// One struct or array of structs, which no vector can hold, reached by GEPs alone.
-pub fn is_predictable(object: &Object) -> bool {
-    let [member] = &object.members[..] else { return false };
-    let is_plain = |node: &Node| matches!(node.origin, Origin::Member(_) | Origin::Step(_));
-    matches!(element_type(member.alloca).shape(), Shape::Struct { .. })
-        && object.observers.is_empty()
-        && object.nodes.iter().all(is_plain)
-        && object.markers.iter().all(|marker| matches!(marker, Marker::Lifetime { .. }))
-}
-
-fn element_type(alloca: Value) -> Type {
-    let mut ty = alloca.allocated_type();
-    while let Shape::Array { element, .. } = ty.shape() {
-        ty = element;
-    }
-    ty
-}
-
-/// One array of scalars or vectors, indexed by whole elements, whose pointers never merge.
-fn is_plain_array(module: Module, object: &Object) -> bool {
-    let [member] = &object.members[..] else { return false };
-    let ty = element_type(member.alloca);
-    let steps_by_elements = |starts: StridedInterval| {
-        u64::from(starts.step).is_multiple_of(module.store_size(ty.scalar()))
-    };
-    let is_moving_copy = |access: &Access| match access.extent {
-        Extent::Typed(_) => false,
-        Extent::Bytes(_) => access.starts.is_some_and(|starts| starts.count > 1),
-        Extent::Granule(_) => true,
-    };
-    !matches!(ty.shape(), Shape::Struct { .. })
-        && object.accesses.iter().filter_map(|access| access.starts).all(steps_by_elements)
-        && !object.nodes.iter().any(|node| matches!(node.origin, Origin::Merge(_)))
-        && !object.accesses.iter().any(is_moving_copy)
 }

@@ -9,6 +9,7 @@ mod pressure;
 mod refused;
 mod reporter;
 mod shares;
+mod stock;
 
 pub use reporter::Reporter;
 
@@ -46,6 +47,10 @@ impl Listener for Remarks<'_> {
 impl Reporter<'_> {
     pub fn outcome(&self, estimate: &Estimate, plan: &Plan) {
         self.promoted(estimate, plan);
+        self.what_stays(estimate, plan);
+    }
+
+    fn what_stays(&self, estimate: &Estimate, plan: &Plan) {
         self.refused(&estimate.survey.refused);
         self.left_in_scratch(estimate, plan);
         self.pins_not_honoured(estimate, plan);

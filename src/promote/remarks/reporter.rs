@@ -9,7 +9,7 @@ use std::cell::OnceCell;
 pub struct Reporter<'a> {
     pub(super) context: &'a PassContext,
     pub(super) config: &'a Config,
-    pub(super) has_listener: bool,
+    pub has_listener: bool,
     pub(super) is_fragile: OnceCell<bool>,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Reporter<'a> {
         Reporter { context, config, has_listener, is_fragile: OnceCell::new() }
     }
 
-    pub(super) fn emit(&self, remark: Remark) {
+    pub fn emit(&self, remark: Remark) {
         self.context.emit(self.config.scope.pass_name(), &remark);
     }
 

@@ -32,7 +32,7 @@ use lds::Lds;
 use objects::Move;
 use side::Sides;
 use storage::{Site, Storage};
-use wavelift_plan::{ObjectPlan, Plan, Violation};
+use wavelift_plan::{ObjectPlan, Plan};
 
 /// A rewrite whose new code is in place. It holds no value, so that it can free the old code.
 #[derive(Default)]
@@ -54,11 +54,7 @@ pub fn build(
 ) -> Result<Rewrite> {
     let (function, Estimate { survey, problem, .. }) = (context.function(), estimate);
     if config.checks_plans {
-        match wavelift_plan::check(&problem, plan) {
-            // A trial judges occupancy by the machine code, not by the estimate.
-            Err(Violation::Floor) if config.trial_codegen => {}
-            verdict => verdict.with_context(|| function.name())?,
-        }
+        wavelift_plan::check(&problem, plan).with_context(|| function.name())?;
     }
     if plan.objects.iter().all(ObjectPlan::stays) {
         return Ok(Rewrite::default());

@@ -288,6 +288,8 @@ pub enum Op {
         vector: Vec<Slot>,
         element: Vec<Slot>,
         index: Slot,
+        /// A select may discard it, so LLVM may have lifted it out of the branch that guards it.
+        is_speculated: bool,
     },
     Offset {
         result: Register,

@@ -8,7 +8,8 @@ typedef __attribute__((address_space(3))) unsigned Shared;
 extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 256)))
 void k(unsigned *out, const unsigned *in, unsigned n) {
   Shared *pool = (Shared *)(unsigned long)__builtin_amdgcn_groupstaticsize();
-  unsigned lane = __builtin_amdgcn_workitem_id_x(), bins[8] = {};
+  unsigned lane = __builtin_amdgcn_workitem_id_x(), bins[8];
+  __builtin_memcpy(bins, in + 8 * lane, sizeof bins);
   pool[lane] = in[lane];
   __builtin_amdgcn_s_barrier();
   for (unsigned i = 0; i < n; i++) bins[in[i * 256 + lane] % 8]++;

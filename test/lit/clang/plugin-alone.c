@@ -19,7 +19,7 @@ KERNEL void k(GLOBAL unsigned *out, unsigned n) {
   struct { unsigned count; float sum; } bins[20] = {};
   unsigned lane = __builtin_amdgcn_workitem_id_x();
   for (unsigned i = 0; i < n; i++) {
-    bins[i * i % 20].count += lane;
+    bins[i * i % 20].count += out[i * 256 + lane];
     bins[i % 20].sum += i;
   }
   out[lane] = bins[n % 20].sum * bins[n % 20].count;

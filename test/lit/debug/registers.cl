@@ -1,6 +1,6 @@
 // A variable in registers keeps a location, as far as the object file. Each field of a split one
 // has its own fragment.
-// DEFINE: %{compile} = %opencl %lift -O3 -g -mllvm -disable-promote-alloca-to-lds %s
+// DEFINE: %{compile} = %opencl %lift -O3 -g -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds %s
 // RUN: %{compile} -emit-llvm -S -o - | FileCheck %s --implicit-check-not='= alloca' --implicit-check-not=dbg_declare
 // RUN: %{compile} -c -o %t.o && llvm-dwarfdump --name=row --name=record %t.o | FileCheck %s --check-prefix=DWARF
 

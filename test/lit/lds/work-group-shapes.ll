@@ -29,7 +29,7 @@ define amdgpu_kernel void @launched(ptr addrspace(1) noalias %out, ptr addrspace
   call void @llvm.memcpy(ptr addrspace(5) %a, ptr addrspace(1) %in, i32 16, i1 false)
   %same = load i32, ptr addrspace(1) %in
   %i = and i32 %same, 3
-  %a.i = getelementptr i32, ptr addrspace(5) %a, i32 %i
+  %a.i = getelementptr inbounds i32, ptr addrspace(5) %a, i32 %i
   %old = load i32, ptr addrspace(5) %a.i
   %new = add i32 %old, 1
   store i32 %new, ptr addrspace(5) %a.i
@@ -43,7 +43,7 @@ define amdgpu_kernel void @required(ptr addrspace(1) noalias %out, ptr addrspace
   call void @llvm.memcpy(ptr addrspace(5) %a, ptr addrspace(1) %in, i32 16, i1 false)
   %same = load i32, ptr addrspace(1) %in
   %i = and i32 %same, 3
-  %a.i = getelementptr i32, ptr addrspace(5) %a, i32 %i
+  %a.i = getelementptr inbounds i32, ptr addrspace(5) %a, i32 %i
   store i32 7, ptr addrspace(5) %a.i
   %x = load i32, ptr addrspace(5) %a
   %total = atomicrmw add ptr addrspace(1) %out, i32 %x monotonic

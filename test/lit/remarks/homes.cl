@@ -23,16 +23,16 @@ kernel void divergent(global uint *out, global const uint *in, uint n) {
 }
 
 kernel void table(global uint *out) {
-  // expected-remark@+1 {{'squares' (96 bytes) in kernel 'table' becomes a constant table: each byte only ever receives one constant}}
-  uint squares[24];
+  // expected-remark@+1 {{'squares' (192 bytes) in kernel 'table' becomes a constant table: each byte only ever receives one constant}}
+  uint squares[48];
 #pragma unroll
-  for (uint i = 0; i < 24; i++)
+  for (uint i = 0; i < 48; i++)
     squares[i] = i * i;
-  out[LANE] = squares[out[LANE] % 24];
+  out[LANE] = squares[out[LANE] % 48];
 }
 
 uint callable(uint x, uint y) {
-  // expected-remark@+1 {{'pair' (8 bytes) in function 'callable' moves to registers: lanes index it apart}}
+  // expected-remark@+1 {{'pair' (8 bytes) in function 'callable' moves to registers: LLVM's own pass makes it a vector}}
   uint pair[2] = {x, y};
   pair[x % 2] += 7;
   return pair[y % 2];

@@ -6,14 +6,14 @@
 void sink(private int *);
 
 kernel void blur(global int *out, int i) {
-  // CHECK:      --- !Passed Pass: wavelift-uniform-intrinsic-combine Name: UniformValue
+  // CHECK:      --- !Passed Pass: wavelift-promote-alloca Name: Registers
+  // CHECK-SAME: Line: [[#@LINE+2]], Column: 7 } Function: blur
+  // CHECK-SAME: - Variable: taps - Bytes: '16' - Kernel: blur - Reason: 'LLVM''s own
+  int taps[4] = {out[0], out[1], out[2], out[3]};
+
+  // CHECK-SAME: --- !Passed Pass: wavelift-uniform-intrinsic-combine Name: UniformValue
   // CHECK-SAME: Line: [[#@LINE+1]], {{[^!]*}} - Intrinsic: llvm.amdgcn.readlane ...
   i = __builtin_amdgcn_readlane(out[i], 0);
-
-  // CHECK-SAME: --- !Passed Pass: wavelift-promote-alloca Name: Registers
-  // CHECK-SAME: Line: [[#@LINE+2]], Column: 7 } Function: blur
-  // CHECK-SAME: - Variable: taps - Bytes: '16' - Kernel: blur - Reason: every index
-  int taps[4] = {out[0], out[1], out[2], out[3]};
 
   // CHECK-SAME: --- !Missed Pass: wavelift-promote-alloca Name: PassedToCall
   // CHECK-SAME: Line: [[#@LINE+3]], Column: 7 } Function: blur

@@ -1,6 +1,6 @@
 // On gfx11, a uniform half keeps its value when it shares a dword with a divergent one.
 // RUN: %opencl -mcpu=gfx1100 -O3 -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc
-// RUN: %opencl -mcpu=gfx1100 -O3 %lift -Rpass=wavelift %s -o %t.hsaco 2>&1 | FileCheck %s
+// RUN: %opencl -mcpu=gfx1100 -O3 %lift -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -Rpass=wavelift %s -o %t.hsaco 2>&1 | FileCheck %s
 // RUN: %emulator check %t.bc %t.hsaco --shape 64
 // CHECK: in kernel 'k' moves to registers
 kernel void k(global uint *out, global const uint *in) {

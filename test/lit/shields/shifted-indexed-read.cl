@@ -1,7 +1,7 @@
 // On gfx8 and gfx10, an indirect read must not merge with the shift that follows it.
-// RUN: %opencl %lift -O3 -mcpu=gfx803 -S %s -o - | FileCheck %s
-// RUN: %opencl %lift -O3 -mcpu=gfx1010 -S %s -o - | FileCheck %s
-// RUN: %opencl %lift -O3 -mcpu=gfx1030 -S %s -o - | FileCheck %s
+// RUN: %opencl %lift -O3 -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -mcpu=gfx803 -S %s -o - | FileCheck %s
+// RUN: %opencl %lift -O3 -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -mcpu=gfx1010 -S %s -o - | FileCheck %s
+// RUN: %opencl %lift -O3 -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -mcpu=gfx1030 -S %s -o - | FileCheck %s
 // CHECK-LABEL: {{^}}k:
 // CHECK:       v_movrels_b32_e32 [[READ:v[0-9]+]],
 // CHECK:       v_lshlrev_b32_e32 v{{[0-9]+}}, 16, [[READ]]
@@ -10,7 +10,7 @@
 // CHECK-LABEL: {{^}}plain:
 // CHECK-NOT:   ASMSTART
 // CHECK:       s_endpgm
-// RUN: %opencl %lift -O3 -mcpu=gfx1100 -S %s -o - | FileCheck %s --check-prefix=NONE --implicit-check-not=ASMSTART
+// RUN: %opencl %lift -O3 -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -mcpu=gfx1100 -S %s -o - | FileCheck %s --check-prefix=NONE --implicit-check-not=ASMSTART
 // NONE: v_movrels_b32
 kernel void k(global int *out, global const uint *in, uint i) {
   uint x = __builtin_amdgcn_workitem_id_x();

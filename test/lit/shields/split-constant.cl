@@ -1,7 +1,9 @@
 // clang writes {7, 9} as one i64. Its halves must be numbers, not constant expressions.
-// RUN: %opencl %lift -O3 -c %s -o %t.o
+// The limit keeps the array from LLVM's early pass.
+// DEFINE: %{lift} = %lift -mllvm -wavelift-goal=no-scratch -mllvm -amdgpu-promote-alloca-to-vector-limit=64
+// RUN: %opencl %{lift} -O3 -c %s -o %t.o
 // RUN: %opencl %unoptimised %s -o %t.input.ll
-// RUN: %opencl %lift -O3 -emit-llvm -S %s -o %t.ll && %same_as %t.input.ll %t.ll
+// RUN: %opencl %{lift} -O3 -emit-llvm -S %s -o %t.ll && %same_as %t.input.ll %t.ll
 // RUN: FileCheck %s < %t.ll
 // CHECK: select i1 %{{.*}}, i32 5, i32 9
 kernel void k(global long *out, global const int *in) {

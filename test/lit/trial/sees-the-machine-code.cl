@@ -1,7 +1,8 @@
 // The assembly takes registers that the IR does not show. The prediction puts the array in registers
 // and spills; the trial sees that, and leaves it.
 // DEFINE: %{compile} = %opencl %lift -O3 -mcpu=gfx1100 -mllvm -disable-promote-alloca-to-lds -S %s -o -
-// RUN: %{compile} | FileCheck %s --check-prefix=PREDICTED
+// RUN: %opencl -O3 -mcpu=gfx1100 -emit-llvm -S %s -o - | %to_registers | llc | FileCheck %s --check-prefix=PREDICTED
+// RUN: %{compile} | FileCheck %s --check-prefix=TRIED
 // RUN: %{compile} -mllvm -wavelift-trial-codegen | FileCheck %s --check-prefix=TRIED
 // RUN: %{compile} -mllvm -wavelift-trial-codegen -g | FileCheck %s --check-prefix=TRIED
 // PREDICTED: .vgpr_spill_count: {{[1-9]}}

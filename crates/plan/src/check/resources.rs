@@ -3,7 +3,7 @@
 use super::violation::{Violation, require};
 use crate::interval::Span;
 use crate::plan::{Form, Plan, Segment};
-use crate::problem::{Object, ObjectId, Partition, Problem, StockHome};
+use crate::problem::{Object, ObjectId, Partition, Problem};
 use std::collections::BTreeMap;
 use wavelift_model::{Bytes, Lanes, Waves, pressure};
 
@@ -85,11 +85,9 @@ fn lds(problem: &Problem, plan: &Plan, per_lane: Bytes) -> Result<(), Violation>
     let total = Bytes(per_lane.for_each(target.group_size).0.saturating_add(problem.lds_taken.0));
     require(total <= processor.traits.addressable_lds, Violation::Lds)?;
 
-    let is_stocks = |o: &&Object| o.is_stock_sure && o.stock_home == Some(StockHome::Lds);
-    let by_stock: Bytes = problem.objects.iter().filter(is_stocks).map(|o| o.bytes).sum();
     // The last resort of a kernel without bounds leaves its small launches less than a wave.
     let may_starve = plan.waves == Waves(1) && plan.waves < target.min_waves;
-    if per_lane <= by_stock || may_starve {
+    if per_lane <= problem.lds_by_stock() || may_starve {
         return Ok(());
     }
     let keeps_waves = |size: Lanes| {

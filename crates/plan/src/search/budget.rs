@@ -1,7 +1,7 @@
 //! The registers and LDS that each occupancy leaves, and the occupancies that a goal allows.
 
 use crate::limits;
-use crate::problem::{Object, Problem, StockHome};
+use crate::problem::Problem;
 use wavelift_model::{Bytes, Goal, Registers, Target, Waves, pressure};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +19,6 @@ fn waves_at_best(problem: &Problem) -> Waves {
     problem.target.reported_waves(registers, problem.lds_taken)
 }
 
-pub fn spills_already(problem: &Problem) -> bool {
-    let target = &problem.target;
-    pressure::likely_registers(problem.peak_pressure()) > target.registers_at(target.min_waves)
-}
-
 /// The lowest occupancy that the goal allows.
 pub fn floor(problem: &Problem) -> Waves {
     let target = &problem.target;
@@ -37,9 +32,7 @@ pub fn levels(problem: &Problem) -> Vec<Budget> {
     if !problem.is_entry_point {
         return vec![for_callable(problem)];
     }
-    // What stock LLVM takes costs no wave against it.
-    let is_stocks = |o: &&Object| o.is_stock_sure && o.stock_home == Some(StockHome::Lds);
-    let by_stock: Bytes = problem.objects.iter().filter(is_stocks).map(|o| o.bytes).sum();
+    let by_stock = problem.lds_by_stock();
     let budget = |launched: &Target, waves: Waves| {
         let free = launched.lds_at(waves, problem.lds_taken).saturating_sub(problem.lds_taken);
         let lds = free.among(target.group_size).max(by_stock).min(limits::LDS_PER_LANE);

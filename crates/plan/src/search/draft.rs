@@ -1,10 +1,11 @@
 //! A plan while the search weighs it: homes, but no lowerings yet.
 
 use crate::lowering;
-use crate::plan::{Home, ObjectPlan, Placement, Plan, Shortfall};
+use crate::plan::{Home, ObjectPlan, Outlook, Placement, Plan, Shortfall};
 use crate::problem::{Object, ObjectId, Partition, PartitionId, Problem};
 use index_vec::IndexVec;
-use wavelift_model::{Registers, Waves};
+use wavelift_model::timing::Cycles;
+use wavelift_model::{Bytes, Registers, Waves};
 
 /// Something for each partition of each object.
 pub type PerPartition<T> = IndexVec<ObjectId, IndexVec<PartitionId, T>>;
@@ -17,20 +18,26 @@ pub fn per_partition<T>(
     problem.objects.iter().map(each).collect()
 }
 
+#[derive(Clone)]
 pub struct Draft {
     pub homes: PerPartition<Home>,
     pub shortfalls: IndexVec<ObjectId, Option<Shortfall>>,
     pub waves: Waves,
     pub pressure: Registers,
-    pub cost: f64,
+    /// For each lane.
+    pub lds: Bytes,
 }
 
 impl Draft {
     /// Takes over another's reasons for what both leave in scratch, and `rest` for the rest.
-    pub fn explain_as(&mut self, other: Draft, rest: impl Fn(Shortfall) -> Shortfall) {
-        for (own, other) in self.shortfalls.iter_mut().zip(other.shortfalls) {
+    pub fn explain_as(&mut self, other: &Draft, rest: impl Fn(Shortfall) -> Shortfall) {
+        for (own, other) in self.shortfalls.iter_mut().zip(&other.shortfalls) {
             *own = own.map(|own| other.unwrap_or_else(|| rest(own)));
         }
+    }
+
+    pub fn frees_all(&self) -> bool {
+        self.shortfalls.iter().all(Option::is_none)
     }
 
     pub fn lower(self, problem: &Problem) -> Plan {
@@ -44,6 +51,13 @@ impl Draft {
                 shortfall,
             })
             .collect();
-        Plan { objects, waves: self.waves, pressure: self.pressure, cost: self.cost }
+        let ratio = Cycles { scratch_hits: 1.0, scratch_competes: 1.0 };
+        Plan {
+            objects,
+            waves: self.waves,
+            pressure: self.pressure,
+            ratio,
+            outlook: Outlook::NoGain,
+        }
     }
 }

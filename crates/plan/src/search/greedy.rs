@@ -8,13 +8,15 @@ use super::tracker::ResourceTracker;
 use crate::plan::{Home, Obstacle, Shortfall};
 use crate::problem::{Object, ObjectId, Partition, PartitionId, Problem};
 use index_vec::IndexVec;
-use wavelift_model::{Bytes, Registers};
+use wavelift_model::{Bytes, Registers, prices};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strategy {
     Cheapest,
     /// LDS goes to the largest partitions, to leave the registers for the rest.
     Roomiest,
+    /// Scratch has the price that it would if it missed L1.
+    Eager,
 }
 
 type Id = (ObjectId, PartitionId);
@@ -192,7 +194,12 @@ impl<'a> Greedy<'a> {
     }
 
     fn cost_of_staying(&self, request: Request) -> f64 {
-        if request.must_move { f64::INFINITY } else { self.candidates(request.id).scratch_cost }
+        let factor = if self.strategy == Strategy::Eager { prices::MISS_FACTOR } else { 1.0 };
+        if request.must_move {
+            f64::INFINITY
+        } else {
+            factor * self.candidates(request.id).scratch_cost
+        }
     }
 
     fn cost_without_lds(&self, request: Request) -> f64 {
@@ -207,7 +214,7 @@ impl<'a> Greedy<'a> {
         match self.strategy {
             _ if request.must_move && candidates.registers.is_empty() => f64::INFINITY,
             Strategy::Roomiest => bytes,
-            Strategy::Cheapest => {
+            Strategy::Cheapest | Strategy::Eager => {
                 let in_lds = candidates.lds.as_ref().map_or(0.0, |whole| whole.cost);
                 (self.cost_without_lds(request).min(f64::MAX) - in_lds) / bytes
             }
@@ -228,13 +235,12 @@ impl<'a> Greedy<'a> {
     }
 
     fn finish(self) -> Draft {
-        let lds = self.problem.lds.filter(|_| self.tracker.lds_taken() > Bytes::ZERO);
         let mut draft = Draft {
             homes: IndexVec::new(),
             shortfalls: IndexVec::new(),
             waves: self.budget.waves,
             pressure: self.tracker.peak_pressure(),
-            cost: self.problem.other_cost + lds.map_or(0.0, |lds| lds.setup_cost),
+            lds: self.tracker.lds_taken(),
         };
         for (number, object) in self.problem.objects.iter_enumerated() {
             let left = self.requests(number, false);
@@ -242,7 +248,6 @@ impl<'a> Greedy<'a> {
             let mut homes = IndexVec::new();
             for (partition, taken) in self.taken[number].iter_enumerated() {
                 let free = self.candidates((number, partition)).free.clone().filter(|_| !stays);
-                draft.cost += if free.is_some() { 0.0 } else { self.cost((number, partition)) };
                 let taken = taken.as_ref().map(|taken| Home::Segments(taken.segments.clone()));
                 homes.push(taken.or(free).unwrap_or(Home::Scratch));
             }

@@ -1,12 +1,13 @@
 //! Chooses a home for each partition.
 //!
 //! Each occupancy is a budget of registers and LDS. The search fills every budget that the goal
-//! allows, from the highest occupancy down, and takes a lower one only if it frees an object that
-//! must move, or is worth the waves.
+//! allows, in a few ways and by plain prices. Modelled time then ranks those drafts, and says
+//! whether any is better than what stock LLVM would do.
 
 mod budget;
 mod candidates;
 mod draft;
+mod forecast;
 mod greedy;
 mod profile;
 mod scalars;
@@ -14,86 +15,46 @@ mod tracker;
 
 pub use scalars::as_scalars;
 
-use crate::plan::{Obstacle, Plan, Shortfall};
+use crate::plan::{Home, Obstacle, Outlook, Plan, Shortfall};
 use crate::problem::{Object, Problem, StockHome};
 use budget::Budget;
 use candidates::Candidates;
 use draft::{Draft, PerPartition, per_partition};
+use forecast::{Forecast, Load};
 use greedy::Strategy;
-use wavelift_model::{Bytes, Goal, Registers};
+use wavelift_model::{Bytes, Goal, Waves};
 
-/// Occupancy is given up only for a cost of at most this share.
-const LIKELY_WORTH_A_WAVE: f64 = 0.83;
+pub struct Choices {
+    /// The distinct plans that may be better than stock LLVM's, the most promising first.
+    pub contenders: Vec<Plan>,
+    /// It gives registers and LDS only to the objects to which stock LLVM would give them.
+    pub as_stock: Plan,
+}
 
-/// Nothing need move unless that leaves no scratch, or gives a cost of at most this share.
-const WORTH_THE_RISK: f64 = 0.97;
-
+/// The plan to take if none can be tried.
 pub fn choose(problem: &Problem) -> Plan {
-    let draft = worthwhile(problem);
+    let Choices { contenders, as_stock } = choices(problem);
+    contenders.into_iter().find(|plan| plan.outlook >= Outlook::Likely).unwrap_or(as_stock)
+}
+
+pub fn choices(problem: &Problem) -> Choices {
+    let choices = Search::new(problem).choices();
     let mut unpinned = None;
-    for (object, shortfall) in draft.shortfalls.iter_enumerated() {
-        if shortfall.is_some() && problem.objects[object].is_pinned() {
+    let best = choices.contenders.first().unwrap_or(&choices.as_stock);
+    for (object, plan) in best.objects.iter_enumerated() {
+        if plan.shortfall.is_some() && problem.objects[object].is_pinned() {
             unpinned.get_or_insert_with(|| problem.clone()).objects[object].pin = None;
         }
     }
     // A pin that cannot be honoured should not keep its object from another home.
-    unpinned.map_or(draft, |problem| worthwhile(&problem)).lower(problem)
-}
-
-/// Gives registers and LDS only to the objects to which stock LLVM would give them.
-pub fn as_stock(problem: &Problem) -> Plan {
-    following_stock(problem).lower(problem)
-}
-
-/// The best plan at each occupancy, with LDS and without, for a judge who knows the real figures.
-pub fn alternatives(problem: &Problem) -> Vec<Plan> {
-    let search = Search::new(problem);
-    let without_lds = |budget: Budget| Budget { lds: Bytes::ZERO, ..budget };
-    let without_registers = |budget: Budget| Budget { pressure: Registers::ZERO, ..budget };
-    let budgets = budget::levels(problem).into_iter();
-    let budgets = budgets.flat_map(|all| [all, without_lds(all), without_registers(all)]);
-    budgets.map(|budget| search.within(budget).lower(problem)).collect()
-}
-
-/// The cheapest draft, unless it gains too little over stock LLVM's for the risk: any change can
-/// cost a wave or a spill that the estimate of pressure does not show.
-fn worthwhile(problem: &Problem) -> Draft {
-    let cheapest = Search::new(problem).best();
-    // A callee's budget lies far under any kernel's limit.
-    let is_at_risk = problem.goal == Goal::Speed && problem.is_entry_point;
-    if !is_at_risk || problem.objects.iter().any(Object::is_pinned) {
-        return cheapest;
-    }
-    let mut cautious = following_stock(problem);
-    let frees_all = |draft: &Draft| {
-        !problem.has_refused_objects && draft.shortfalls.iter().all(Option::is_none)
-    };
-    let is_worth_it = cheapest.cost <= WORTH_THE_RISK * cautious.cost
-        || frees_all(&cheapest) && !frees_all(&cautious);
-    let spills = budget::spills_already(problem);
-    if is_worth_it && !spills {
-        return cheapest;
-    }
-    let obstacle = if spills { Obstacle::Spills } else { Obstacle::SmallGain };
-    cautious.explain_as(cheapest, |_| Shortfall { obstacle, lds: Bytes::ZERO });
-    cautious
-}
-
-fn following_stock(problem: &Problem) -> Draft {
-    let problem = &Problem { goal: Goal::Speed, ..problem.clone() };
-    let candidates = per_partition(problem, |object, partition| {
-        let all = Candidates::of(problem, object, partition);
-        match object.stock_home {
-            Some(StockHome::Lds) => all,
-            Some(StockHome::Registers) => Candidates { lds: None, ..all },
-            None => Candidates { lds: None, registers: Vec::new(), ..all },
-        }
-    });
-    greedy::fill(problem, &candidates, budget::levels(problem)[0], Strategy::Roomiest)
+    unpinned.map_or(choices, |problem| Search::new(&problem).choices())
 }
 
 struct Search<'a> {
     problem: &'a Problem,
+    /// The same problem, in which only what stock LLVM moves must move; and in which all must.
+    for_speed: Problem,
+    for_freedom: Problem,
     candidates: PerPartition<Candidates>,
 }
 
@@ -104,67 +65,148 @@ struct Unmet {
     bytes: u64,
 }
 
+struct Entry {
+    draft: Draft,
+    unmet: Unmet,
+    forecast: Forecast,
+}
+
 impl<'a> Search<'a> {
     fn new(problem: &'a Problem) -> Self {
         let candidates = per_partition(problem, |object, p| Candidates::of(problem, object, p));
-        Search { problem, candidates }
+        let with = |goal: Goal| Problem { goal, ..problem.clone() };
+        let (for_speed, for_freedom) = (with(Goal::Speed), with(Goal::NoScratch));
+        Search { problem, for_speed, for_freedom, candidates }
     }
 
-    fn best(&self) -> Draft {
-        let floor = budget::floor(self.problem);
-        let mut levels = budget::levels(self.problem).into_iter();
-        let mut best = self.within(levels.next().expect("an occupancy"));
-        for budget in levels {
-            let (before, is_allowed) = (self.unmet(&best), budget.waves >= floor);
-            if !is_allowed && before.pins == 0 {
-                break;
-            }
-            let draft = self.within(budget);
-            let after = self.unmet(&draft);
-            // LLVM's least occupancy is given up only to free something.
-            let is_for_sale = budget.waves >= self.problem.target.min_waves;
-            let is_better = after < before
-                || after == before && is_for_sale && draft.cost <= LIKELY_WORTH_A_WAVE * best.cost;
-            if after.pins < before.pins || is_allowed && is_better {
-                best = draft;
-            } else if self.problem.goal == Goal::NoScratch {
-                // Waves are no object, so say what is lacking even with the fewest.
-                best.explain_as(draft, |own| own);
+    fn choices(&self) -> Choices {
+        let problem = self.problem;
+        let mut as_stock = self.following_stock();
+        let stock = Load::by_stock(problem, as_stock.pressure);
+        let drafts = self.drafts();
+
+        // A callee cannot tell whether its kernel will be free, so it does its part.
+        let may_be_freed = !problem.has_refused_objects()
+            && !forecast::spills(problem, problem.peak_pressure())
+            && drafts.iter().any(Draft::frees_all);
+        let frees = problem.goal == Goal::NoScratch && (may_be_freed || !problem.is_entry_point);
+        let aim = if frees { &self.for_freedom } else { &self.for_speed };
+        let (floor, has_pins) = (budget::floor(aim), problem.objects.iter().any(Object::is_pinned));
+
+        let entry = |draft: Draft| Entry {
+            unmet: unmet(aim, &draft),
+            forecast: Load::of(problem, &draft).against(&stock, problem),
+            draft,
+        };
+        let mut entries: Vec<Entry> =
+            drafts.into_iter().chain([as_stock.clone()]).map(entry).collect();
+        keep_fit(&mut entries, floor, as_stock.waves);
+        for entry in entries.iter_mut().filter(|_| frees || has_pins) {
+            entry.forecast.outlook = Outlook::Required;
+        }
+        entries.sort_by(|a, b| {
+            let scratch =
+                |entry: &Entry| (problem.goal == Goal::NoScratch).then_some(entry.forecast.scratch);
+            scratch(a).cmp(&scratch(b)).then(a.forecast.score.total_cmp(&b.forecast.score))
+        });
+
+        let obstacle = match forecast::spills(problem, as_stock.pressure) {
+            true => Obstacle::Spills,
+            false => Obstacle::SmallGain,
+        };
+        let unpaid = |_| Shortfall { obstacle, lds: Bytes::ZERO };
+        // What stays even with all that the goal allows has a better reason than that.
+        let lowest = *self.budgets().last().expect("an occupancy");
+        let at_most = greedy::fill(problem, &self.candidates, lowest, Strategy::Cheapest);
+        as_stock.explain_as(&at_most, unpaid);
+        let mut contenders: Vec<Plan> = Vec::new();
+        for Entry { mut draft, forecast, .. } in entries {
+            let is_new =
+                !contenders.iter().any(|plan| plan.homes().eq(draft.homes.iter().flatten()));
+            let moves_any = draft.homes.iter().flatten().any(|home| *home != Home::Scratch);
+            if forecast.outlook > Outlook::NoGain && is_new && (moves_any || frees || has_pins) {
+                draft.explain_as(&at_most, unpaid);
+                let plan = draft.lower(problem);
+                contenders.push(Plan { outlook: forecast.outlook, ratio: forecast.ratio, ..plan });
             }
         }
-        best
+        Choices { contenders, as_stock: as_stock.lower(problem) }
     }
 
-    fn within(&self, budget: Budget) -> Draft {
-        let fill = |budget: Budget, how: Strategy| {
-            greedy::fill(self.problem, &self.candidates, budget, how)
-        };
-        // First, so that it wins a tie: finding a lane's LDS has a cost of its own.
-        let mut drafts = vec![fill(Budget { lds: Bytes::ZERO, ..budget }, Strategy::Cheapest)];
+    fn following_stock(&self) -> Draft {
+        let problem = &self.for_speed;
+        let candidates = per_partition(problem, |object, partition| {
+            let all = Candidates::of(problem, object, partition);
+            match object.stock_home {
+                Some(StockHome::Lds) => all,
+                Some(StockHome::Registers { .. }) => Candidates { lds: None, ..all },
+                None => Candidates { lds: None, registers: Vec::new(), ..all },
+            }
+        });
+        greedy::fill(problem, &candidates, budget::levels(problem)[0], Strategy::Roomiest)
+    }
+
+    /// From the highest occupancy down to the floor, or under it for a pin.
+    fn budgets(&self) -> Vec<Budget> {
+        let has_pins = self.problem.objects.iter().any(Object::is_pinned);
+        let floor = if has_pins { Waves(1) } else { budget::floor(self.problem) };
+        let mut levels = budget::levels(self.problem);
+        levels.truncate(levels.iter().filter(|level| level.waves >= floor).count().max(1));
+        levels
+    }
+
+    /// Of two that tie, the one with more waves, or without LDS, comes first.
+    fn drafts(&self) -> Vec<Draft> {
+        let mut drafts = Vec::new();
+        for budget in self.budgets() {
+            let first = drafts.len();
+            self.fill(&self.for_speed, budget, &mut drafts);
+            if !drafts[first..].iter().all(Draft::frees_all) {
+                self.fill(&self.for_freedom, budget, &mut drafts);
+                drafts.push(greedy::fill(
+                    &self.for_speed,
+                    &self.candidates,
+                    budget,
+                    Strategy::Eager,
+                ));
+            }
+        }
+        drafts
+    }
+
+    fn fill(&self, problem: &Problem, budget: Budget, drafts: &mut Vec<Draft>) {
+        let fill = |budget, how| greedy::fill(problem, &self.candidates, budget, how);
+        let mut without_lds = fill(Budget { lds: Bytes::ZERO, ..budget }, Strategy::Cheapest);
+        // Its remarks must still tell how much LDS there was.
+        for shortfall in without_lds.shortfalls.iter_mut().flatten() {
+            shortfall.lds = shortfall.lds.saturating_sub(budget.lds);
+        }
+        drafts.push(without_lds);
         if budget.lds > Bytes::ZERO {
-            drafts.push(fill(budget, Strategy::Cheapest));
-            if self.unmet(&drafts[1]) != Unmet::default() {
-                drafts.push(fill(budget, Strategy::Roomiest));
-            }
-            // Its remarks must still tell how much LDS there was.
-            for shortfall in drafts[0].shortfalls.iter_mut().flatten() {
-                shortfall.lds = shortfall.lds.saturating_sub(budget.lds);
-            }
+            let cheapest = fill(budget, Strategy::Cheapest);
+            let is_met = unmet(problem, &cheapest) == Unmet::default();
+            drafts.push(cheapest);
+            drafts.extend((!is_met).then(|| fill(budget, Strategy::Roomiest)));
         }
-        let order = |a: &Draft, b: &Draft| {
-            self.unmet(a).cmp(&self.unmet(b)).then(a.cost.total_cmp(&b.cost))
-        };
-        drafts.into_iter().min_by(order).expect("a draft")
     }
+}
 
-    fn unmet(&self, draft: &Draft) -> Unmet {
-        let mut unmet = Unmet::default();
-        for (object, shortfall) in self.problem.objects.iter().zip(&draft.shortfalls) {
-            if shortfall.is_some() && self.problem.must_move(object) {
-                unmet.pins += u32::from(object.is_pinned());
-                unmet.bytes += u64::from(object.bytes.0);
-            }
+/// Keeps those that leave the least of what must move. Only a pin is worth going under the floor.
+fn keep_fit(entries: &mut Vec<Entry>, floor: Waves, own: Waves) {
+    let key = |Entry { draft, unmet, .. }: &Entry| {
+        (unmet.pins, draft.waves < floor.min(own), unmet.bytes)
+    };
+    let least = entries.iter().map(key).min();
+    entries.retain(|entry| Some(key(entry)) == least);
+}
+
+fn unmet(problem: &Problem, draft: &Draft) -> Unmet {
+    let mut unmet = Unmet::default();
+    for (object, shortfall) in problem.objects.iter().zip(&draft.shortfalls) {
+        if shortfall.is_some() && problem.must_move(object) {
+            unmet.pins += u32::from(object.is_pinned());
+            unmet.bytes += u64::from(object.bytes.0);
         }
-        unmet
     }
+    unmet
 }

@@ -5,6 +5,7 @@ use super::tracker::ResourceTracker;
 use super::{budget, candidates};
 use crate::plan::{Home, Plan};
 use crate::problem::{ObjectId, PartitionId, Problem};
+use wavelift_model::Bytes;
 
 /// Makes scalars of each group of partitions that fits whole in the lowest occupancy that the goal
 /// allows. `None` if no group does.
@@ -40,5 +41,7 @@ pub fn as_scalars(
     homes.iter().flatten().find(|home| **home != Home::Scratch)?;
     let shortfalls = problem.objects.iter().map(|_| None).collect();
     let pressure = tracker.peak_pressure();
-    Some(Draft { homes, shortfalls, waves: lowest.waves, pressure, cost: 0.0 }.lower(problem))
+    Some(
+        Draft { homes, shortfalls, waves: lowest.waves, pressure, lds: Bytes::ZERO }.lower(problem),
+    )
 }

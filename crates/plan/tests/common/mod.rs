@@ -1,6 +1,7 @@
 //! Small problems for the planner's tests.
 
 use index_vec::index_vec;
+use wavelift_model::timing::{Demand, Rates};
 use wavelift_model::{
     Attributes, Bytes, Goal, IsaVersion, Lanes, Processor, Registers, Target, Waves,
 };
@@ -49,6 +50,10 @@ pub fn array(slots: u32, index: Index, runs: f64) -> Object {
     }
 }
 
+pub fn arithmetic(instructions: f64) -> Demand {
+    Rates::of(&target("gfx942", 256).processor).vector_instructions(instructions)
+}
+
 pub fn kernel(goal: Goal, pressure: u32, objects: Vec<Object>) -> Problem {
     Problem {
         goal,
@@ -59,8 +64,8 @@ pub fn kernel(goal: Goal, pressure: u32, objects: Vec<Object>) -> Problem {
         lds_taken: Bytes::ZERO,
         lds: Some(LdsUse { setup_cost: 2.0, is_last_resort: false }),
         allows_tables: true,
-        has_refused_objects: false,
-        other_cost: 100.0,
+        other_scratch: Bytes::ZERO,
+        other_demand: arithmetic(100.0),
         growth: 1e6,
         register_limit: Bytes::MAX,
     }

@@ -1,5 +1,6 @@
 //! Instructions that choose and move elements of any type.
 
+use llvm_sys::LLVMOpcode;
 use std::ops::Range;
 
 use super::types::{self, Kind};
@@ -55,7 +56,14 @@ impl Builder {
             return Ok(vector);
         }
         let index = self.single(node.operand(2))?;
-        Ok(self.define(vector.len(), |result| Op::Insert { result, vector, element, index }))
+        let is_speculated = feeds_select(node);
+        Ok(self.define(vector.len(), |result| Op::Insert {
+            result,
+            vector,
+            element,
+            index,
+            is_speculated,
+        }))
     }
 
     pub(super) fn shuffle(&mut self, node: Node) -> Lowered<Slots> {
@@ -91,4 +99,13 @@ fn constant_element(vector: Type, index: Node) -> Lowered<Option<Range<usize>>> 
     let each = Kind::of(vector)?.slots();
     let index = index.as_integer().filter(|&index| index < vector.vector_length().into());
     Ok(index.map(|index| index as usize * each..(index as usize + 1) * each))
+}
+
+/// Directly, or through the next few inserts.
+fn feeds_select(insert: Node) -> bool {
+    const MOST_INSERTS: usize = 32;
+    let user = |node: Node, opcode| node.users().find(|user| user.opcode() == Some(opcode));
+    std::iter::successors(Some(insert), |&node| user(node, LLVMOpcode::LLVMInsertElement))
+        .take(MOST_INSERTS)
+        .any(|node| user(node, LLVMOpcode::LLVMSelect).is_some())
 }

@@ -31,18 +31,25 @@ impl Step<'_, '_> {
             Op::Freeze { result, source, width } => self.freeze(result, source, width),
             Op::Extract { result, ref vector, element_slots, index } => {
                 return self.for_lanes(|step, lane| {
-                    let start = step.element(index, lane, vector.len(), element_slots)?;
-                    step.copy_lane(result, &vector[start..][..element_slots], lane);
+                    match step.element(index, lane, vector.len(), element_slots) {
+                        Ok(start) => {
+                            step.copy_lane(result, &vector[start..][..element_slots], lane)
+                        }
+                        Err(_) => step.poison_lane(result, element_slots, lane),
+                    }
                     Ok(())
                 });
             }
-            Op::Insert { result, ref vector, ref element, index } => {
+            Op::Insert { result, ref vector, ref element, index, is_speculated } => {
                 for (register, &slot) in (result..).zip(vector) {
                     self.registers.copy(register, slot, self.exec);
                 }
                 return self.for_lanes(|step, lane| {
-                    let start = step.element(index, lane, vector.len(), element.len())?;
-                    step.copy_lane(result + start as Register, element, lane);
+                    match step.element(index, lane, vector.len(), element.len()) {
+                        Ok(start) => step.copy_lane(result + start as Register, element, lane),
+                        Err(_) if is_speculated => step.poison_lane(result, vector.len(), lane),
+                        Err(fault) => return Err(fault),
+                    }
                     Ok(())
                 });
             }
@@ -75,6 +82,12 @@ impl Step<'_, '_> {
             let value = self.registers.get(slot, lane);
             self.registers.set(register, lane, value);
         }
+    }
+
+    fn poison_lane(&mut self, first: Register, slots: usize, lane: usize) {
+        (first..)
+            .take(slots)
+            .for_each(|register| self.registers.set(register, lane, Value::POISON));
     }
 
     fn scalar(&mut self, result: Register, scalar: Scalar, operands: [Slot; 3]) {

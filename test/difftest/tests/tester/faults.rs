@@ -88,14 +88,16 @@ fn more_alignment_than_the_object_has() {
 }
 
 #[test]
-fn a_vector_index_out_of_range() {
-    for access in [
-        "insertelement <4 x i32> zeroinitializer, i32 1, i32 %i",
-        "extractelement <4 x i32> zeroinitializer, i32 %i",
-    ] {
-        let template = format!("%i = urem i32 %lane, $ \n %v = {access}");
-        assert_only_second_faults(VectorIndex, &template, ["4", "5"]);
-    }
+fn a_write_past_the_end_of_a_vector() {
+    let template =
+        "%i = urem i32 %lane, $ \n %v = insertelement <4 x i32> zeroinitializer, i32 1, i32 %i";
+    assert_only_second_faults(VectorIndex, template, ["4", "5"]);
+}
+
+#[test]
+fn a_read_past_the_end_of_a_vector_gives_poison() {
+    let template = "%i = urem i32 %lane, $ \n %v = extractelement <4 x i32> splat (i32 1), i32 %i \n %q = udiv i32 7, %v";
+    assert_only_second_faults(UndefinedUse, template, ["4", "5"]);
 }
 
 #[test]

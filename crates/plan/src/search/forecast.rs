@@ -1,0 +1,190 @@
+//! A draft's modelled time against stock LLVM's, and how far that can be trusted.
+
+use super::draft::Draft;
+use crate::plan::{Home, Outlook};
+use crate::problem::{Object, Problem, StockHome};
+use crate::{demand, limits, lowering};
+use wavelift_model::timing::{self, Cycles, Demand, Rates};
+use wavelift_model::{Bytes, Goal, Lanes, Registers, pressure};
+
+/// The margins on the forecast ratio of times, if scratch competes for L1. `docs/results.md` says how
+/// they were derived. Under the first, a kernel gains whatever the estimate's error. Under the second
+/// it is likely to, and under the third that is worth a trial though the other scenario says no.
+const SURE_GAIN: f64 = 0.6;
+const LIKELY_GAIN: f64 = 0.97;
+const LARGE_GAIN: f64 = 0.9;
+
+/// A ratio up to the first is no loss, and one up to the second may be the estimate's error.
+const NO_LOSS: f64 = 1.005;
+const DOUBTFUL_LOSS: f64 = 1.15;
+
+/// Where the busiest unit hides a difference, the model may have the wrong unit. So the score has
+/// these shares of the vector unit's load, and of the waves that are lost.
+const WORK_CHARGE: f64 = 0.25;
+const WAVES_CHARGE: f64 = 0.03;
+
+/// What a kernel would take and ask for.
+pub struct Load {
+    demand: Demand,
+    pressure: Registers,
+    /// For a work-group.
+    lds: Bytes,
+    scratch: Bytes,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Forecast {
+    /// Each scenario's ratio to stock LLVM, at its worst size of launch.
+    pub ratio: Cycles,
+    /// Less is better: the mean ratio over the scenarios and the sizes, with charges for work and waves.
+    pub score: f64,
+    pub scratch: Bytes,
+    pub outlook: Outlook,
+}
+
+impl Load {
+    /// `pressure` is that with the objects that stock LLVM gives registers.
+    pub fn by_stock(problem: &Problem, pressure: Registers) -> Load {
+        let (mut demand, processor) = (problem.other_demand, &problem.target.processor);
+        for object in &problem.objects {
+            for partition in &object.partitions {
+                for used in &partition.uses {
+                    demand +=
+                        demand::by_stock(processor, object, partition, &used.pattern) * used.runs;
+                }
+            }
+        }
+        let bytes = |home: Option<StockHome>| -> Bytes {
+            problem.objects.iter().filter(|o| o.stock_home == home).map(|o| o.bytes).sum()
+        };
+        let lds = bytes(Some(StockHome::Lds)).for_each(problem.target.as_declared().group_size);
+        if lds > Bytes::ZERO {
+            demand += finding_lds(problem, limits::STOCK_LDS_SETUP);
+        }
+        Load {
+            demand,
+            pressure,
+            lds: problem.lds_taken + lds,
+            scratch: problem.other_scratch + bytes(None),
+        }
+    }
+
+    pub fn of(problem: &Problem, draft: &Draft) -> Load {
+        let (mut demand, processor) = (problem.other_demand, &problem.target.processor);
+        let mut scratch = problem.other_scratch;
+        for (object, homes) in problem.objects.iter().zip(&draft.homes) {
+            for (partition, home) in object.partitions.iter().zip(homes) {
+                for used in &partition.uses {
+                    let how = lowering::in_home(partition, &used.pattern, home);
+                    demand += demand::of(processor, partition, &used.pattern, &how) * used.runs;
+                }
+            }
+            scratch += left_in_scratch(object, homes.iter());
+        }
+        if let Some(lds) = problem.lds.filter(|_| draft.lds > Bytes::ZERO) {
+            demand += finding_lds(problem, lds.setup_cost);
+        }
+        let lds = problem.lds_taken + draft.lds.for_each(problem.target.group_size);
+        Load { demand, pressure: draft.pressure, lds, scratch }
+    }
+
+    fn waves(&self, problem: &Problem, registers: Registers, size: Lanes) -> f64 {
+        let target = &problem.target;
+        let registers = registers.min(target.registers_at(target.min_waves));
+        match problem.is_entry_point {
+            true => target.processor.resident_waves(registers, target.max_waves, self.lds, size),
+            false => (target.processor.wave_slots / 2).into(),
+        }
+    }
+
+    fn cycles(&self, problem: &Problem, registers: Registers, size: Lanes) -> Cycles {
+        let rates = Rates::of(&problem.target.processor);
+        self.demand.cycles(&rates, self.waves(problem, registers, size), self.scratch)
+    }
+
+    pub fn against(&self, stock: &Load, problem: &Problem) -> Forecast {
+        // The estimate's error lies in what both sides share. What promotion adds is known.
+        let ratios = |shared: Registers| {
+            let ours = (shared + self.pressure).saturating_sub(stock.pressure);
+            let ratio = move |size: Lanes| {
+                self.cycles(problem, ours, size).over(stock.cycles(problem, shared, size))
+            };
+            problem.target.launch_sizes().map(ratio)
+        };
+        let likely: Vec<Cycles> = ratios(pressure::likely_registers(stock.pressure)).collect();
+        let ratio = likely.iter().copied().fold(Cycles::default(), Cycles::max);
+        let logs = likely.iter().map(|r| (r.scratch_hits * r.scratch_competes).ln() / 2.0);
+        let extremes = [pressure::fewest_registers, pressure::most_registers];
+        let worst = extremes.into_iter().flat_map(|count| ratios(count(stock.pressure)));
+        let worst = worst.fold(ratio, Cycles::max);
+
+        // Under `no-scratch` the user has no wish to keep scratch in case it is fast.
+        let loss = |ratio: Cycles| match problem.goal {
+            Goal::Speed => ratio.scratch_hits.max(ratio.scratch_competes),
+            Goal::NoScratch => ratio.scratch_competes,
+        };
+        let frees = self.scratch == Bytes::ZERO && stock.scratch > Bytes::ZERO;
+        let kept = |size: Lanes| {
+            let registers = |load: &Load| pressure::likely_registers(load.pressure);
+            self.waves(problem, registers(self), size)
+                / stock.waves(problem, registers(stock), size)
+        };
+        let kept_waves = problem.target.launch_sizes().map(kept).fold(1.0, f64::min);
+        let frees = frees && kept_waves == 1.0;
+        // The back end has no cause to do worse with the same values and no more work on them.
+        let setup = problem.lds.map_or(0.0, |lds| finding_lds(problem, lds.setup_cost).valu);
+        let adds_nothing =
+            self.pressure <= stock.pressure && self.demand.valu <= stock.demand.valu + setup;
+        let is_safe = loss(worst) <= NO_LOSS && !self.is_near_limit(problem);
+        let gain = ratio.scratch_competes;
+        // Where scratch costs that much, the forecast is too kind to it in the other scenario.
+        let is_likely = (frees || gain <= LIKELY_GAIN) && loss(ratio) <= NO_LOSS
+            || gain <= SURE_GAIN && loss(ratio) <= DOUBTFUL_LOSS;
+        let is_possible = (frees && !self.is_near_limit(problem) || gain <= LARGE_GAIN)
+            && loss(ratio) <= DOUBTFUL_LOSS
+            || gain <= SURE_GAIN && gain * loss(ratio) <= 1.0;
+        let outlook = if is_safe && frees && adds_nothing {
+            Outlook::Harmless
+        } else if is_safe && worst.scratch_competes <= SURE_GAIN {
+            Outlook::Sure
+        } else if is_likely && !spills(problem, stock.pressure) {
+            Outlook::Likely
+        } else if is_possible {
+            Outlook::Possible
+        } else {
+            Outlook::NoGain
+        };
+        let mean = (logs.sum::<f64>() / likely.len() as f64).exp();
+        let size = problem.target.group_size;
+        let time =
+            self.cycles(problem, pressure::likely_registers(self.pressure), size).scratch_hits;
+        let charges =
+            WORK_CHARGE * self.demand.valu / time.max(1.0) + WAVES_CHARGE * (1.0 - kept_waves);
+        let score = mean * (1.0 + charges);
+        Forecast { ratio, score, outlook, scratch: self.scratch }
+    }
+
+    /// Whether the back end may spill, or take so many registers that it passes the floor.
+    fn is_near_limit(&self, problem: &Problem) -> bool {
+        let target = &problem.target;
+        let floor = Goal::Speed.floor(target.max_waves, target.processor.wave_slots);
+        pressure::most_registers(self.pressure) > target.registers_at(floor.max(target.min_waves))
+    }
+}
+
+/// Whether an entry point is likely to spill with so many live values.
+pub fn spills(problem: &Problem, pressure: Registers) -> bool {
+    let most = problem.target.registers_at(problem.target.min_waves);
+    problem.is_entry_point && pressure::likely_registers(pressure) > most
+}
+
+fn finding_lds(problem: &Problem, instructions: f64) -> Demand {
+    let mut demand = Rates::of(&problem.target.processor).vector_instructions(instructions);
+    demand += Demand { latency: [timing::SCALAR_LOAD_LATENCY; 2], ..Demand::default() };
+    demand
+}
+
+fn left_in_scratch<'a>(object: &Object, homes: impl Iterator<Item = &'a Home>) -> Bytes {
+    let left = object.partitions.iter().zip(homes).filter(|(_, home)| **home == Home::Scratch);
+    left.map(|(partition, _)| partition.bytes()).sum()
+}

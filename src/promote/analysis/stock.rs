@@ -1,0 +1,242 @@
+//! What stock LLVM's promotion makes of an alloca, if it has the room.
+//!
+//! Its passes cannot be asked, as they crash on some shapes. A shape that they might get wrong
+//! counts as one that they do. The testers hold the rest against their real output.
+
+use crate::llvm::{Module, Opcode, Shape, Type, Value, forward_slice, host, space};
+use crate::promote::object::MemoryIntrinsic;
+use rustc_hash::FxHashSet;
+
+/// Of several uses, the greatest decides: stock LLVM checks them all before it changes anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Handling {
+    Promotes,
+    /// It would crash or miscompile, because the alloca is as this says.
+    Mishandles(&'static str),
+    Refuses,
+}
+
+/// An alloca's pointers and their uses.
+pub struct StockView<'ir> {
+    module: Module<'ir>,
+    alloca: Value<'ir>,
+    pointers: FxHashSet<Value<'ir>>,
+}
+
+impl<'ir> StockView<'ir> {
+    pub fn of(module: Module<'ir>, alloca: Value<'ir>) -> Self {
+        use Opcode::*;
+        let derives =
+            |user: Value| matches!(user.opcode(), Gep | Phi | Select | BitCast | AddrSpaceCast);
+        StockView { module, alloca, pointers: forward_slice([alloca], derives) }
+    }
+
+    /// `None` for an alloca that stock LLVM does not look at.
+    pub fn bytes(&self) -> Option<u64> {
+        let is_single = self.alloca.operand(0).as_unsigned() == Some(1);
+        self.alloca.static_alloca_size().filter(|_| is_single)
+    }
+
+    /// The type of the elements of the vector that it would become.
+    pub fn element(&self) -> Option<Type> {
+        let mut ty = self.alloca.allocated_type();
+        // LLVM 21 began to flatten nested arrays, and arrays of vectors.
+        let is_flat = |element: Type| !element.is_aggregate() && element.vector_length().is_none();
+        while let Shape::Array { element, .. } = ty.shape() {
+            if host::is_before(20, 2) && !is_flat(element) {
+                return None;
+            }
+            ty = element;
+        }
+        let element = ty.scalar();
+        let is_scalar =
+            matches!(element.shape(), Shape::Integer { .. } | Shape::Float | Shape::Pointer { .. });
+        (is_scalar && element != self.alloca.allocated_type()).then_some(element)
+    }
+
+    /// Before LLVM 21, the limit is 16 elements of any size.
+    pub fn fits_vector(&self, most_registers: u32) -> bool {
+        let (Some(bytes), Some(element)) = (self.bytes(), self.element()) else { return false };
+        let elements = bytes / self.module.store_size(element).max(1);
+        let fits = match host::is_before(20, 2) {
+            true => elements <= 16,
+            false => bytes <= 4 * u64::from(most_registers),
+        };
+        fits && elements >= 2
+    }
+
+    /// The variable indices of its GEPs.
+    pub fn indices(&self) -> impl Iterator<Item = (Value<'ir>, u32)> {
+        let steps = self.pointers.iter().filter(|pointer| pointer.opcode() == Opcode::Gep);
+        let operands = steps.flat_map(|&step| (1..step.operand_count()).map(move |n| (step, n)));
+        operands.filter(|&(step, operand)| !step.operand(operand).is_constant())
+    }
+
+    pub fn as_vector(&self) -> Handling {
+        let (Some(bytes), Some(element)) = (self.bytes(), self.element()) else {
+            return Handling::Refuses;
+        };
+        let ty = self.alloca.allocated_type();
+        let own = mishandles_if(
+            !self.is_regular(element) || self.module.store_size(ty) != bytes,
+            "its type has padding",
+        );
+        self.worst(own, |user, pointer| self.vector_use(user, pointer, element, bytes))
+    }
+
+    pub fn in_lds(&self) -> Handling {
+        let Some(bytes) = self.bytes() else { return Handling::Refuses };
+        let is_ragged = !bytes.is_multiple_of(self.alloca.alignment().max(1).into());
+        let own = mishandles_if(is_ragged, "its size is no multiple of its alignment");
+        self.worst(own, |user, pointer| self.lds_use(user, pointer))
+    }
+
+    fn worst(&self, own: Handling, of: impl Fn(Value<'ir>, Value<'ir>) -> Handling) -> Handling {
+        let uses = self.pointers.iter().flat_map(|&p| p.users().map(move |user| (user, p)));
+        uses.map(|(user, pointer)| of(user, pointer)).fold(own, Handling::max)
+    }
+
+    /// A whole number of bytes, with no padding in an array.
+    fn is_regular(&self, scalar: Type) -> bool {
+        [8, 16, 32, 64].contains(&self.module.bit_size(scalar))
+    }
+
+    fn vector_use(&self, user: Value, pointer: Value, element: Type, bytes: u64) -> Handling {
+        match user.opcode() {
+            Opcode::Load | Opcode::Store if user.is_volatile() => Handling::Refuses,
+            Opcode::Load => self.vector_access(user.ty(), element, bytes),
+            Opcode::Store if user.operand(0) == pointer => Handling::Refuses,
+            Opcode::Store => {
+                let value = user.operand(0);
+                let is_whole = self.module.store_size(value.ty()) == bytes;
+                // What it takes for the vector's new value may be a load that it then erases.
+                let is_stale = is_whole && value.is_instruction() && comes_from_scratch(value);
+                (self.vector_access(value.ty(), element, bytes))
+                    .max(mishandles_if(is_stale, "all of it is stored from another private value"))
+            }
+            Opcode::Gep => self.vector_step(user, element),
+            Opcode::Call => match (MemoryIntrinsic::of(user), user.intrinsic()) {
+                _ if MemoryIntrinsic::is_volatile(user) => Handling::Refuses,
+                (Some(MemoryIntrinsic::Fill), _) => match user.operand(2).as_unsigned() {
+                    Some(length) if length == bytes && pointer == self.alloca => mishandles_if(
+                        element.pointer_space().is_some() && !user.operand(1).is_null(),
+                        "its pointers are filled with bytes",
+                    ),
+                    _ => Handling::Refuses,
+                },
+                (Some(_), _) if user.operands().take(2).all(|end| self.pointers.contains(&end)) => {
+                    Handling::Mishandles("it is copied into itself")
+                }
+                (None, Some("lifetime.start" | "lifetime.end")) => Handling::Promotes,
+                (None, Some("var.annotation")) => Handling::Mishandles("it has an annotation"),
+                (None, Some(name)) if !name.starts_with("amdgcn.") => INTRINSIC,
+                _ => Handling::Refuses,
+            },
+            Opcode::BitCast | Opcode::AddrSpaceCast if host::is_before(20, 1) => CAST,
+            Opcode::ICmp if user.users().all(|user| user.intrinsic().is_some()) => INTRINSIC,
+            _ => Handling::Refuses,
+        }
+    }
+
+    fn vector_access(&self, ty: Type, element: Type, bytes: u64) -> Handling {
+        if ty.is_aggregate() || !ty.has_fixed_size() {
+            return Handling::Refuses;
+        }
+        let (size, width) = (self.module.store_size(ty), self.module.store_size(element));
+        let fits = size == width || ty.vector_length().is_some() && size.is_multiple_of(width);
+        if !fits && size != bytes {
+            return Handling::Refuses;
+        }
+        let has_pointers = [ty.scalar(), element].iter().any(|ty| ty.pointer_space().is_some());
+        // One poison element would spoil its neighbours in a wider one.
+        let is_narrower = self.module.store_size(ty.scalar()) < width;
+        let is_odd = !self.is_regular(ty.scalar()) || is_narrower || has_pointers || size > bytes;
+        mishandles_if(is_odd && (ty.scalar() != element || size > bytes), "it is used as two types")
+    }
+
+    fn vector_step(&self, step: Value, element: Type) -> Handling {
+        let Some(offset) = step.gep_offset() else { return Handling::Refuses };
+        let width = self.module.store_size(element).max(1) as i64;
+        let amounts = || offset.terms.iter().map(|&(_, scale)| scale).chain([offset.constant]);
+        let base = step.operand(0);
+        let is_chained = base != self.alloca;
+        if offset.terms.len() > 1
+            || amounts().any(|amount| amount % width != 0)
+            || is_chained && host::is_before(20, 2)
+            || is_chained
+                && !offset.terms.is_empty()
+                && base.operands().skip(1).any(|i| !i.is_constant())
+        {
+            return Handling::Refuses;
+        }
+        let indices = || offset.terms.iter().map(|&(index, _)| index);
+        // It remembers each index, and then erases the loads of what it promotes.
+        let is_loaded = indices().any(|index| index.is_instruction() && comes_from_scratch(index));
+        let is_odd = indices().any(|index| index.ty().integer_bits() < Some(32))
+            || amounts().any(|amount| amount < 0) && host::is_before(22, 1);
+        mishandles_if(is_loaded, "an index is read from a private array")
+            .max(mishandles_if(is_odd, "an index is negative or narrow"))
+    }
+
+    fn lds_use(&self, user: Value, pointer: Value) -> Handling {
+        match user.opcode() {
+            Opcode::Store if user.operand(0) == pointer => Handling::Refuses,
+            Opcode::Load | Opcode::Store if user.is_volatile() => Handling::Refuses,
+            Opcode::Load | Opcode::Store => Handling::Promotes,
+            Opcode::Atomic if user.operand(0) == pointer => Handling::Promotes,
+            Opcode::Gep => match user.gep_offset() {
+                Some(offset) if offset.in_bounds => Handling::Promotes,
+                Some(_) => Handling::Refuses,
+                None => Handling::Mishandles("it has a vector of pointers"),
+            },
+            Opcode::Phi if user.operand_count() > 2 => Handling::Refuses,
+            Opcode::Phi | Opcode::Select | Opcode::ICmp => {
+                let sides = user.operands().filter(|side| side.ty() == pointer.ty());
+                sides.filter(|&side| side != pointer).fold(Handling::Promotes, |worst, side| {
+                    worst.max(match underlying(side) {
+                        root if root == self.alloca => Handling::Promotes,
+                        root if root.is_null() => Handling::Mishandles("its address meets null"),
+                        _ => Handling::Refuses,
+                    })
+                })
+            }
+            Opcode::Call => match user.intrinsic() {
+                Some("memcpy" | "memmove" | "memset" | "lifetime.start" | "lifetime.end") => {
+                    mishandles_if(MemoryIntrinsic::is_volatile(user), "it has a volatile copy")
+                }
+                Some(name) if name.contains("invariant") || name == "objectsize" => INTRINSIC,
+                _ => Handling::Refuses,
+            },
+            Opcode::BitCast => CAST,
+            Opcode::AddrSpaceCast if host::is_before(20, 1) => CAST,
+            _ => Handling::Refuses,
+        }
+    }
+}
+
+const CAST: Handling = Handling::Mishandles("its address is cast");
+const INTRINSIC: Handling = Handling::Mishandles("an intrinsic looks at its address");
+
+fn mishandles_if(is_so: bool, shape: &'static str) -> Handling {
+    if is_so { Handling::Mishandles(shape) } else { Handling::Promotes }
+}
+
+fn underlying(mut pointer: Value) -> Value {
+    // Unreachable code may hold a GEP of itself.
+    const MOST_STEPS: usize = 16;
+    for _ in 0..MOST_STEPS {
+        if pointer.is_instruction() && pointer.opcode() == Opcode::Gep {
+            pointer = pointer.operand(0);
+        }
+    }
+    pointer
+}
+
+/// Whether it is a load from scratch, or a cast that may fold to one.
+fn comes_from_scratch(value: Value) -> bool {
+    let is_load = |value: Value| {
+        value.opcode() == Opcode::Load
+            && value.operand(0).ty().pointer_space() == Some(space::PRIVATE)
+    };
+    is_load(value) || value.opcode() == Opcode::BitCast && is_load(value.operand(0))
+}
