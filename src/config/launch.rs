@@ -24,7 +24,7 @@ pub struct Launch {
     /// Its launches, by the launches file.
     pub listed: BTreeSet<Shape>,
     /// The source rules out small work-groups.
-    pub has_least_size: bool,
+    has_least_size: bool,
 }
 
 /// By the triple's OS.
@@ -84,6 +84,14 @@ impl Launch {
             ..declared
         };
         Launch { target: Target::new(processor, attributes), ..self.clone() }
+    }
+
+    /// The bound that the launches file offers, if the source has none.
+    pub fn offered_bound(&self) -> Option<Lanes> {
+        let is_open = self.target.group_size == Shape::MOST_LANES
+            && !self.has_least_size
+            && !matches!(self.sizes, SizeSource::Required(_));
+        self.largest_listed().filter(|&bound| is_open && bound < Shape::MOST_LANES)
     }
 
     pub fn largest_listed(&self) -> Option<Lanes> {

@@ -23,7 +23,6 @@ pub fn apply(
     config: &mut Config,
     previews: &mut Previews,
 ) -> Result<Change> {
-    let Some(bound) = config.launch.largest_listed() else { return Ok(Change::None) };
     let allowed = config.launch.target.group_size;
     let is_possible = |shape: &Shape| match config.launch.sizes {
         SizeSource::Required(sizes) => [sizes, [allowed.0, 1, 1]].contains(&shape.sizes()),
@@ -33,10 +32,8 @@ pub fn apply(
         remarks::conflict(context, config, shape);
         return Ok(Change::None);
     }
-    // Any other bound is the source's, or ours from the compile before this link.
-    if allowed != Shape::MOST_LANES || bound == allowed || config.launch.has_least_size {
-        return Ok(Change::None);
-    }
+    // None is offered in a link either, if the compile has given it.
+    let Some(bound) = config.launch.offered_bound() else { return Ok(Change::None) };
     match judge(context, config, previews, bound)? {
         Ok(comparison) => {
             remarks::bounded(context, config, bound, &comparison);

@@ -127,6 +127,9 @@ fn better_in_memory<'ir>(
     context: &'ir PassContext,
     config: &Config,
 ) -> Result<FxHashSet<Value<'ir>>> {
+    // A bound from the launches file comes only later, and must still find them.
+    let bounded = config.launch.offered_bound().map(|most| config.launch.with_bound(context, most));
+    let config = &Config { launch: bounded.unwrap_or(config.launch.clone()), ..config.clone() };
     let estimate = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO);
     let plan = wavelift_plan::choose(&estimate.problem);
     let is_memory =
