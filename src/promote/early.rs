@@ -13,6 +13,10 @@ use rustc_hash::FxHashSet;
 use wavelift_model::{Bytes, Goal};
 use wavelift_plan::{Home, Segment, limits};
 
+/// A bound from the launches file may yet be refused. So an array waits for it only if the forecast
+/// of time is at most this share of stock LLVM's.
+const WORTH_WAITING: f64 = 0.75;
+
 pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     // A limit of the user's is for all of a function's objects, so one pass must spend it.
     let has_limit = config.register_limit.is_some() || config.register_ratio.is_some();
@@ -127,11 +131,18 @@ fn better_in_memory<'ir>(
     context: &'ir PassContext,
     config: &Config,
 ) -> Result<FxHashSet<Value<'ir>>> {
-    // A bound from the launches file comes only later, and must still find them.
+    let planned = |config: &Config| -> Result<_> {
+        let estimate = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO);
+        Ok((wavelift_plan::choose(&estimate.problem), estimate))
+    };
     let bounded = config.launch.offered_bound().map(|most| config.launch.with_bound(context, most));
-    let config = &Config { launch: bounded.unwrap_or(config.launch.clone()), ..config.clone() };
-    let estimate = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO);
-    let plan = wavelift_plan::choose(&estimate.problem);
+    let bounded =
+        bounded.map(|launch| planned(&Config { launch, ..config.clone() })).transpose()?;
+    let (plan, estimate) =
+        match bounded.filter(|(plan, _)| plan.ratio.scratch_hits <= WORTH_WAITING) {
+            Some(sure) => sure,
+            None => planned(config)?,
+        };
     let is_memory =
         |home: &Home| *home == Home::Table || home.segments().iter().any(Segment::is_lds);
     let objects = estimate.survey.objects.iter().zip(&plan.objects);
