@@ -36,6 +36,8 @@ pub struct Config {
     pub launch: Launch,
     /// Stock LLVM's late promotion is still to come, and may have what we cannot improve.
     pub defers: bool,
+    /// Calls may go to variants of their callees under `speed` too, as a trial will judge that.
+    pub tries_variants: bool,
     pub trial_codegen: bool,
     pub checks_plans: bool,
     pub allows_registers: bool,
@@ -57,6 +59,7 @@ impl Config {
             scope,
             launch: Launch::of(context)?,
             goal: goal(context, parameters)?,
+            tries_variants: false,
             defers: parameters.split(';').any(|parameter| parameter == DEFER),
             trial_codegen: flags::TRIAL_CODEGEN.is_on(),
             checks_plans: flags::CHECK_PLANS.is_on(),

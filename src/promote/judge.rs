@@ -11,6 +11,7 @@ use crate::config::{Config, opt_out};
 use crate::llvm::{Change, PassContext, Sandbox, Value};
 use crate::shield;
 use anyhow::Result;
+use wavelift_model::Goal;
 use wavelift_plan::{Choices, Outlook, Plan, Problem};
 
 /// Each plan in a trial takes a run of the code generator. So unless the user asks, their kernels
@@ -53,7 +54,9 @@ pub fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         Some(_) if is_kernel && config.trial_codegen => {
             trial::best(context, config, &problem, yardstick, contenders)?
         }
-        Some(Outlook::Harmless | Outlook::Required) => contenders.into_iter().next(),
+        Some(Outlook::Harmless | Outlook::Required) if !config.tries_variants => {
+            contenders.into_iter().next()
+        }
         Some(_) if is_kernel && size <= LARGEST_TRIAL => {
             contenders.truncate((LARGEST_TRIAL / size).min(MOST_PLANS_TRIED));
             trial::best(context, config, &problem, yardstick, contenders)?
@@ -69,6 +72,27 @@ pub fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         None if may_leave => Verdict::LeaveToStock,
         None => Verdict::ImitateStock,
     })
+}
+
+/// The setting and the plan with which variants of a kernel's callees beat stock LLVM, under `speed`.
+/// No forecast sees into them, so only a trial can show that.
+pub fn with_variants(
+    context: &mut PassContext,
+    config: &Config,
+) -> Result<Option<(Config, Verdict)>> {
+    let function = context.function();
+    let can_be_tried = config.goal == Goal::Speed
+        && config.defers
+        && function.is_kernel()
+        && prepare::calls::may_apply(context)
+        && (config.trial_codegen || CallGraph::of(function).instruction_count() <= LARGEST_TRIAL)
+        && is_safe_with_stock(context, config);
+    if !can_be_tried {
+        return Ok(None);
+    }
+    let config = Config { tries_variants: true, ..config.clone() };
+    let verdict = verdict(context, &config)?;
+    Ok(matches!(verdict, Verdict::Promote(..)).then_some((config, verdict)))
 }
 
 /// The problem that the function would pose once prepared. `None` if it cannot be copied.

@@ -31,17 +31,23 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     let has_home = config.allows_registers || config.allows_lds;
     let has_objects = context.function().instructions().any(analysis::is_private_alloca);
     let change =
-        match (has_home && has_objects).then(|| judge::verdict(context, config)).transpose()? {
-            None => Change::None,
-            Some(Verdict::LeaveToStock) => leave(context, config)?,
-            Some(verdict) => promote(context, config, verdict)?,
-        };
+        if has_home && has_objects { judge_and_act(context, config)? } else { Change::None };
     if change != Change::None {
         opt_out::note_promotion(context.function());
     } else if config.defers {
         return Ok(shield::for_vectors(context, Some(config.scope.pass_name())));
     }
     Ok(change)
+}
+
+fn judge_and_act(context: &mut PassContext, config: &Config) -> Result<Change> {
+    if let Some((config, verdict)) = judge::with_variants(context, config)? {
+        return promote(context, &config, verdict);
+    }
+    match judge::verdict(context, config)? {
+        Verdict::LeaveToStock => leave(context, config),
+        verdict => promote(context, config, verdict),
+    }
 }
 
 fn leave(context: &PassContext, config: &Config) -> Result<Change> {

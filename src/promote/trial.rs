@@ -13,7 +13,7 @@ use wavelift_plan::{Object, Outlook, Plan, Problem, StockHome};
 
 /// What follows promotion in the default pipelines, as far as it changes the machine code.
 const REST_OF_PIPELINE: &str = "function(loop-sink,instsimplify,div-rem-pairs,tailcallelim,\
-simplifycfg<switch-range-to-icmp;speculate-unpredictables>),amdgpu-attributor";
+simplifycfg<switch-range-to-icmp;speculate-unpredictables>),amdgpu-attributor,globaldce";
 
 /// The blocks that the estimate of time may run, in a trial that the user has not asked for.
 const EFFORT: u64 = 300_000;
@@ -39,13 +39,14 @@ pub fn best(
     yardstick: Side,
     plans: Vec<Plan>,
 ) -> Result<Option<Plan>> {
-    let fallback = plans.first().filter(|plan| plan.outlook >= Outlook::Sure).cloned();
+    let is_sure = |plan: &Plan| plan.outlook >= Outlook::Sure && !config.tries_variants;
+    let fallback = plans.first().filter(|plan| is_sure(plan)).cloned();
     let Some(stock) = compile(context, config, problem, yardstick)? else { return Ok(fallback) };
     let mut best: Option<(Plan, Kernel)> = None;
     for plan in plans {
         if let Some(kernel) = compile(context, config, problem, Side::Ours(&plan))?
             && keeps_aims(problem, &kernel, &stock)
-            && (plan.outlook >= Outlook::Sure || gains(problem, &kernel, &stock))
+            && (is_sure(&plan) || gains(problem, &kernel, &stock))
             && best.as_ref().is_none_or(|(_, best)| is_better(problem, &kernel, best))
         {
             best = Some((plan, kernel));

@@ -40,7 +40,7 @@ fn follow_addresses(
         change = change.max(inline::free_escaping_objects(context, config, listener)?);
     }
     let prepared = holders::promote(context, config, listener)?;
-    if config.goal == Goal::NoScratch && config.scope == Scope::AnyHome {
+    if (config.goal == Goal::NoScratch || config.tries_variants) && config.scope == Scope::AnyHome {
         change = change.max(calls::run(context, config, listener)?);
     }
     Ok(Prepared { change: change.max(prepared.change), ..prepared })

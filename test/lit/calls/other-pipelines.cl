@@ -9,6 +9,10 @@
 // RUN: llvm-readelf --notes %t.hsaco | FileCheck %s
 // CHECK: .private_segment_fixed_size: 0{{$}}
 
+// A pass manager that walks the call graph must not meet a new function.
+// RUN: opt -O1 %t.input.ll | %opt -passes='cgscc(function(wavelift-promote-alloca<goal=no-scratch>))' -S -o %t.ll
+// RUN: %same_as --shape 16x4x4 %t.input.ll %t.ll
+
 unsigned bump(private unsigned *counts, unsigned key);
 
 #ifdef HELPER

@@ -1,6 +1,8 @@
 // A small array is passed to a helper that must not be inlined, and that only this file calls.
 // RUN: %runs_as_opencl
 // RUN: FileCheck %s < %t.s
+// A trial shows that it pays under the default goal too.
+// RUN: %opencl -xcl -I%cases/idioms -O3 %lift -S %s -o - | FileCheck %s
 // CHECK: s_swappc_b64
 // CHECK: .private_segment_fixed_size: 0{{$}}
 #include "kernel.h"

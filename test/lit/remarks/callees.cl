@@ -1,8 +1,8 @@
 // The advice on a call depends on what keeps it from being inlined, and on the goal.
 // DEFINE: %{remarks} = %opencl %lift -O3 -g -mllvm -inline-threshold=-100000 -emit-llvm -c %s -o %t.bc \
 // DEFINE:   -Rpass=wavelift -Rpass-missed=wavelift
-// RUN: %{remarks} 2>&1 | FileCheck %s --check-prefixes=CHECK,SPEED
-// RUN: %{remarks} -mllvm -wavelift-goal=no-scratch 2>&1 | FileCheck %s --check-prefixes=CHECK,NO-SCRATCH
+// RUN: %{remarks} -DLENGTH=500 2>&1 | FileCheck %s --check-prefixes=CHECK,SPEED
+// RUN: %{remarks} -DLENGTH=8 -mllvm -wavelift-goal=no-scratch 2>&1 | FileCheck %s --check-prefixes=CHECK,NO-SCRATCH
 
 void plain(int *a, int i) { a[i] += i; }
 
@@ -16,7 +16,7 @@ void recursive(int *a, int i) {
 
 #define CALLER(callee)                       \
   kernel void to_##callee(global int *out) { \
-    int a[8] = {0};                          \
+    int a[LENGTH] = {0};                     \
     callee(a, out[0]);                       \
     *out = a[out[1]];                        \
   }

@@ -7,6 +7,7 @@ use crate::promote::prepare::holders;
 use crate::promote::prepare::listener::Nobody;
 use crate::promote::{analysis, estimate, rewrite};
 use anyhow::Result;
+use wavelift_model::Goal;
 
 /// The work on one function and on the variants that it comes to call.
 ///
@@ -50,10 +51,12 @@ impl<'a> Job<'a> {
 
     /// Promotes a variant's objects. No pass manager will come to it for that.
     pub fn promote(&self, variant: &mut PassContext) -> Result<()> {
-        let spent = holders::promote(variant, self.config, &Nobody)?.register_bytes;
-        let estimate = estimate::of(variant, self.config, analysis::survey(variant)?, spent);
+        // A stand-in that stays in scratch would defeat the variant.
+        let config = &Config { goal: Goal::NoScratch, ..self.config.clone() };
+        let spent = holders::promote(variant, config, &Nobody)?.register_bytes;
+        let estimate = estimate::of(variant, config, analysis::survey(variant)?, spent);
         let plan = wavelift_plan::choose(&estimate.problem);
-        rewrite::build(variant, self.config, estimate, &plan)?.finish(variant);
+        rewrite::build(variant, config, estimate, &plan)?.finish(variant);
         opt_out::note_promotion(variant.function());
         Ok(())
     }

@@ -20,18 +20,21 @@ mod window;
 use super::dry_run::{self, Hopeless};
 use super::listener::{Listener, Nobody};
 use crate::config::Config;
-use crate::llvm::{Change, Function, PassContext, Value};
+use crate::llvm::{Change, PassContext, Value};
 use crate::promote::analysis::{self, CallGraph};
 use crate::promote::estimate;
 use crate::promote::object::limits;
 use anyhow::Result;
 use in_lds::Sharing;
 use job::Job;
-use rustc_hash::FxHashSet;
-use wavelift_model::Goal;
 
 pub fn run(context: &mut PassContext, config: &Config, listener: &dyn Listener) -> Result<Change> {
-    let Some(fuel) = fuel(context, config.goal) else { return Ok(Change::None) };
+    // A default pipeline may still have a call graph, but no longer walks it.
+    if !may_apply(context) || context.has_call_graph() && !config.defers {
+        return Ok(Change::None);
+    }
+    // Each callee is copied for its summary, and again for its variant.
+    let fuel = 2 * limits::growth(CallGraph::of(context.function()).instruction_count());
     // A copy lacks the other kernels' variables, and so cannot tell.
     let allows_lds = config.allows_lds && !estimate::is_lds_laid_out(context);
     let config = &Config { allows_lds, ..config.clone() };
@@ -53,18 +56,8 @@ pub fn run(context: &mut PassContext, config: &Config, listener: &dyn Listener) 
     Ok(Change::ControlFlow)
 }
 
-/// `None` if no address goes to a callee that is small enough. That is usual, and a copy is costly.
-fn fuel(context: &PassContext, goal: Goal) -> Option<usize> {
-    let addresses = analysis::addresses(context.function());
-    let users = addresses.iter().flat_map(|address| address.users());
-    let callees: FxHashSet<Function> = users.filter_map(Value::callee).collect();
-    let defined = callees.into_iter().filter(|callee| !callee.is_declaration());
-    let least = defined.map(|callee| callee.instructions().count()).min()?;
-    // Beside a long callee, the accesses that a variant saves are seldom worth the time to compile it.
-    let most = limits::growth(match goal {
-        Goal::Speed => 0,
-        Goal::NoScratch => CallGraph::of(context.function()).instruction_count(),
-    });
-    // Each callee is copied for its summary, and again for its variant.
-    (least < most).then_some(2 * most)
+/// Whether an address goes to a defined function. Most never do, and a copy is costly.
+pub fn may_apply(context: &PassContext) -> bool {
+    let is_call = |user: Value| user.callee().is_some_and(|callee| !callee.is_declaration());
+    analysis::addresses(context.function()).iter().flat_map(|address| address.users()).any(is_call)
 }
