@@ -19,13 +19,14 @@ use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMDIBuilderCreateDebugLocation, LLVMDISubprogramGetLine};
 use llvm_sys::prelude::LLVMValueRef;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 pub struct Builder<'ir> {
     inner: inkwell::builder::Builder<'ir>,
     function: Function<'ir>,
     pub module: Module<'ir>,
     marks_rewrites: bool,
+    has_branched: Cell<bool>,
     created: RefCell<Vec<Weak>>,
     /// The operations built since the position was last set. Handles in a cell would keep `'ir`
     /// from being shortened.
@@ -63,8 +64,9 @@ impl<'ir> Builder<'ir> {
         let module = function.module();
         let inner = module.context().create_builder();
         let marks_rewrites = options::MARK_REWRITES.is_on();
-        let (created, recent) = Default::default();
-        let builder = Self { inner, function, module, marks_rewrites, created, recent };
+        let (has_branched, created, recent) = Default::default();
+        let builder =
+            Self { inner, function, module, marks_rewrites, has_branched, created, recent };
         builder.at_entry();
         builder
     }
@@ -72,6 +74,10 @@ impl<'ir> Builder<'ir> {
     /// Every instruction built, for deleting those that turned out not to be needed.
     pub fn finish(self) -> Vec<Weak> {
         self.created.into_inner()
+    }
+
+    pub fn has_branched(&self) -> bool {
+        self.has_branched.get()
     }
 
     fn built(&self, result: Result<impl AsValueRef, BuilderError>) -> Value<'ir> {
@@ -550,6 +556,35 @@ impl<'ir> Builder<'ir> {
         self.attach_empty_node(instruction, kind);
     }
 
+    /// Builds each arm in a block of that name, and goes on after them. Gives the value of the arm that
+    /// has run, if they have values.
+    pub fn either(
+        &self,
+        condition: Value<'ir>,
+        arms: [(&str, &dyn Fn() -> Option<Value<'ir>>); 2],
+    ) -> Option<Value<'ir>> {
+        // A new instruction, which shows where we are. A branch on poison would be undefined.
+        // SAFETY: the builder has a position, and the value is live.
+        let condition = self
+            .record(unsafe { LLVMBuildFreeze(self.inner.as_mut_ptr(), condition.0, c"".as_ptr()) });
+        let next = condition.next_instruction().expect("a terminator");
+        let (before, after) = (next.block(), next.split_block_before());
+        let blocks = arms.map(|(name, _)| self.new_block_before(after, name));
+        self.at_end(before);
+        self.branch(condition, blocks[0], blocks[1]);
+        let results = [0, 1].map(|arm| {
+            self.at_end(blocks[arm]);
+            let exit = self.built(self.inner.build_unconditional_branch(after.0));
+            self.before(exit);
+            Some((arms[arm].1()?, exit.block()))
+        });
+        self.before(next);
+        let [Some(first), Some(second)] = results else { return None };
+        let joined = self.phi(first.0.ty());
+        [first, second].into_iter().for_each(|(value, from)| joined.add_incoming(value, from));
+        Some(joined)
+    }
+
     /// Ends the current block.
     pub fn branch(
         &self,
@@ -557,6 +592,7 @@ impl<'ir> Builder<'ir> {
         then: Block<'ir>,
         otherwise: Block<'ir>,
     ) -> Value<'ir> {
+        self.has_branched.set(true);
         self.built(self.inner.build_conditional_branch(condition.int(), then.0, otherwise.0))
     }
 }

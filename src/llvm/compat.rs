@@ -7,6 +7,7 @@
 use super::{Opcode, Type, Value, shim};
 use llvm_sys::LLVMTypeKind;
 use llvm_sys::prelude::{LLVMTypeRef, LLVMValueRef};
+use std::borrow::Cow;
 use std::ffi::CStr;
 use std::sync::LazyLock;
 
@@ -24,6 +25,12 @@ static OPCODES: LazyLock<Vec<Opcode>> = LazyLock::new(|| {
     let name = |number| unsafe { CStr::from_ptr(shim::wavelift_opcode_name(number)) };
     (0..MOST_OPCODES).map(|number| Opcode::named(&name(number).to_string_lossy())).collect()
 });
+
+pub fn opcode_name(value: Value) -> Cow<'static, str> {
+    // SAFETY: any value may be asked, and LLVM gives a static string for any number.
+    unsafe { CStr::from_ptr(shim::wavelift_opcode_name(shim::wavelift_opcode(value.0))) }
+        .to_string_lossy()
+}
 
 pub fn opcode(value: Value) -> Opcode {
     // SAFETY: any value may be asked.

@@ -113,6 +113,16 @@ impl<'ir> Value<'ir> {
         self.instruction().get_metadata(kind).is_some()
     }
 
+    /// Of a multiplication or a left shift by a constant.
+    pub fn constant_factor(self) -> Option<u64> {
+        let by = self.is_binary_operator().then(|| self.operand(1).as_unsigned())?;
+        match compat::opcode_name(self).as_ref() {
+            "mul" => by,
+            "shl" => 1u64.checked_shl(by?.try_into().ok()?),
+            _ => None,
+        }
+    }
+
     pub fn is_volatile(self) -> bool {
         matches!(self.opcode(), Opcode::Load | Opcode::Store)
             && self.instruction().get_volatile() == Ok(true)

@@ -11,15 +11,23 @@ use inkwell::passes::PassBuilderOptions;
 use inkwell::support::LLVMString;
 use inkwell::targets::{FileType, TargetMachine};
 use llvm_sys::LLVMDiagnosticSeverity;
-use llvm_sys::core::{LLVMContextSetDiagnosticHandler, LLVMGetDiagInfoSeverity};
-use llvm_sys::prelude::LLVMDiagnosticInfoRef;
+use llvm_sys::core::{
+    LLVMContextSetDiagnosticHandler, LLVMContextSetDiscardValueNames,
+    LLVMContextShouldDiscardValueNames, LLVMGetDiagInfoSeverity,
+};
+use llvm_sys::prelude::{LLVMBool, LLVMDiagnosticInfoRef};
 use std::cell::Cell;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 /// The pass context of the copy. It holds the original's, so that no value of one meets the other.
-pub struct Sandbox<'original>(PassContext, PhantomData<&'original mut PassContext>);
+pub struct Sandbox<'original> {
+    copy: PassContext,
+    /// The host's setting. While the copy lives, its new blocks keep their names.
+    discards_names: LLVMBool,
+    original: PhantomData<&'original mut PassContext>,
+}
 
 extern "C" fn note_failure(diagnostic: LLVMDiagnosticInfoRef, failed: *mut c_void) {
     // SAFETY: LLVM passes a live diagnostic, and the flag that `compile` gave it.
@@ -44,11 +52,17 @@ impl<'original> Sandbox<'original> {
         assert!(needed.iter().all(is_copyable));
         let mut kept = vec![original.raw.function];
         kept.extend(needed.iter().map(|global| global.0));
-        // SAFETY: the values are globals of one module, and the first is a function.
-        let function = unsafe { shim::wavelift_copy_definitions(kept.as_mut_ptr(), kept.len()) };
+        let context = original.module().context().raw();
+        // SAFETY: the context is live and ours for now. The values are globals of one module, and
+        // the first is a function.
+        let (discards_names, function) = unsafe {
+            let discards_names = LLVMContextShouldDiscardValueNames(context);
+            LLVMContextSetDiscardValueNames(context, 0);
+            (discards_names, shim::wavelift_copy_definitions(kept.as_mut_ptr(), kept.len()))
+        };
         let raw = shim::PassContext { function, ..original.raw };
         let state = PassState { is_copy: true, ..PassState::default() }.into();
-        Some(Sandbox(PassContext { raw, state }, PhantomData))
+        Some(Sandbox { copy: PassContext { raw, state }, discards_names, original: PhantomData })
     }
 
     /// The assembly of the copy, after the module passes in `pipeline`.
@@ -79,19 +93,24 @@ impl Deref for Sandbox<'_> {
     type Target = PassContext;
 
     fn deref(&self) -> &PassContext {
-        &self.0
+        &self.copy
     }
 }
 
 impl DerefMut for Sandbox<'_> {
     fn deref_mut(&mut self) -> &mut PassContext {
-        &mut self.0
+        &mut self.copy
     }
 }
 
 impl Drop for Sandbox<'_> {
     fn drop(&mut self) {
-        // SAFETY: the module is ours; the shim first drops the analyses that point into it.
-        unsafe { shim::wavelift_delete_copy(&self.raw) }
+        let context = self.module().context().raw();
+        // SAFETY: the module is ours; the shim first drops the analyses that point into it. The
+        // context outlives it.
+        unsafe {
+            shim::wavelift_delete_copy(&self.raw);
+            LLVMContextSetDiscardValueNames(context, self.discards_names);
+        }
     }
 }

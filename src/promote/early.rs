@@ -76,7 +76,7 @@ fn sort<'ir>(context: &'ir PassContext, config: &Config) -> Result<Allocas<'ir>>
     let mut in_memory = None;
     for alloca in function.entry().instructions().filter(|&i| analysis::is_private_alloca(i)) {
         let view = StockView::of(context.module(), alloca);
-        if stock::is_too_large(config, &view) {
+        if stock::is_too_large(function, config, &view) {
             continue;
         }
         let is_divergent = || view.indices().any(|(step, n)| context.is_divergent_use(step, n));

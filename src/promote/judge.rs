@@ -45,6 +45,7 @@ pub fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
     if preparation != Change::None && contenders.is_empty() {
         contenders.push(Plan { outlook: Outlook::Likely, ..as_stock.clone() });
     }
+    let as_stock = as_stock.strictly_as_stock(&problem);
     let may_leave = config.defers && is_safe_with_stock(context, config);
     let is_kernel = context.function().is_kernel();
     let size = CallGraph::of(context.function()).instruction_count();
@@ -62,8 +63,8 @@ pub fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
             trial::best(context, config, &problem, yardstick, contenders)?
         }
         Some(_) => {
-            // A callee runs no risk of its own: its budget lies far under any kernel's limit.
-            let needed = if is_kernel { Outlook::Sure } else { Outlook::Likely };
+            // Only stock LLVM's own code is free of risk. A callee's budget lies far under any limit.
+            let needed = if is_kernel && may_leave { Outlook::Sure } else { Outlook::Likely };
             contenders.into_iter().find(|plan| plan.outlook >= needed)
         }
     };
@@ -114,7 +115,7 @@ pub fn is_safe_with_stock(context: &PassContext, config: &Config) -> bool {
         let view = StockView::of(context.module(), alloca);
         let as_vector = match view.as_vector() {
             Handling::Refuses if alloca.has_tag(stock::WITHHELD) => false,
-            _ if stock::is_too_large(config, &view) => true,
+            _ if stock::is_too_large(function, config, &view) => true,
             // No shield can follow the code generator's passes.
             Handling::Promotes => view.indices().all(|(step, operand)| {
                 let is_uniform = !context.is_divergent_use(step, operand);

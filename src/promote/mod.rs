@@ -74,7 +74,9 @@ fn promote(context: &mut PassContext, config: &Config, verdict: Verdict) -> Resu
         {
             plan
         }
-        Verdict::ImitateStock => wavelift_plan::choices(problem).as_stock,
+        Verdict::ImitateStock => {
+            wavelift_plan::choices(problem).as_stock.strictly_as_stock(problem)
+        }
         _ => wavelift_plan::choose(problem),
     };
     if config.checks_plans {

@@ -8,15 +8,15 @@ use crate::llvm::{PassContext, Sandbox};
 use crate::shield;
 use anyhow::Result;
 use wavelift_cost::Kernel;
-use wavelift_model::Goal;
+use wavelift_model::{Goal, prices};
 use wavelift_plan::{Object, Outlook, Plan, Problem, StockHome};
 
 /// What follows promotion in the default pipelines, as far as it changes the machine code.
 const REST_OF_PIPELINE: &str = "function(loop-sink,instsimplify,div-rem-pairs,tailcallelim,\
 simplifycfg<switch-range-to-icmp;speculate-unpredictables>),amdgpu-attributor,globaldce";
 
-/// The blocks that the estimate of time may run, in a trial that the user has not asked for.
-const EFFORT: u64 = 300_000;
+/// The instructions that the estimate of time may run, in a trial that the user has not asked for.
+const EFFORT: u64 = 2_000_000;
 
 /// Times that differ by less than this fraction count as equal.
 const TOLERANCE: f64 = 0.005;
@@ -88,7 +88,10 @@ pub fn measure(copy: &mut Sandbox, left_to_stock: bool, effort: u64) -> Option<K
         opt_out::restore_upstream(copy);
     }
     let assembly = copy.compile(REST_OF_PIPELINE).ok()?;
-    wavelift_cost::analyse_within(&assembly, effort)?.into_iter().next()
+    let mut kernel = wavelift_cost::analyse_within(&assembly, effort)?.into_iter().next()?;
+    // The estimate takes a wave through both ways of a divergent branch.
+    kernel.weigh_blocks(rewrite::TAIL_BLOCK, prices::TAIL_ODDS);
+    Some(kernel)
 }
 
 /// At every size of launch. A trial can always fall back on the yardstick, so it never accepts more

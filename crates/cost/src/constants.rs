@@ -28,7 +28,7 @@ pub struct Constants<'a> {
     states: BTreeMap<BlockId, State<'a>>,
     /// The blocks that may skip a part of a loop's trip, if no lane wants it.
     guards: BTreeSet<BlockId>,
-    /// The blocks that may still be run for the trips of loops.
+    /// The steps that may still be run. Without any, no loop has known trips.
     effort: &'a Cell<u64>,
 }
 
@@ -115,7 +115,6 @@ impl<'a> Constants<'a> {
         let (mut next, mut trips, mut may_leave_early) = (Some(entry), 0, false);
         let mut compared = Vec::new();
         while let Some(mut state) = next.take().filter(|_| trips < most) {
-            self.effort.set(self.effort.get().saturating_sub(cycle.body.len() as u64));
             if may_leave_early && trips >= prices::LARGEST_TELLING_BOUND || self.effort.get() == 0 {
                 return run;
             }
@@ -215,6 +214,7 @@ impl<'a> Constants<'a> {
         mut edge: impl FnMut(BlockId, &State<'a>, bool),
     ) {
         let mut reached = true;
+        self.effort.set(self.effort.get().saturating_sub(self.steps[block].len() as u64));
         for step in &self.steps[block] {
             match **step {
                 Step::Assign(ref assignment) => state.apply(assignment),

@@ -68,6 +68,15 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// Takes its own blocks whose names start so to run only this share of their estimated times.
+    pub fn weigh_blocks(&mut self, prefix: &str, share: f64) {
+        for block in &self.functions[0].blocks {
+            if block.ir_name.as_ref().is_some_and(|name| name.starts_with(prefix)) {
+                self.demand += block.demand * ((share - 1.0) * block.expected_runs);
+            }
+        }
+    }
+
     /// When it is launched in work-groups of this size.
     pub fn outcome(&self, group_size: Lanes) -> Outcome {
         let (scratch, occupancy) =
@@ -93,9 +102,9 @@ pub fn analyse(assembly: &str, counts: &Counts) -> Result<Vec<Kernel>, Error> {
     measure(assembly, counts, &Cell::new(u64::MAX))
 }
 
-/// The same, unless finding the trips of its loops would mean running over so many blocks.
-pub fn analyse_within(assembly: &str, blocks: u64) -> Option<Vec<Kernel>> {
-    let effort = Cell::new(blocks);
+/// The same, unless finding the trips of its loops would mean running over so many instructions.
+pub fn analyse_within(assembly: &str, instructions: u64) -> Option<Vec<Kernel>> {
+    let effort = Cell::new(instructions);
     measure(assembly, &Counts::new(), &effort).ok().filter(|_| effort.get() > 0)
 }
 

@@ -5,11 +5,12 @@ use crate::units::Registers;
 /// The back end needs registers for addresses and copies that the IR does not show.
 const HIDDEN: Registers = Registers(8);
 
-/// Its real count, in percent of the estimate. It needs fewer where it sinks or recomputes values,
-/// and takes more for its schedule. `docs/results.md` has the measured spread.
-const FEWEST_PERCENT: u32 = 80;
+/// Its real count, in percent of the estimate, at 10, 50, 75 and 90% of the kernels that
+/// `docs/results.md` names. It needs fewer where it sinks or recomputes values, and takes more for
+/// its schedule.
+const FEWEST_PERCENT: u32 = 65;
 const LIKELY_PERCENT: u32 = 105;
-const PRUDENT_PERCENT: u32 = 118;
+const PRUDENT_PERCENT: u32 = 116;
 const MOST_PERCENT: u32 = 130;
 
 /// The pressure that is likely to fit in this many registers.

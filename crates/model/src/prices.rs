@@ -10,8 +10,14 @@ pub const DIVERGENT_SCRATCH_DWORD: u32 = 32;
 /// What missing L1 does to the price of scratch: L2 reads at less than half its rate, and writes at a sixth.
 pub const MISS_FACTOR: f64 = 4.0;
 
+/// How often some lane of a wave has pushed a stack past the part that is in LDS.
+pub const TAIL_ODDS: f64 = 1.0 / 3.0;
+
 /// The trips that a loop is taken to make when nothing is known.
 pub const ASSUMED_TRIPS: u32 = 8;
+
+/// The same for the forecast, in which too few would let the code around a loop hide its work.
+pub const FORECAST_TRIPS: u32 = 24;
 
 /// A larger bound on a loop with other exits is a safety net, and says little of its trips.
 pub const LARGEST_TELLING_BOUND: u32 = 256;

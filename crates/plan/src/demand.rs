@@ -25,7 +25,7 @@ pub fn of(
         Lowering::Immediates(_) => {
             return rates.vector_instructions((pattern.slots.count - 1).into());
         }
-        Lowering::Lds { .. } => dwords,
+        Lowering::Lds { .. } | Lowering::Branch(_) => dwords,
         Lowering::Slots(visits) if visits.iter().any(|visit| visit.method == Method::Lds) => {
             dwords * if pattern.writes { 2.0 } else { 1.0 }
         }
@@ -100,9 +100,9 @@ fn in_table(rates: &Rates, pattern: &Pattern) -> Demand {
 }
 
 fn in_scratch(rates: &Rates, partition: &Partition, pattern: &Pattern) -> Demand {
-    // A divergent index often only drifts, as the top of a stack does.
     let choices = match pattern.index {
-        Index::Divergent => timing::drift(pattern.slots.count.into()),
+        Index::Divergent if pattern.drifts => timing::drift(pattern.slots.count.into()),
+        Index::Divergent => pattern.slots.count.into(),
         _ => 1.0,
     };
     // The wave waits for each volatile access, and so it overlaps with nothing.

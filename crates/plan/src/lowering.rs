@@ -15,6 +15,12 @@ const LONGEST_CHAIN: u32 = 6;
 /// A chain that shares a store's comparisons holds scalar registers for each until then.
 const LONGEST_SHARED_CHAIN: u32 = 32;
 
+/// Fewer selects are cheaper than the branch around them.
+const SHORTEST_SKIPPED_TAIL: usize = 5;
+
+/// For one partition. Each splits a block, and joins all the tail's registers.
+const MOST_BRANCHES: u32 = 64;
+
 pub fn in_home(partition: &Partition, pattern: &Pattern, home: &Home) -> Lowering {
     match home {
         Home::Scratch => Lowering::Scratch,
@@ -43,8 +49,31 @@ pub fn in_segments(partition: &Partition, pattern: &Pattern, segments: &[Segment
         [Visit { segment, .. }] if moves_in_pair && segments[segment].form == Form::Scalars => {
             Lowering::PairShift { segment }
         }
+        [Visit { method: Method::Lds, .. }, ref tail @ ..]
+            if is_worth_skipping(partition, pattern, tail, segments) =>
+        {
+            Lowering::Branch(visits)
+        }
         _ => Lowering::Slots(visits),
     }
+}
+
+/// The slices of a wide access share their comparisons, but would not share a branch.
+fn is_worth_skipping(
+    partition: &Partition,
+    pattern: &Pattern,
+    tail: &[Visit],
+    segments: &[Segment],
+) -> bool {
+    let slots: usize = tail.iter().map(|visit| visit.ordinals.len()).sum();
+    let sites: u32 = partition.uses.iter().map(|used| used.sites).sum();
+    // A vector would be copied whole where the ways join.
+    let is_scalars = tail.iter().all(|visit| segments[visit.segment].form == Form::Scalars);
+    pattern.drifts
+        && is_scalars
+        && slots >= SHORTEST_SKIPPED_TAIL
+        && pattern.sharers == 1
+        && sites <= MOST_BRANCHES
 }
 
 /// For a use that may touch `choices` slots of a segment.

@@ -99,6 +99,9 @@ pub enum Lowering {
     /// It visits each segment that may hold its slot, in rising order. A narrower slice is cut out
     /// of the slot, or merged into it.
     Slots(Vec<Visit>),
+    /// A branch leads to one LDS instruction for the first visit, or else to the others as above. So
+    /// a wave whose lanes are all in the head does not pay for the tail.
+    Branch(Vec<Visit>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -179,8 +182,7 @@ impl ObjectPlan {
         self.homes().any(|home| *home == Home::Scratch)
     }
 
-    /// Drops even the homes that cost nothing.
-    pub fn leave_in_scratch(&mut self) {
+    fn leave_in_scratch(&mut self) {
         for placement in &mut self.partitions {
             placement.home = Home::Scratch;
             placement.lowerings.iter_mut().for_each(|lowering| *lowering = Lowering::Scratch);
@@ -195,6 +197,15 @@ impl ObjectPlan {
 }
 
 impl Plan {
+    /// Moves nothing that stock LLVM would not, even to a home that takes no budget.
+    pub fn strictly_as_stock(mut self, problem: &Problem) -> Plan {
+        let objects = self.objects.iter_mut().zip(&problem.objects);
+        objects
+            .filter(|(_, stated)| stated.stock_home.is_none())
+            .for_each(|(plan, _)| plan.leave_in_scratch());
+        self
+    }
+
     pub fn homes(&self) -> impl Iterator<Item = &Home> + Clone {
         self.objects.iter().flat_map(ObjectPlan::homes)
     }

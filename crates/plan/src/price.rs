@@ -9,6 +9,9 @@ const LDS_DWORD: f64 = prices::LDS_DWORD as f64;
 /// Finding the byte in a slot: a mask and a shift of the offset, and their use.
 const MOVING_BYTE: f64 = 3.0;
 
+/// A comparison, and the scalar instructions around the two ways.
+const BRANCH: f64 = 3.0;
+
 /// Values that meet at a join of control flow are often copied there.
 pub const COPY: f64 = 0.5;
 
@@ -18,6 +21,15 @@ pub fn of(processor: &Processor, partition: &Partition, pattern: &Pattern, how: 
     let address =
         if pattern.index == Index::Constant { 0.0 } else { 1.0 / f64::from(pattern.sharers) };
     let finding_bytes = if pattern.width == Width::MovingBytes { MOVING_BYTE } else { 0.0 };
+    let in_slots = |visits: &[Visit]| {
+        let (loads, stores) = whole_slots(processor, words, pattern, visits);
+        match (pattern.writes, pattern.width) {
+            (false, Width::Slot) => loads,
+            (false, _) => loads + 1.0 + finding_bytes,
+            (true, Width::Slot) => stores,
+            (true, _) => loads + stores + 2.0 + finding_bytes,
+        }
+    };
     match how {
         Lowering::Scratch => {
             let dword = match pattern.index {
@@ -30,14 +42,10 @@ pub fn of(processor: &Processor, partition: &Partition, pattern: &Pattern, how: 
         Lowering::Dropped | Lowering::Immediates(_) | Lowering::TableLoad => 0.0,
         Lowering::Lds { .. } => dwords * LDS_DWORD + address + finding_bytes,
         Lowering::PairShift { .. } => finding_bytes + if pattern.writes { 3.0 } else { 1.0 },
-        Lowering::Slots(visits) => {
-            let (loads, stores) = whole_slots(processor, words, pattern, visits);
-            match (pattern.writes, pattern.width) {
-                (false, Width::Slot) => loads,
-                (false, _) => loads + 1.0 + finding_bytes,
-                (true, Width::Slot) => stores,
-                (true, _) => loads + stores + 2.0 + finding_bytes,
-            }
+        Lowering::Slots(visits) => in_slots(visits),
+        Lowering::Branch(visits) => {
+            let in_head = dwords * LDS_DWORD + address + finding_bytes;
+            BRANCH + in_head + prices::TAIL_ODDS * in_slots(&visits[1..])
         }
     }
 }

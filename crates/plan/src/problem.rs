@@ -106,6 +106,8 @@ pub struct Pattern {
     /// Those of which it touches one.
     pub slots: StridedInterval,
     pub index: Index,
+    /// A divergent index starts low in all lanes and moves by small steps, as the top of a stack does.
+    pub drifts: bool,
     pub width: Width,
     pub writes: bool,
     /// A store to the same place is at hand, if this is not one itself.

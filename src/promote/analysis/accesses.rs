@@ -65,8 +65,29 @@ pub fn describe<'ir>(
         starts,
         wraps,
         index,
+        drifts: index == Index::Divergent && only_counts(instruction.operand(operand)),
         slices: Vec::new(),
     })
+}
+
+/// Whether an address is made of constants alone, by sums and choices.
+fn only_counts(address: Value) -> bool {
+    const MOST_VALUES: usize = 48;
+    let (mut pending, mut seen) = (vec![address], FxHashSet::default());
+    while let Some(value) = pending.pop() {
+        use Opcode::*;
+        match value.opcode() {
+            _ if value.is_constant() || value.ty().integer_bits() == Some(1) => {}
+            _ if !seen.insert(value) => {}
+            _ if seen.len() > MOST_VALUES => return false,
+            Alloca => {}
+            Gep | Add | Sub | Phi | Select | Freeze | Trunc | ZExt | SExt | AddrSpaceCast => {
+                pending.extend(value.operands());
+            }
+            _ => return false,
+        }
+    }
+    true
 }
 
 /// Finds the work that accesses, and the slices of each, can share.

@@ -1,9 +1,11 @@
 //! What a function asks of the units, apart from the accesses to its objects.
 //!
-//! It serves to weigh a change against the whole, and so takes every global access for coalesced.
+//! It serves to weigh a change against the whole. So a global access counts as coalesced unless its
+//! stride is known.
 
 use super::banks::Banks;
 use super::frequency::Frequencies;
+use super::strides;
 use crate::llvm::{Function, Module, Opcode, PassContext, Shape, Value, space};
 use crate::promote::analysis::{Order, Survey};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +22,7 @@ pub fn besides_objects(
     let accesses = survey.objects.iter().flat_map(|object| &object.accesses);
     let planned: FxHashSet<Value> = accesses.map(|access| access.instruction).collect();
     let mut callees: FxHashMap<Function, f64> = FxHashMap::default();
+    let strides = strides::of(&survey.order);
     let mut total = Demand::default();
     for &block in &survey.order.blocks {
         let mut demand = Demand::default();
@@ -29,7 +32,7 @@ pub fn besides_objects(
             let is_vector = banks.is_vector(instruction);
             let (own, latency) = match (instruction.opcode(), instruction.callee()) {
                 (Opcode::Load | Opcode::Store | Opcode::Atomic, _) => {
-                    access(context.module(), rates, instruction, is_vector)
+                    access(context.module(), rates, instruction, is_vector, &strides)
                 }
                 (_, Some(callee)) if !callee.is_declaration() => {
                     let count = *callees.entry(callee).or_insert_with(|| instructions_of(callee));
@@ -86,7 +89,13 @@ fn slowness(module: Module, rates: &Rates, instruction: Value) -> f64 {
 }
 
 /// With the time until its result is there.
-fn access(module: Module, rates: &Rates, access: Value, is_vector: bool) -> (Demand, f64) {
+fn access(
+    module: Module,
+    rates: &Rates,
+    access: Value,
+    is_vector: bool,
+    strides: &FxHashMap<Value, u64>,
+) -> (Demand, f64) {
     let writes = access.opcode() != Opcode::Load;
     let (address, ty) = match access.opcode() {
         Opcode::Store => (access.operand(1), access.operand(0).ty()),
@@ -101,15 +110,25 @@ fn access(module: Module, rates: &Rates, access: Value, is_vector: bool) -> (Dem
         }
         _ if !writes && !is_vector => (rates.scalar_instruction(), timing::SCALAR_LOAD_LATENCY),
         _ => {
-            let [lines, blocks] =
-                [LINE_BYTES, WRITE_BLOCK_BYTES].map(|n| rates.wave_size * bytes / n);
+            let stride = (strides.get(&address).copied().unwrap_or(0) as f64).max(bytes);
+            let touched = |size: f64| rates.wave_size * stride.min(size) / size;
+            // Sooner or later, a kernel uses most of each line that it fetches.
+            let (lines, fetched) = (touched(LINE_BYTES), rates.wave_size * bytes / LINE_BYTES);
             let demand = Demand {
                 l1: rates.simds_per_cu * rates.l1_cycles(bytes, lines),
-                l2_read: if writes { 0.0 } else { rates.l2_read_load(lines) },
-                l2_write: if writes { rates.l2_write_load(blocks) } else { 0.0 },
+                l2_read: if writes { 0.0 } else { rates.l2_read_load(fetched) },
+                l2_write: if writes {
+                    rates.l2_write_load(touched(WRITE_BLOCK_BYTES))
+                } else {
+                    0.0
+                },
                 ..issue
             };
-            (demand, timing::L2_LATENCY)
+            (
+                demand,
+                timing::L1_LATENCY
+                    + (fetched / lines).min(1.0) * (timing::L2_LATENCY - timing::L1_LATENCY),
+            )
         }
     };
     (demand, if writes { 0.0 } else { latency })

@@ -29,7 +29,7 @@ impl<'ir> Frequencies<'ir> {
                     context
                         .max_trip_count(inner)
                         .filter(is_telling)
-                        .unwrap_or(prices::ASSUMED_TRIPS)
+                        .unwrap_or(prices::FORECAST_TRIPS)
                 };
                 (outside * f64::from(context.trip_count(inner).unwrap_or_else(at_most)))
                     .min(MOST_RUNS)

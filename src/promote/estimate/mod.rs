@@ -10,6 +10,7 @@ mod lifetime;
 mod objects;
 mod pressure;
 pub mod stock;
+mod strides;
 
 pub use lds::{LdsObstacle, is_lds_laid_out};
 pub use objects::pattern;

@@ -103,6 +103,7 @@ pub fn pattern(object: &Object, access: &Access, slice: &Slice) -> Pattern {
     Pattern {
         slots: slice.slots,
         index: access.index,
+        drifts: access.drifts,
         width: match slice.byte {
             None => Width::MovingBytes,
             Some(_) if slice.bytes < object.partitions[slice.partition].slot_bytes => {

@@ -30,8 +30,9 @@ pub fn register_budget(function: Function, config: &Config) -> Bytes {
 }
 
 /// Whether stock LLVM makes no vector of it for its size alone.
-pub fn is_too_large(config: &Config, view: &StockView) -> bool {
-    !view.fits_vector(config.registers_per_array.unwrap_or(DEFAULT_MAX_REGS).0)
+pub fn is_too_large(function: Function, config: &Config, view: &StockView) -> bool {
+    view.bytes() > Some(register_budget(function, config).0.into())
+        || !view.fits_vector(config.registers_per_array.unwrap_or(DEFAULT_MAX_REGS).0)
 }
 
 /// The LDS that stock LLVM has for each lane. It takes only what costs no occupancy.
@@ -69,7 +70,7 @@ pub fn mark_promoted(
         let view = StockView::of(module, alloca);
         let is_vector = config.allows_registers
             && bytes <= register_bytes
-            && !is_too_large(config, &view)
+            && !is_too_large(function, config, &view)
             && view.as_vector() != Handling::Refuses;
         if let Some(element) = view.element().filter(|_| is_vector) {
             register_bytes = register_bytes - bytes;

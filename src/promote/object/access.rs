@@ -21,6 +21,8 @@ pub struct Access<'ir> {
     /// As [`Offsets::wraps`], at this instruction.
     pub wraps: bool,
     pub index: Index,
+    /// Lanes come apart only by taking small steps or not, as the top of a stack does.
+    pub drifts: bool,
     pub slices: Vec<Slice>,
 }
 

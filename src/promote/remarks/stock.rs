@@ -27,15 +27,12 @@ impl Reporter<'_> {
     /// `as_stock` is the plan that would promote what stock LLVM does.
     pub fn left_to_stock(&self, estimate: &Estimate, as_stock: &Plan) {
         let objects = estimate.survey.objects.iter().zip(&estimate.problem.objects);
-        let mut plan = as_stock.clone();
+        let mut plan = as_stock.clone().strictly_as_stock(&estimate.problem);
         for ((object, stated), homes) in objects.zip(&mut plan.objects) {
             let home = match stated.stock_home {
                 Some(StockHome::Registers { .. }) => "registers",
                 Some(StockHome::Lds) => "LDS",
-                None => {
-                    homes.leave_in_scratch();
-                    continue;
-                }
+                None => continue,
             };
             homes.shortfall = None;
             if !self.has_listener {

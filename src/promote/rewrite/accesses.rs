@@ -48,7 +48,7 @@ pub fn rewrite(
     for &(call, to, from, granule) in loops.iter().rev() {
         intrinsics::looped(builder, call, to, from, granule);
     }
-    if loops.is_empty() { Change::Instructions } else { Change::ControlFlow }
+    if builder.has_branched() { Change::ControlFlow } else { Change::Instructions }
 }
 
 fn load<'ir>(builder: &Builder<'ir>, load: Value<'ir>, side: &Side<'ir>) -> Value<'ir> {

@@ -87,8 +87,10 @@ pub fn looped(builder: &Builder, call: Value, to: End, from: End, granule: u32) 
     let done = builder.phi(builder.module.int(32));
     let next = builder.offset(done, 1);
     let trip = runs_backwards.map_or(done, |b| builder.select(b, builder.sub(trips, next), done));
-    unrolled(builder, to.moved(builder, trip, granule), from.moved(builder, trip, granule));
-    builder.branch(builder.compare(IntPredicate::ULT, next, trips), body, after);
+    let latch = builder.branch(builder.compare(IntPredicate::ULT, next, trips), body, after);
     done.add_incoming(builder.word(0), before);
     done.add_incoming(next, body);
+    // The accesses may branch, and so need a whole block to split.
+    builder.before(latch);
+    unrolled(builder, to.moved(builder, trip, granule), from.moved(builder, trip, granule));
 }

@@ -10,6 +10,9 @@ use crate::promote::object::Partition;
 use std::ops::Range;
 use wavelift_plan::{Form, Home, Lowering, Segment, Visit};
 
+const HEAD_BLOCK: &str = "wavelift.head";
+pub const TAIL_BLOCK: &str = "wavelift.tail";
+
 pub enum Storage<'ir> {
     Scratch,
     Unused,
@@ -126,11 +129,22 @@ impl<'ir> Slots<'ir> {
                 builder.load(self.type_at(builder, place), address, place.alignment, false)
             }
             Lowering::PairShift { segment } => self.pair(segment, place).load(builder, place),
-            Lowering::Slots(ref visits) if place.bytes == self.slot_bytes => {
-                self.load_slot(builder, place, visits)
-            }
-            Lowering::Slots(ref visits) => {
-                place.extract(builder, self.load_slot(builder, place, visits))
+            Lowering::Slots(ref visits) => self.load_among(builder, place, visits),
+            Lowering::Branch(ref visits) => {
+                let (rows, head) = self.head(place, visits);
+                let in_head = || {
+                    let address = rows.address(builder, head.slot(), place.byte);
+                    Some(builder.load(
+                        self.type_at(builder, place),
+                        address,
+                        place.alignment,
+                        false,
+                    ))
+                };
+                let in_tail = || Some(self.load_among(builder, place, &visits[1..]));
+                builder
+                    .either(head.is_here(builder), [(HEAD_BLOCK, &in_head), (TAIL_BLOCK, &in_tail)])
+                    .expect("two values")
             }
             _ => unreachable!("a lowering for slots"),
         }
@@ -145,12 +159,22 @@ impl<'ir> Slots<'ir> {
             Lowering::PairShift { segment } => {
                 self.pair(segment, place).store(builder, place, value)
             }
-            Lowering::Slots(ref visits) if place.bytes == self.slot_bytes => {
-                self.store_slot(builder, place, visits, value);
-            }
-            Lowering::Slots(ref visits) => {
-                let merged = place.merge(builder, self.load_slot(builder, place, visits), value);
-                self.store_slot(builder, place, visits, merged);
+            Lowering::Slots(ref visits) => self.store_among(builder, place, visits, value),
+            Lowering::Branch(ref visits) => {
+                let (rows, head) = self.head(place, visits);
+                let in_head = || {
+                    let address = rows.address(builder, head.slot(), place.byte);
+                    builder.store(value, address, place.alignment, false);
+                    None
+                };
+                let in_tail = || {
+                    self.store_among(builder, place, &visits[1..], value);
+                    None
+                };
+                builder.either(
+                    head.is_here(builder),
+                    [(HEAD_BLOCK, &in_head), (TAIL_BLOCK, &in_tail)],
+                );
             }
             _ => unreachable!("a lowering for slots"),
         }
@@ -173,9 +197,40 @@ impl<'ir> Slots<'ir> {
         Pair([all[first], all[first + 1]])
     }
 
-    fn visited(&self, place: &Place<'ir>, visit: &Visit) -> (&Backing<'ir>, Pick<'ir>) {
+    fn head(&self, place: &Place<'ir>, visits: &[Visit]) -> (&Rows<'ir>, Pick<'ir>) {
+        let (Backing::Lds(rows), pick) = self.visited(place, &visits[0], visits) else {
+            unreachable!("a head in LDS")
+        };
+        (rows, pick)
+    }
+
+    /// The place is sure to lie in one of `all`.
+    fn visited(
+        &self,
+        place: &Place<'ir>,
+        visit: &Visit,
+        all: &[Visit],
+    ) -> (&Backing<'ir>, Pick<'ir>) {
         let (slots, backing) = &self.segments[visit.segment];
-        (backing, place.among(&visit.ordinals, slots.start))
+        (backing, Pick { is_sure: all.len() == 1, ..place.among(&visit.ordinals, slots.start) })
+    }
+
+    fn load_among(
+        &self,
+        builder: &Builder<'ir>,
+        place: &Place<'ir>,
+        visits: &[Visit],
+    ) -> Value<'ir> {
+        let slot = self.load_slot(builder, place, visits);
+        if place.bytes == self.slot_bytes { slot } else { place.extract(builder, slot) }
+    }
+
+    fn store_among(&self, builder: &Builder, place: &Place, visits: &[Visit], value: Value) {
+        let slot = match place.bytes == self.slot_bytes {
+            true => value,
+            false => place.merge(builder, self.load_slot(builder, place, visits), value),
+        };
+        self.store_slot(builder, place, visits, slot);
     }
 
     fn load_slot(
@@ -186,7 +241,7 @@ impl<'ir> Slots<'ir> {
     ) -> Value<'ir> {
         let mut slot = None;
         for visit in visits.iter().rev() {
-            let (backing, pick) = self.visited(place, visit);
+            let (backing, pick) = self.visited(place, visit, visits);
             let here = match backing {
                 Backing::Registers(registers) => registers.load(builder, &pick, visit.method),
                 Backing::Lds(rows) => rows.load(builder, &pick, self.ty),
@@ -199,7 +254,7 @@ impl<'ir> Slots<'ir> {
 
     fn store_slot(&self, builder: &Builder, place: &Place, visits: &[Visit], value: Value) {
         for visit in visits {
-            match self.visited(place, visit) {
+            match self.visited(place, visit, visits) {
                 (Backing::Registers(registers), pick) => {
                     registers.store(builder, &pick, visit.method, value);
                 }

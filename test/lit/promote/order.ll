@@ -36,14 +36,14 @@ loop:
   %sum = add i32 %x, %y
   store i32 %sum, ptr addrspace(5) %large.k
   %z = load i32, ptr addrspace(5) %large.k
-  store i32 %z, ptr addrspace(1) %dst
   %next = add i32 %round, 1
-  %more = icmp ult i32 %next, 40
+  %more = icmp ult i32 %next, 200
   br i1 %more, label %loop, label %exit
 exit:
+  store i32 %z, ptr addrspace(1) %dst
   %dst.8 = getelementptr i32, ptr addrspace(1) %dst, i32 8
   call void @llvm.memcpy(ptr addrspace(1) %dst.8, ptr addrspace(5) %cold, i32 32, i1 false)
   ret void
 }
 
-attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx90a" }
+attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx1030" }

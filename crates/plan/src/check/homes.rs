@@ -86,7 +86,12 @@ fn suits(partition: &Partition, pattern: &Pattern, home: &Home, lowering: &Lower
                 && (pattern.width, partition.slot_bytes) == (Width::MovingBytes, Bytes::DWORD)
                 && (pattern.slots.count, pattern.slots.step) == (2, 1)
         }
-        (Home::Segments(segments), Lowering::Slots(visits)) => {
+        (_, Lowering::Branch(visits))
+            if !matches!(visits[..], [Visit { method: Method::Lds, .. }, _, ..]) =>
+        {
+            false
+        }
+        (Home::Segments(segments), Lowering::Slots(visits) | Lowering::Branch(visits)) => {
             let mut next = 0;
             let is_next = |Visit { segment, ordinals, method }: &Visit| {
                 let Some(segment) = segments.get(*segment) else { return false };

@@ -130,7 +130,7 @@ impl Load {
                 / stock.waves(problem, registers(stock), size)
         };
         let kept_waves = problem.target.launch_sizes().map(kept).fold(1.0, f64::min);
-        let frees = frees && kept_waves == 1.0;
+        let frees_at_no_wave = frees && kept_waves == 1.0;
         // The back end has no cause to do worse with the same values and no more work on them.
         let setup = problem.lds.map_or(0.0, |lds| finding_lds(problem, lds.setup_cost).valu);
         let adds_nothing =
@@ -138,12 +138,12 @@ impl Load {
         let is_safe = loss(worst) <= NO_LOSS && !self.is_near_limit(problem);
         let gain = ratio.scratch_competes;
         // Where scratch costs that much, the forecast is too kind to it in the other scenario.
-        let is_likely = (frees || gain <= LIKELY_GAIN) && loss(ratio) <= NO_LOSS
+        let is_likely = (frees_at_no_wave || gain <= LIKELY_GAIN) && loss(ratio) <= NO_LOSS
             || gain <= SURE_GAIN && loss(ratio) <= DOUBTFUL_LOSS;
         let is_possible = (frees && !self.is_near_limit(problem) || gain <= LARGE_GAIN)
             && loss(ratio) <= DOUBTFUL_LOSS
             || gain <= SURE_GAIN && gain * loss(ratio) <= 1.0;
-        let outlook = if is_safe && frees && adds_nothing {
+        let outlook = if is_safe && frees_at_no_wave && adds_nothing {
             Outlook::Harmless
         } else if is_safe && worst.scratch_competes <= SURE_GAIN {
             Outlook::Sure

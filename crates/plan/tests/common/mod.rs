@@ -24,6 +24,7 @@ pub fn array(slots: u32, index: Index, runs: f64) -> Object {
         let pattern = Pattern {
             slots: touched,
             index,
+            drifts: false,
             width: Width::Slot,
             writes,
             is_stored_to: writes,

@@ -140,6 +140,7 @@ fn choose<'ir>(
 fn state_as_shared(object: &mut plan::Object, slots: u32, live: Span, slices: usize) {
     let by_callees = [false, true].map(|writes| Use {
         pattern: Pattern {
+            drifts: false,
             slots: StridedInterval::new(0, 1, slots),
             index: Index::Divergent,
             width: Width::Slot,
