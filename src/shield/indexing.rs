@@ -45,6 +45,11 @@ pub fn hide_constant_indices(context: &mut PassContext) -> Change {
             && !index.is_inline_assembly()
             && !context.is_divergent_use(access, operand)
     });
+    hide(context, accesses)
+}
+
+/// Passes each of these uniform indices through empty inline assembly.
+pub fn hide(context: &PassContext, accesses: Vec<(Value, u32)>) -> Change {
     if accesses.is_empty() {
         return Change::None;
     }

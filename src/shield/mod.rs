@@ -13,6 +13,7 @@ mod loads;
 mod reductions;
 mod scalar_operands;
 mod selects;
+mod single_bits;
 mod speculation;
 
 use crate::llvm::{Change, Feature, PassContext, Remark, RemarkKind, host};
@@ -29,8 +30,9 @@ const FOR_ANY: [Shield; 3] = [
     (selects::cast_arms, "a cast of a select between addresses"),
 ];
 
-const FOR_VECTORS: [Shield; 4] = [
+const FOR_VECTORS: [Shield; 5] = [
     (speculation::clamp_inserts, "a write to a vector whose index may be out of range"),
+    (single_bits::hide_indices, "a write to a vector whose index is one bit"),
     (indexing::hide_constant_indices, "an index into a vector that may turn constant"),
     (indexing::hide_shifted_reads, "an indexed read of a vector that is shifted"),
     (loads::keep_whole, "an indexed read of a loaded vector"),
@@ -49,7 +51,8 @@ pub fn for_vectors(context: &mut PassContext, pass: Option<&'static CStr>) -> Ch
 /// Whether one of those might be needed for an index into a vector that is yet to be made.
 pub fn may_guard_index(context: &PassContext, bytes: u64, is_uniform: bool) -> bool {
     let has_faults = !context.has(Feature::Movrel) || context.has(Feature::Sdwa);
-    host::is_before(22, 1) || has_faults && is_uniform && bytes > indexing::LONGEST_SELECTED_BYTES
+    host::is_before(22, 1)
+        || is_uniform && (has_faults || bytes <= indexing::LONGEST_SELECTED_BYTES)
 }
 
 /// All the shields. Promotion's own remarks say that the function has changed.

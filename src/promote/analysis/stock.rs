@@ -112,6 +112,7 @@ impl<'ir> StockView<'ir> {
                 // What it takes for the vector's new value may be a load that it then erases.
                 let is_stale = is_whole && value.is_instruction() && comes_from_scratch(value);
                 (self.vector_access(value.ty(), element, bytes))
+                    .max(mishandles_if(is_in_frame(value), "it holds a private variable's address"))
                     .max(mishandles_if(is_stale, "all of it is stored from another private value"))
             }
             Opcode::Gep => self.vector_step(user, element),
@@ -230,6 +231,12 @@ fn underlying(mut pointer: Value) -> Value {
         }
     }
     pointer
+}
+
+/// The back end makes an illegal move for such an address in a partly undefined vector.
+fn is_in_frame(pointer: Value) -> bool {
+    let is_cast = pointer.opcode() == Opcode::AddrSpaceCast;
+    underlying(if is_cast { pointer.operand(0) } else { pointer }).opcode() == Opcode::Alloca
 }
 
 /// Whether it is a load from scratch, or a cast that may fold to one.
