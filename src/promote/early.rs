@@ -44,8 +44,12 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     let remarks: Vec<_> =
         offered.iter().map(|&alloca| (Weak::new(alloca), reporter.made_vector(alloca))).collect();
 
-    // Stock LLVM refuses an alloca whose address becomes a number.
-    for (alloca, _) in withheld {
+    // Stock LLVM refuses an alloca whose address becomes a number. One that it is expected to refuse
+    // anyway gets the guard too, as a vendor's LLVM may take more shapes.
+    let offered: FxHashSet<Value> = offered.into_iter().collect();
+    let allocas =
+        context.function().entry().instructions().filter(|i| i.opcode() == Opcode::Alloca);
+    for alloca in allocas.filter(|alloca| !offered.contains(alloca)).collect::<Vec<_>>() {
         builder.before(alloca.next_instruction().expect("a terminator"));
         builder.pointer_to_int(alloca, builder.module.int(32));
     }

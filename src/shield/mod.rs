@@ -24,14 +24,14 @@ pub const NAME: &CStr = c"wavelift-shield";
 /// With what LLVM would get wrong without it.
 type Shield = (fn(&mut PassContext) -> Change, &'static str);
 
-const FOR_ANY: [Shield; 3] = [
+const FOR_ANY: [Shield; 4] = [
+    (speculation::clamp_inserts, "a write to a vector whose index may be out of range"),
     (|context| reductions::keep_from_folding(context), "a reduction of a constant"),
     (ballots::widen, "a ballot that is narrower than the wave"),
     (selects::cast_arms, "a cast of a select between addresses"),
 ];
 
-const FOR_VECTORS: [Shield; 5] = [
-    (speculation::clamp_inserts, "a write to a vector whose index may be out of range"),
+const FOR_VECTORS: [Shield; 4] = [
     (single_bits::hide_indices, "a write to a vector whose index is one bit"),
     (indexing::hide_constant_indices, "an index into a vector that may turn constant"),
     (indexing::hide_shifted_reads, "an indexed read of a vector that is shifted"),
