@@ -40,5 +40,27 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) #0 {
   ret void
 }
 
+; Either of two allocas may be passed, and the alignment of the second leaves a gap before it.
+; CHECK-LABEL: @either(
+; CHECK:       call void @bump.wavelift
+define amdgpu_kernel void @either(ptr addrspace(1) %out, ptr addrspace(1) %in) #0 {
+  %a = alloca [2 x i32], align 4, addrspace(5)
+  %b = alloca [16 x i32], align 64, addrspace(5)
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %dst = getelementptr [16 x i32], ptr addrspace(1) %out, i32 %lane
+  %odd = trunc i32 %lane to i1
+  %p = select i1 %odd, ptr addrspace(5) %a, ptr addrspace(5) %b
+  call void @llvm.memcpy(ptr addrspace(5) align 4 %a, ptr addrspace(1) align 4 %in, i32 8, i1 false)
+  call void @llvm.memcpy(ptr addrspace(5) align 4 %b, ptr addrspace(1) align 4 %in, i32 64, i1 false)
+  call void @bump(ptr addrspace(5) %p, i32 1)
+  %i = load i32, ptr addrspace(5) %a
+  %bit = and i32 %i, 1
+  %unbounded = call i32 @llvm.amdgcn.readfirstlane.i32(i32 %bit)
+  %p.i = getelementptr inbounds i32, ptr addrspace(5) %p, i32 %unbounded
+  %x = load i32, ptr addrspace(5) %p.i
+  store i32 %x, ptr addrspace(1) %dst
+  ret void
+}
+
 attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx942" }
 attributes #1 = { noinline nounwind "target-cpu"="gfx942" }

@@ -153,7 +153,12 @@ fn state_as_shared(object: &mut plan::Object, slots: u32, live: Span, slices: us
         sites: slices.div_ceil(2) as u32,
         runs: slices as f64 / 2.0,
     });
-    let own = object.partitions.iter().flat_map(|partition| partition.uses.iter().copied());
+    // The old partitions may span gaps between allocas, which `merge` closes.
+    let renumbered = |used: &Use| {
+        let slots = StridedInterval::new(0, 1, used.pattern.slots.count.min(slots));
+        Use { pattern: Pattern { slots, ..used.pattern }, ..*used }
+    };
+    let own = object.partitions.iter().flat_map(|partition| &partition.uses).map(renumbered);
     object.partitions = index_vec![plan::Partition {
         slots,
         slot_bytes: Bytes::DWORD,
