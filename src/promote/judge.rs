@@ -117,10 +117,10 @@ pub fn is_safe_with_stock(context: &PassContext, config: &Config) -> bool {
             Handling::Refuses if alloca.has_tag(stock::WITHHELD) => false,
             _ if stock::is_too_large(function, config, &view) => true,
             // No shield can follow the code generator's passes.
-            Handling::Promotes => view.indices().all(|(step, operand)| {
-                let is_uniform = !context.is_divergent_use(step, operand);
-                !shield::may_guard_index(context, view.bytes().unwrap_or(0), is_uniform)
-            }),
+            Handling::Promotes => {
+                let indices: Vec<(Value, u32)> = view.indices().collect();
+                !shield::would_guard(context, view.bytes().unwrap_or(0), &indices)
+            }
             handling => handling == Handling::Refuses,
         };
         let in_lds = match view.in_lds() {

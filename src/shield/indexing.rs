@@ -4,6 +4,7 @@
 use crate::llvm::{
     Builder, Change, Feature, Opcode, PassContext, Shape, Value, backward_slice, forward_slice,
 };
+use rustc_hash::FxHashSet;
 
 /// Shorter vectors, and narrow elements, are picked by shifts and selects.
 pub const LONGEST_SELECTED_BYTES: u64 = 16;
@@ -31,13 +32,7 @@ pub fn hide_constant_indices(context: &mut PassContext) -> Change {
     if accesses.is_empty() {
         return Change::None;
     }
-    let is_computed = |value: Value| value.opcode() != Opcode::Load;
-    let indices = accesses.iter().map(|&(access, operand)| access.operand(operand));
-    let inputs = backward_slice(indices, is_computed);
-    let has_dead_edges =
-        context.function().blocks().any(|block| is_decided(context, block.terminator()));
-    let seeds = inputs.iter().copied().filter(|&v| may_turn_constant(context, v, has_dead_edges));
-    let doubtful = forward_slice(seeds, |user| inputs.contains(&user) && is_computed(user));
+    let doubtful = doubtful(context, accesses.iter().map(|&(access, n)| access.operand(n)));
     // A divergent index becomes selects.
     accesses.retain(|&(access, operand)| {
         let index = access.operand(operand);
@@ -46,6 +41,19 @@ pub fn hide_constant_indices(context: &mut PassContext) -> Change {
             && !context.is_divergent_use(access, operand)
     });
     hide(context, accesses)
+}
+
+/// The values that may turn constant, of the indices and of what they are computed from.
+pub fn doubtful<'ir>(
+    context: &'ir PassContext,
+    indices: impl Iterator<Item = Value<'ir>>,
+) -> FxHashSet<Value<'ir>> {
+    let is_computed = |value: Value| value.opcode() != Opcode::Load;
+    let inputs = backward_slice(indices, is_computed);
+    let has_dead_edges =
+        context.function().blocks().any(|block| is_decided(context, block.terminator()));
+    let seeds = inputs.iter().copied().filter(|&v| may_turn_constant(context, v, has_dead_edges));
+    forward_slice(seeds, |user| inputs.contains(&user) && is_computed(user))
 }
 
 /// Passes each of these uniform indices through empty inline assembly.

@@ -16,7 +16,7 @@ mod selects;
 mod single_bits;
 mod speculation;
 
-use crate::llvm::{Change, Feature, PassContext, Remark, RemarkKind, host};
+use crate::llvm::{Change, Feature, Opcode, PassContext, Remark, RemarkKind, Value, host};
 use std::ffi::CStr;
 
 pub const NAME: &CStr = c"wavelift-shield";
@@ -48,11 +48,29 @@ pub fn for_vectors(context: &mut PassContext, pass: Option<&'static CStr>) -> Ch
     raise(context, &FOR_VECTORS, pass)
 }
 
-/// Whether one of those might be needed for an index into a vector that is yet to be made.
-pub fn may_guard_index(context: &PassContext, bytes: u64, is_uniform: bool) -> bool {
-    let has_faults = !context.has(Feature::Movrel) || context.has(Feature::Sdwa);
-    host::is_before(22, 1)
-        || is_uniform && (has_faults || bytes <= indexing::LONGEST_SELECTED_BYTES)
+/// Whether one of those would be needed once an array of so many bytes became a vector. `indices` are
+/// its GEPs with their variable operands.
+pub fn would_guard(context: &PassContext, bytes: u64, indices: &[(Value, u32)]) -> bool {
+    let stores_to = |step: Value| step.users().any(|user| user.opcode() == Opcode::Store);
+    let is_only_read = !indices.is_empty() && !indices.iter().any(|&(step, _)| stores_to(step));
+    let mut uniform = indices.to_vec();
+    uniform.retain(|&(step, operand)| !context.is_divergent_use(step, operand));
+    let values = || uniform.iter().map(|&(step, operand)| step.operand(operand));
+    let may_be_constant = || {
+        let doubtful = indexing::doubtful(context, values());
+        values().any(|index| doubtful.contains(&index))
+    };
+    let is_indirect = bytes > indexing::LONGEST_SELECTED_BYTES && !uniform.is_empty();
+    is_only_read && host::is_before(22, 1)
+        || is_indirect
+            && if context.has(Feature::Movrel) {
+                context.has(Feature::Sdwa)
+            } else {
+                may_be_constant()
+            }
+        || uniform.iter().any(|&(step, n)| {
+            stores_to(step) && single_bits::is_one_bit(context, step.operand(n), step)
+        })
 }
 
 /// All the shields. Promotion's own remarks say that the function has changed.

@@ -15,7 +15,7 @@ pub fn hide_indices(context: &mut PassContext) -> Change {
     indexing::hide(context, accesses.filter(is_at_risk).collect())
 }
 
-fn is_one_bit(context: &PassContext, index: Value, at: Value) -> bool {
+pub fn is_one_bit(context: &PassContext, index: Value, at: Value) -> bool {
     let narrow = if index.is_instruction() && index.is_cast() { index.operand(0) } else { index };
     let is_masked = narrow.opcode() == Opcode::And
         && narrow.operand(1).as_unsigned().is_some_and(u64::is_power_of_two);
