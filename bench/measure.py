@@ -36,6 +36,8 @@ LATE_IR = [
 # No option keeps this intrinsic out. It is a plain cast of a pointer that is known not to be null.
 NONNULL_CAST = re.compile(r"call (.+?) @llvm\.amdgcn\.addrspacecast\.nonnull\.[\w.]+\((.+)\)")
 BLOCK_NAME = re.compile(r"^(?:\.LBB\w+|; %bb\.\d+): +; %(\S+)", re.MULTILINE)
+FUNCTION = re.compile(r"^([\w.$]+): *; @(.*?)^\.Lfunc_end", re.MULTILINE | re.DOTALL)
+INSTRUCTION = re.compile(r"^\t([a-z][^;\n]*[^;\s])", re.MULTILINE)
 
 
 class BenchmarkError(Exception):
@@ -152,6 +154,19 @@ def pass_seconds(report: Json, cwd: Path) -> float:
 
 def compiled(file: Json) -> bool:
     return bool(file["stock"]["status"] == file["wavelift"]["status"] == "ok")
+
+
+def keep_instructions(file: Json) -> list[bool]:
+    """For each of a file's kernels, whether both sides have the same instructions."""
+
+    def bodies(build: Json) -> dict[str, list[str]]:
+        text = Path(build["command"][build["command"].index("-o") + 1]).read_text()
+        # A label has its function's number, which another function's change can move.
+        found = FUNCTION.findall(re.sub(r"\.LBB\d+", ".LBB", text))
+        return {name: INSTRUCTION.findall(body) for name, body in found}
+
+    stock, ours = bodies(file["stock"]), bodies(file["wavelift"])
+    return [stock[k["name"]] == ours.get(k["name"]) if k["stock"] else False for k in file["kernels"]]
 
 
 def allocas_left(settings: Settings, directory: Path) -> tuple[int, int]:

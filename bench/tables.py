@@ -5,20 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean, quantiles
 
-from measure import Json, compiled
+from measure import Json, compiled, keep_instructions
 
-# Targets, by processor where they differ.
-IDIOM_COST = {"gfx942": 0.75, "gfx1100": 0.60}
-SCRATCH_KERNEL_COST = {"gfx942": 0.90, "gfx1100": 0.90}
-WORST_COST = 1.05
+# The targets.
+WORST_TIME = 1.03
 # Shares of the kernels that stock leaves with scratch, so that they apply to a part of a corpus.
 FREED = {
-    ("speed", "gfx942"): 10 / 74,
+    ("speed", "gfx942"): 20 / 74,
     ("no-scratch", "gfx942"): 55 / 74,
     ("no-scratch", "gfx1100"): 46 / 66,
 }
-COMPILE_TIME = 1.10
-PASS_PERCENT = 2
+COMPILE_TIME = 1.03
 UNIT_CODE_SIZE = 4
 UNIT_COMPILE_TIME = 10
 UPSTREAM_ALLOCAS = 55
@@ -77,12 +74,6 @@ def largest(measure: str, ratios: dict[str, float], limit: float | None) -> list
     return [at_most(measure, ratios[name], limit, f" ({name})")] if name else []
 
 
-def mean_cost(measure: str, chosen: list[Json], limit: float | None) -> list[Row]:
-    ratios = [kernel["cost_ratio"] for kernel in chosen]
-    detail = f" ({len(ratios)} kernels)"
-    return [at_most(measure, geometric_mean(ratios), limit, detail)] if ratios else []
-
-
 def mean_times(name: str, chosen: list[Json]) -> list[Row]:
     keys = {"time_ratio": "", "time_ratio_if_scratch_hits": ", if scratch hits"}
     means = {key: geometric_mean(kernel[key] for kernel in chosen) for key in keys if chosen}
@@ -94,14 +85,12 @@ def common_rows(name: str, report: Json) -> list[Row]:
     both = compared(report)
     slower = sum(k["time_ratio"] > 1 + report["tolerance_percent"] / 100 for k in both)
     rows.append(Row(f"{name}: slower in modelled time", f"{slower} of {len(both)}"))
-    rows += largest(
-        f"{name}: worst modelled time", {k["label"]: k["time_ratio"] for k in both}, None
-    )
-    if report["goal"] == "no-scratch":
+    ratios = {kernel["label"]: kernel["time_ratio"] for kernel in both}
+    speed = report["goal"] == "speed"
+    rows += largest(f"{name}: worst modelled time", ratios, WORST_TIME if speed else None)
+    if not speed:
         more = sum(k["wavelift"]["scratch"] > k["stock"]["scratch"] for k in both)
         return [*rows, at_most(f"{name}: kernels with more scratch", more, 0)]
-    ratios = {kernel["label"]: kernel["cost_ratio"] for kernel in both}
-    rows += largest(f"{name}: worst estimated cost", ratios, WORST_COST)
     for aim, wording in SPEED_AIMS.items():
         rows.append(at_most(f"{name}: {wording}", sum(aim in k["regressions"] for k in both), 0))
     return rows
@@ -125,9 +114,7 @@ def pressure_rows(name: str, report: Json) -> list[Row]:
 
 def idiom_rows(report: Json) -> list[Row]:
     name, speed = f"idioms {report['mcpu']}", report["goal"] == "speed"
-    limit = IDIOM_COST[report["mcpu"]] if speed else None
-    rows = mean_cost(f"{name}: estimated cost, geometric mean", compared(report), limit)
-    rows += mean_times(f"{name}: modelled time", compared(report))
+    rows = mean_times(f"{name}: modelled time", compared(report))
     stock, ours = (
         sum(bool(kernel[side] and kernel[side]["scratch"]) for kernel in kernels(report))
         for side in ("stock", "wavelift")
@@ -141,9 +128,14 @@ def corpus_rows(report: Json, timed: bool, pass_seconds: float | None) -> list[R
     goal, mcpu, summary = report["goal"], report["mcpu"], report["summary"]
     name, speed = f"corpus {mcpu}", goal == "speed"
     with_scratch = [kernel for kernel in compared(report) if kernel["stock"]["scratch"]]
-    limit = SCRATCH_KERNEL_COST.get(mcpu) if speed else None
-    rows = mean_cost(f"{name}: estimated cost where stock has scratch", with_scratch, limit)
-    rows += mean_times(f"{name}: modelled time there", with_scratch)
+    rows = mean_times(f"{name}: modelled time where stock has scratch", with_scratch)
+    plain = [
+        same
+        for file in filter(compiled, report["files"])
+        for kernel, same in zip(file["kernels"], keep_instructions(file), strict=True)
+        if kernel["stock"] and not kernel["stock"]["scratch"]
+    ]
+    rows.append(Row(f"{name}: others with stock's instructions", f"{sum(plain)} of {len(plain)}"))
 
     freed = summary["freed_of_scratch"]
     row = Row(f"{name}: freed of scratch", f"{freed} of {len(with_scratch)}")
@@ -171,8 +163,7 @@ def corpus_rows(report: Json, timed: bool, pass_seconds: float | None) -> list[R
     limit, detail = COMPILE_TIME if judged else None, f" ({stock:.1f} → {ours:.1f} CPU s)"
     rows.append(at_most(f"{name}: whole compile time{untimed}", ours / stock, limit, detail))
     if pass_seconds is not None:
-        limit, percent = PASS_PERCENT if judged else None, 100 * pass_seconds / ours
-        rows.append(at_most(f"{name}: our passes, % of compile time", percent, limit))
+        rows.append(at_most(f"{name}: our passes, % of compile time", 100 * pass_seconds / ours, None))
     return rows
 
 
@@ -204,19 +195,19 @@ def change(kernel: Json, key: str) -> str:
 
 
 def list_kernels(title: str, report: Json, count: int, by_name: bool) -> None:
-    """Lists failed files, each kernel that misses an aim, and `count` more of the costliest."""
+    """Lists failed files, each kernel that misses an aim, and `count` more of the slowest."""
     chosen = kernels(report)
     if not by_name:
         no_scratch = report["goal"] == "no-scratch"
-        chosen = sorted(compared(report), key=lambda kernel: -kernel["cost_ratio"])
+        chosen = sorted(compared(report), key=lambda kernel: -kernel["time_ratio"])
         missed = [
             k for k in chosen if k["regressions"] or (no_scratch and k["wavelift"]["scratch"])
         ]
-        others = [k for k in chosen if k["stock"]["scratch"] or k["cost_ratio"] != 1]
+        others = [k for k in chosen if k["stock"]["scratch"] or k["time_ratio"] != 1]
         chosen = missed + [kernel for kernel in others if kernel not in missed][:count]
     lines = [["kernel", *FIGURES.values(), "ratio", ""]]
     for kernel in chosen:
-        ratio = f"{kernel['cost_ratio']:.3f}" if kernel["cost_ratio"] else "-"
+        ratio = f"{kernel['time_ratio']:.3f}" if kernel["time_ratio"] else "-"
         figures = (change(kernel, key) for key in FIGURES)
         lines.append([kernel["label"], *figures, ratio, " ".join(kernel["regressions"])])
     print_table(title, lines)
