@@ -2,12 +2,14 @@
 
 use super::analysis::{self, CallGraph};
 use super::prepare::{self, Nobody};
+use super::remarks::Reporter;
 use super::{estimate, rewrite};
 use crate::config::{Config, opt_out};
 use crate::llvm::{PassContext, Sandbox};
 use crate::shield;
 use anyhow::Result;
 use wavelift_cost::Kernel;
+use wavelift_model::timing::Cycles;
 use wavelift_model::{Goal, prices};
 use wavelift_plan::{Object, Outlook, Plan, Problem, StockHome};
 
@@ -44,8 +46,13 @@ pub fn best(
     let Some(stock) = compile(context, config, problem, yardstick)? else { return Ok(fallback) };
     let mut best: Option<(Plan, Kernel)> = None;
     for plan in plans {
-        if let Some(kernel) = compile(context, config, problem, Side::Ours(&plan))?
-            && keeps_aims(problem, &kernel, &stock)
+        let Some(kernel) = compile(context, config, problem, Side::Ours(&plan))? else { continue };
+        let ratios = (problem.target.launch_sizes())
+            .map(|size| kernel.outcome(size).cycles.over(stock.outcome(size).cycles));
+        let keeps_aims = keeps_aims(problem, &kernel, &stock);
+        let ratio = ratios.fold(Cycles::default(), Cycles::max);
+        Reporter::new(context, config).tried(&plan, ratio, keeps_aims);
+        if keeps_aims
             && (is_sure(&plan) || gains(problem, &kernel, &stock))
             && best.as_ref().is_none_or(|(_, best)| is_better(problem, &kernel, best))
         {

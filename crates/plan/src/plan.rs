@@ -157,6 +157,18 @@ pub enum Obstacle {
     },
 }
 
+impl Outlook {
+    pub fn name(self) -> &'static str {
+        match self {
+            Outlook::NoGain => "unlikely",
+            Outlook::Possible => "possible",
+            Outlook::Likely => "likely",
+            Outlook::Sure | Outlook::Harmless => "sure",
+            Outlook::Required => "not needed",
+        }
+    }
+}
+
 impl Segment {
     pub fn slot_count(&self) -> u32 {
         self.slots.end - self.slots.start

@@ -1,8 +1,9 @@
-//! The remarks on what stock LLVM's own promotion is given, and on what is kept from it.
+//! The remarks on what stock LLVM's own promotion is given, and on how plans compare with it.
 
 use super::reporter::Reporter;
 use crate::llvm::{Remark, RemarkKind, Value};
 use crate::promote::estimate::Estimate;
+use wavelift_model::timing::Cycles;
 use wavelift_plan::{Plan, StockHome};
 
 impl Reporter<'_> {
@@ -22,6 +23,25 @@ impl Reporter<'_> {
             let remark = self.about(RemarkKind::Passed, "Withheld", alloca);
             self.emit(remark.text(" is kept from LLVM's own pass: ").field("Reason", why));
         }
+    }
+
+    /// `ratio` is that of the compiled plan's time to stock LLVM's.
+    pub fn tried(&self, plan: &Plan, ratio: Cycles, keeps_aims: bool) {
+        if !self.has_listener {
+            return;
+        }
+        let both = |of: Cycles| {
+            format!("{:.2} ({:.2} if scratch hits L1)", of.scratch_competes, of.scratch_hits)
+        };
+        let remark = (Remark::new(RemarkKind::Analysis, "Trial", None).text("a plan for '"))
+            .field("Kernel", self.context.function().source_name())
+            .text("' is forecast to take ")
+            .field("Forecast", both(plan.ratio))
+            .text(" of LLVM's time, so a gain is ")
+            .field("Outlook", plan.outlook.name())
+            .text("; compiled, it is modelled at ")
+            .field("Modelled", both(ratio));
+        self.emit(remark.text(if keeps_aims { "" } else { ", and misses an aim of the goal" }));
     }
 
     /// `as_stock` is the plan that would promote what stock LLVM does.

@@ -1,11 +1,12 @@
 ; The trials leave nothing behind: no copy of the kernel, of its callee or of a loser's LDS, no mark,
-; and no remark. The result has the input's values.
+; and no remark of the code generator. The result has the input's values.
 ; RUN: %opt -S -passes=wavelift-promote-alloca -wavelift-trial-codegen -pass-remarks=.* -pass-remarks-missed=.* \
 ; RUN:   -pass-remarks-analysis=.* %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=REMARKS --implicit-check-not=remark:
 ; RUN: FileCheck %s --implicit-check-not='{{^define|^@|= alloca|promote-alloca|wavelift-claimed}}' < %t.ll
 ; RUN: %same_as %s %t.ll
 target triple = "amdgcn-amd-amdhsa"
 
+; REMARKS: remark: {{.*}} a plan for 'k' is forecast
 ; REMARKS: remark: {{.*}} 'a' (64 bytes) in kernel 'k' moves to LDS
 ; REMARKS: remark: {{.*}} 'k' is estimated to need
 ; CHECK:   {{^}}@step = internal
