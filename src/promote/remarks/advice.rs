@@ -6,7 +6,7 @@ use crate::promote::analysis;
 use crate::promote::estimate;
 use std::cell::OnceCell;
 use wavelift_model::{Bytes, Goal, Lanes};
-use wavelift_plan::{ObjectId, Plan};
+use wavelift_plan::{ObjectId, Outlook, Plan};
 
 /// The sizes that people launch with, from the least change to the most.
 const BOUNDS: [Lanes; 5] = [Lanes(512), Lanes(256), Lanes(128), Lanes(64), Lanes(32)];
@@ -57,10 +57,14 @@ impl<'a> Adviser<'a> {
         }
     }
 
-    /// The launch bounds, the goal, or both, that would move the object. `None` if none would.
+    /// The launch bounds, the goal, or both, that would move the object. `None` if none is sure to:
+    /// a trial may reject a plan that is only likely to gain.
     pub fn cure(&self, object: ObjectId) -> Option<String> {
         let first = |variants: &[Variant]| {
-            variants.iter().find(|variant| self.moves(variant, object)).map(|found| found.bound)
+            variants
+                .iter()
+                .find(|variant| self.moving(variant, object) >= Some(Outlook::Sure))
+                .map(|found| found.bound)
         };
         Some(match (first(&self.bounds).flatten(), first(&self.other_goal)) {
             (Some(bound), Some(None)) => {
@@ -75,18 +79,23 @@ impl<'a> Adviser<'a> {
         })
     }
 
-    /// Whether it would move but for the user's limits on registers.
-    pub fn is_only_limited(&self, object: ObjectId) -> bool {
-        self.moves(&self.unlimited, object)
+    pub fn might_move(&self, object: ObjectId) -> bool {
+        self.bounds.iter().chain(&self.other_goal).any(|v| self.moving(v, object).is_some())
     }
 
-    fn moves(&self, variant: &Variant, object: ObjectId) -> bool {
+    /// Whether it would move but for the user's limits on registers.
+    pub fn is_only_limited(&self, object: ObjectId) -> bool {
+        self.moving(&self.unlimited, object).is_some()
+    }
+
+    /// The outlook of the variant's plan, if that moves the object.
+    fn moving(&self, variant: &Variant, object: ObjectId) -> Option<Outlook> {
         // The analysis reads no settings, so the objects keep their numbers.
         let plan = variant.plan.get_or_init(|| {
             let survey = analysis::survey(self.context).ok()?;
             let estimate = estimate::of(self.context, &variant.config, survey, Bytes::ZERO);
             Some(wavelift_plan::choose(&estimate.problem))
         });
-        plan.as_ref().is_some_and(|plan| !plan.objects[object].keeps_scratch())
+        plan.as_ref().filter(|plan| !plan.objects[object].keeps_scratch()).map(|plan| plan.outlook)
     }
 }

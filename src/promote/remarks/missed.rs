@@ -54,6 +54,9 @@ impl Reporter<'_> {
         });
         let cure = adviser.cure(number);
         let hopeless = |instead: &str| match self.context.function().is_kernel() {
+            _ if adviser.might_move(number) => {
+                format!("{instead}, as no other setting is sure to move it")
+            }
             true => format!("{instead}, as no goal or launch bounds would move it"),
             false => format!("{instead}, as no goal would move it"),
         };
