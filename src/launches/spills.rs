@@ -21,7 +21,8 @@ fn spills_to_scratch(kernel: &Kernel) -> bool {
 }
 
 pub fn report(context: &mut PassContext, config: &Config, previews: &mut Previews) -> Result<()> {
-    if !preview::may_spill(context, config)? {
+    // A pass that is run by name may get IR that is not fit for the back end.
+    if !config.defers || !preview::may_spill(context, config)? {
         return Ok(());
     }
     let Some(kernel) = previews.as_it_is(context, config)?.filter(spills_to_scratch) else {

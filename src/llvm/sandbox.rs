@@ -67,7 +67,8 @@ impl<'original> Sandbox<'original> {
 
     /// The assembly of the copy, after the module passes in `pipeline`.
     ///
-    /// It is compiled in a context of its own, so that no remark or error reaches the user.
+    /// It is compiled in a context of its own, so that no diagnostic reaches the user. A fatal
+    /// error of the back end still ends the process.
     pub fn compile(&self, pipeline: &str) -> Result<String> {
         assert!(self.machine().is_some());
         let failed = Cell::new(false);

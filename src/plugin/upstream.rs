@@ -2,7 +2,7 @@
 
 use crate::config::{Config, Scope, annotation, opt_out};
 use crate::llvm::{Change, Feature, Machine, Opcode, PassContext, options};
-use crate::promote;
+use crate::promote::hand_back;
 use anyhow::Result;
 
 /// The passes that have no switch for one function. They also run inside code generation, so this
@@ -29,8 +29,8 @@ pub fn disable_promotion(context: &PassContext) -> Result<Change> {
 pub fn restore_promotion(context: &PassContext, parameters: &str) -> Change {
     let has_objects = context.function().instructions().any(|i| i.opcode() == Opcode::Alloca);
     // Stock promotion crashes on a bad setting even where it has nothing to do.
-    let is_restored = Config::read(context, Scope::AnyHome, parameters).is_ok_and(|config| {
-        !has_objects || config.defers && promote::is_safe_with_stock(context, &config)
-    }) && opt_out::restore_upstream(context);
+    let is_restored = Config::read(context, Scope::AnyHome, parameters)
+        .is_ok_and(|config| !has_objects || config.defers && hand_back::is_safe(context, &config))
+        && opt_out::restore_upstream(context);
     if is_restored { Change::Instructions } else { Change::None }
 }

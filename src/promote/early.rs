@@ -110,11 +110,14 @@ fn sort<'ir>(context: &'ir PassContext, config: &Config) -> Result<Allocas<'ir>>
 fn needs_stack(context: &PassContext, config: &Config, view: &StockView) -> bool {
     let (Some(bytes), Some(element)) = (view.bytes(), view.element()) else { return false };
     let width = Bytes(context.module().store_size(element) as u32);
-    // Under `speed`, only where that is sure: dwords need the stack just for two writes in a row,
-    // and unrolling may leave no index at all.
+    // A divergent index becomes selects, and unrolling may leave no index at all. Dwords need the
+    // stack only for two writes in a row, which is too unsure for `speed`.
+    let is_kernel = context.function().is_kernel();
+    let is_likely = config.goal == Goal::NoScratch || is_kernel && width < Bytes::DWORD;
     let lasts = |(step, n): (Value, u32)| {
-        config.goal == Goal::NoScratch
-            || width < Bytes::DWORD && outlasts_unrolling(context, step.operand(n))
+        is_likely
+            && !(is_kernel && context.is_divergent_use(step, n))
+            && outlasts_unrolling(context, step.operand(n))
     };
     !limits::is_indexed_in_place(Bytes(bytes as u32), width) && view.indices().any(lasts)
 }
@@ -123,7 +126,7 @@ fn needs_stack(context: &PassContext, config: &Config, view: &StockView) -> bool
 fn outlasts_unrolling(context: &PassContext, index: Value) -> bool {
     let is_computed = |value: Value| !matches!(value.opcode(), Opcode::Load | Opcode::Call);
     backward_slice([index], is_computed).into_iter().any(|input| match input.opcode() {
-        _ if !input.is_instruction() => !input.is_constant() && context.function().is_kernel(),
+        _ if !input.is_instruction() => !input.is_constant(),
         Opcode::Phi => (context.loop_of(input.block()))
             .is_some_and(|around| context.max_trip_count(around).is_none_or(|trips| trips > 1024)),
         _ => !is_computed(input),

@@ -3,16 +3,15 @@
 //! A plan must gain by modelled time. Where the forecast is in doubt and the kernel is small, a
 //! trial decides. All of it happens on copies, as even a preparation may do harm.
 
-use super::analysis::{self, CallGraph, Handling, StockView};
-use super::estimate::{self, stock};
+use super::analysis::{self, CallGraph};
 use super::prepare::{self, Nobody};
 use super::trial::{self, Side};
-use crate::config::{Config, opt_out};
-use crate::llvm::{Change, PassContext, Sandbox, Value};
-use crate::shield;
+use super::{estimate, hand_back};
+use crate::config::Config;
+use crate::llvm::{Change, PassContext, Sandbox};
 use anyhow::Result;
 use wavelift_model::Goal;
-use wavelift_plan::{Choices, Outlook, Plan, Problem};
+use wavelift_plan::{Choices, Form, Home, Outlook, Plan, Problem, Segment};
 
 /// Each plan in a trial takes a run of the code generator. So unless the user asks, their kernels
 /// have at most so many instructions in all.
@@ -30,7 +29,15 @@ pub enum Verdict {
     Unjudged,
 }
 
-pub fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
+/// With the setting under which the verdict holds.
+pub fn decide(context: &mut PassContext, config: &Config) -> Result<(Config, Verdict)> {
+    match with_variants(context, config)? {
+        Some(decision) => Ok(decision),
+        None => Ok((config.clone(), verdict(context, config)?)),
+    }
+}
+
+fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
     if !config.defers && !config.trial_codegen {
         return Ok(Verdict::Unjudged);
     }
@@ -46,25 +53,30 @@ pub fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         contenders.push(Plan { outlook: Outlook::Likely, ..as_stock.clone() });
     }
     let as_stock = as_stock.strictly_as_stock(&problem);
-    let may_leave = config.defers && is_safe_with_stock(context, config);
+    let may_leave = config.defers && hand_back::is_safe(context, config);
     let is_kernel = context.function().is_kernel();
-    let size = CallGraph::of(context.function()).instruction_count();
+    let graph = CallGraph::of(context.function());
+    let (size, is_whole) = (graph.instruction_count(), is_whole(&graph));
+    let is_small = is_kernel && size <= LARGEST_TRIAL;
+    // The back end may copy long vectors, and so spill where the estimate sees room.
+    let is_long = |segment: &&Segment| matches!(segment.form, Form::Vector { elements: 17.. });
+    let may_spill = |plan: &Plan| plan.homes().flat_map(Home::segments).filter(is_long).count() > 1;
+    let is_settled = !config.tries_variants && !contenders.first().is_some_and(may_spill);
     let yardstick = if may_leave { Side::Stock } else { Side::Ours(&as_stock) };
     let best = match contenders.first().map(|plan| plan.outlook) {
         None => None,
         Some(_) if is_kernel && config.trial_codegen => {
             trial::best(context, config, &problem, yardstick, contenders)?
         }
-        Some(Outlook::Harmless | Outlook::Required) if !config.tries_variants => {
-            contenders.into_iter().next()
-        }
-        Some(_) if is_kernel && size <= LARGEST_TRIAL => {
+        Some(Outlook::Harmless | Outlook::Required) if is_settled => contenders.into_iter().next(),
+        Some(_) if is_small && is_whole => {
             contenders.truncate((LARGEST_TRIAL / size).min(MOST_PLANS_TRIED));
             trial::best(context, config, &problem, yardstick, contenders)?
         }
         Some(_) => {
-            // Only stock LLVM's own code is free of risk. A callee's budget lies far under any limit.
-            let needed = if is_kernel && may_leave { Outlook::Sure } else { Outlook::Likely };
+            // The estimates err most in large kernels, and only stock LLVM's own code is free of risk.
+            let needed =
+                if is_kernel && may_leave && !is_small { Outlook::Sure } else { Outlook::Likely };
             contenders.into_iter().find(|plan| plan.outlook >= needed)
         }
     };
@@ -77,23 +89,26 @@ pub fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
 
 /// The setting and the plan with which variants of a kernel's callees beat stock LLVM, under `speed`.
 /// No forecast sees into them, so only a trial can show that.
-pub fn with_variants(
-    context: &mut PassContext,
-    config: &Config,
-) -> Result<Option<(Config, Verdict)>> {
+fn with_variants(context: &mut PassContext, config: &Config) -> Result<Option<(Config, Verdict)>> {
     let function = context.function();
+    let graph = CallGraph::of(function);
     let can_be_tried = config.goal == Goal::Speed
         && config.defers
         && function.is_kernel()
         && prepare::calls::may_apply(context)
-        && (config.trial_codegen || CallGraph::of(function).instruction_count() <= LARGEST_TRIAL)
-        && is_safe_with_stock(context, config);
+        && (config.trial_codegen || graph.instruction_count() <= LARGEST_TRIAL && is_whole(&graph))
+        && hand_back::is_safe(context, config);
     if !can_be_tried {
         return Ok(None);
     }
     let config = Config { tries_variants: true, ..config.clone() };
     let verdict = verdict(context, &config)?;
     Ok(matches!(verdict, Verdict::Promote(..)).then_some((config, verdict)))
+}
+
+/// Before a link, a kernel may hold code on which the back end gives up for good.
+fn is_whole(graph: &CallGraph) -> bool {
+    graph.unknown_call.is_none() && !graph.reads_unlinked()
 }
 
 /// The problem that the function would pose once prepared. `None` if it cannot be copied.
@@ -104,32 +119,4 @@ fn rehearse(context: &mut PassContext, config: &Config) -> Result<Option<(Proble
     let prepared = prepare::run(&mut copy, config, &Nobody)?;
     let estimate = estimate::of(&copy, config, analysis::survey(&copy)?, prepared.register_bytes);
     Ok(Some((estimate.problem, prepared.change)))
-}
-
-/// Whether stock LLVM's late promotion can be switched on for the function, and would get it right.
-pub fn is_safe_with_stock(context: &PassContext, config: &Config) -> bool {
-    let (function, target) = (context.function(), config.launch.target.as_declared());
-    let most_lds = target.processor.traits.addressable_lds.among(target.group_size);
-    let finds_lds = function.is_kernel() && CallGraph::of(function).finds_lds;
-    let is_safe = |alloca: Value| {
-        let view = StockView::of(context.module(), alloca);
-        let as_vector = match view.as_vector() {
-            Handling::Refuses if alloca.has_tag(stock::WITHHELD) => false,
-            _ if stock::is_too_large(function, config, &view) => true,
-            // No shield can follow the code generator's passes.
-            Handling::Promotes => {
-                let indices: Vec<(Value, u32)> = view.indices().collect();
-                !shield::would_guard(context, view.bytes().unwrap_or(0), &indices)
-            }
-            handling => handling == Handling::Refuses,
-        };
-        let in_lds = match view.in_lds() {
-            _ if !function.is_kernel() || view.bytes() > Some(most_lds.0.into()) => true,
-            Handling::Promotes => !finds_lds,
-            handling => handling == Handling::Refuses,
-        };
-        as_vector && in_lds
-    };
-    opt_out::has_switch(context)
-        && function.entry().instructions().filter(|&i| analysis::is_private_alloca(i)).all(is_safe)
 }

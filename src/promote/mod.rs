@@ -9,6 +9,7 @@
 mod analysis;
 pub mod early;
 mod estimate;
+pub mod hand_back;
 mod judge;
 mod object;
 mod prepare;
@@ -16,8 +17,6 @@ pub mod preview;
 mod remarks;
 mod rewrite;
 mod trial;
-
-pub use judge::is_safe_with_stock;
 
 use crate::config::{Config, opt_out};
 use crate::llvm::{Change, PassContext};
@@ -30,27 +29,30 @@ use wavelift_model::Bytes;
 pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     let has_home = config.allows_registers || config.allows_lds;
     let has_objects = context.function().instructions().any(analysis::is_private_alloca);
-    let change =
-        if has_home && has_objects { judge_and_act(context, config)? } else { Change::None };
-    if change != Change::None {
-        opt_out::note_promotion(context.function());
-    } else if config.defers {
-        return Ok(shield::for_vectors(context, Some(config.scope.pass_name())));
-    }
-    Ok(change)
+    let (config, verdict) = match has_home && has_objects {
+        true => judge::decide(context, config).map(|(config, verdict)| (config, Some(verdict)))?,
+        false => (config.clone(), None),
+    };
+    let pass = Some(config.scope.pass_name());
+    let shielded = match verdict {
+        None => Change::None,
+        Some(Verdict::LeaveToStock) => {
+            tell_of_leaving(context, &config)?;
+            hand_back::prepare(context, &config, pass)
+        }
+        Some(verdict) => match promote(context, &config, verdict)? {
+            Change::None => Change::None,
+            change => {
+                opt_out::note_promotion(context.function());
+                return Ok(change);
+            }
+        },
+    };
+    // Stock LLVM's early pass may have made vectors.
+    Ok(if config.defers { shielded.max(shield::for_vectors(context, pass)) } else { shielded })
 }
 
-fn judge_and_act(context: &mut PassContext, config: &Config) -> Result<Change> {
-    if let Some((config, verdict)) = judge::with_variants(context, config)? {
-        return promote(context, &config, verdict);
-    }
-    match judge::verdict(context, config)? {
-        Verdict::LeaveToStock => leave(context, config),
-        verdict => promote(context, config, verdict),
-    }
-}
-
-fn leave(context: &PassContext, config: &Config) -> Result<Change> {
+fn tell_of_leaving(context: &PassContext, config: &Config) -> Result<()> {
     let reporter = Reporter::new(context, config);
     // A pin that is not honoured gets a warning, which needs no listener.
     let has_pins =
@@ -59,7 +61,7 @@ fn leave(context: &PassContext, config: &Config) -> Result<Change> {
         let estimate = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO);
         reporter.left_to_stock(&estimate, &wavelift_plan::choices(&estimate.problem).as_stock);
     }
-    Ok(Change::None)
+    Ok(())
 }
 
 fn promote(context: &mut PassContext, config: &Config, verdict: Verdict) -> Result<Change> {

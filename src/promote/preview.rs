@@ -1,7 +1,7 @@
 //! What a kernel would compile to, with its present bound or another.
 
 use super::analysis::{self, CallGraph};
-use super::{estimate, trial};
+use super::{estimate, hand_back, trial};
 use crate::config::{self, Config, Launch};
 use crate::llvm::{Block, Opcode, PassContext, Sandbox, Value};
 use anyhow::Result;
@@ -14,6 +14,9 @@ pub fn compile(
     config: &Config,
     bound: Option<Lanes>,
 ) -> Result<Option<Kernel>> {
+    if CallGraph::of(context.function()).reads_unlinked() {
+        return Ok(None);
+    }
     // A copy lacks the other kernels' variables, and so cannot tell.
     let allows_lds = config.allows_lds && !estimate::is_lds_laid_out(context);
     let Some(mut copy) = Sandbox::new(context, |kernel| CallGraph::of(kernel).definitions()) else {
@@ -22,7 +25,7 @@ pub fn compile(
     bound.inspect(|&bound| config::set_bound(copy.function(), bound));
     let config = Config { allows_lds, launch: Launch::of(&copy)?, ..config.clone() };
     super::run(&mut copy, &config)?;
-    let left_to_stock = config.defers && super::is_safe_with_stock(&copy, &config);
+    let left_to_stock = config.defers && hand_back::is_safe(&copy, &config);
     Ok(trial::measure(&mut copy, left_to_stock, u64::MAX))
 }
 

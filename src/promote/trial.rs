@@ -3,7 +3,7 @@
 use super::analysis::{self, CallGraph};
 use super::prepare::{self, Nobody};
 use super::remarks::Reporter;
-use super::{estimate, rewrite};
+use super::{estimate, hand_back, rewrite};
 use crate::config::{Config, opt_out};
 use crate::llvm::{PassContext, Sandbox};
 use crate::shield;
@@ -46,7 +46,12 @@ pub fn best(
     let Some(stock) = compile(context, config, problem, yardstick)? else { return Ok(fallback) };
     let mut best: Option<(Plan, Kernel)> = None;
     for plan in plans {
-        let Some(kernel) = compile(context, config, problem, Side::Ours(&plan))? else { continue };
+        let Some(kernel) = compile(context, config, problem, Side::Ours(&plan))? else {
+            match best.is_none() && is_sure(&plan) {
+                true => return Ok(Some(plan)),
+                false => continue,
+            }
+        };
         let ratios = (problem.target.launch_sizes())
             .map(|size| kernel.outcome(size).cycles.over(stock.outcome(size).cycles));
         let keeps_aims = keeps_aims(problem, &kernel, &stock);
@@ -80,6 +85,8 @@ fn compile(
             return Ok(None);
         }
         rewrite::build(&copy, config, estimate, plan)?.finish(&mut copy);
+    } else {
+        hand_back::prepare(&mut copy, config, None);
     }
     let effort = if config.trial_codegen { u64::MAX } else { EFFORT };
     Ok(measure(&mut copy, matches!(side, Side::Stock), effort))

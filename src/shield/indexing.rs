@@ -65,15 +65,22 @@ pub fn hide(context: &PassContext, accesses: Vec<(Value, u32)>) -> Change {
     let allows_wave_calls = !context.function().has_convergence_tokens();
     for (access, operand) in accesses {
         builder.before(access);
-        let mut index = builder.resize(access.operand(operand), 32, false);
-        // A uniform value may still be in a vector register.
-        index = match allows_wave_calls {
-            true => builder.opaque(builder.first_lane(index), 's'),
-            false => builder.opaque(index, 'v'),
-        };
-        access.set_element_index(index);
+        let index = builder.resize(access.operand(operand), 32, false);
+        access.set_element_index(hidden(&builder, index, allows_wave_calls));
     }
     Change::Instructions
+}
+
+pub fn hidden<'ir>(
+    builder: &Builder<'ir>,
+    index: Value<'ir>,
+    allows_wave_calls: bool,
+) -> Value<'ir> {
+    // A uniform value may still be in a vector register.
+    match allows_wave_calls {
+        true => builder.opaque(builder.first_lane(index), 's'),
+        false => builder.opaque(index, 'v'),
+    }
 }
 
 /// Whether a branch goes one way only, though the IR still has its other edges.

@@ -3,6 +3,7 @@
 //! Each shield finds the shape that LLVM mishandles, and writes an equal one that it does not. None
 //! changes a function without such a shape, or one that it has shielded before.
 
+pub mod arrays;
 mod ballots;
 mod flat_offsets;
 mod frozen_halves;
@@ -16,7 +17,7 @@ mod selects;
 mod single_bits;
 mod speculation;
 
-use crate::llvm::{Change, Feature, Opcode, PassContext, Remark, RemarkKind, Value, host};
+use crate::llvm::{Change, PassContext, Remark, RemarkKind};
 use std::ffi::CStr;
 
 pub const NAME: &CStr = c"wavelift-shield";
@@ -48,31 +49,6 @@ pub fn for_vectors(context: &mut PassContext, pass: Option<&'static CStr>) -> Ch
     raise(context, &FOR_VECTORS, pass)
 }
 
-/// Whether one of those would be needed once an array of so many bytes became a vector. `indices` are
-/// its GEPs with their variable operands.
-pub fn would_guard(context: &PassContext, bytes: u64, indices: &[(Value, u32)]) -> bool {
-    let stores_to = |step: Value| step.users().any(|user| user.opcode() == Opcode::Store);
-    let is_only_read = !indices.is_empty() && !indices.iter().any(|&(step, _)| stores_to(step));
-    let mut uniform = indices.to_vec();
-    uniform.retain(|&(step, operand)| !context.is_divergent_use(step, operand));
-    let values = || uniform.iter().map(|&(step, operand)| step.operand(operand));
-    let may_be_constant = || {
-        let doubtful = indexing::doubtful(context, values());
-        values().any(|index| doubtful.contains(&index))
-    };
-    let is_indirect = bytes > indexing::LONGEST_SELECTED_BYTES && !uniform.is_empty();
-    is_only_read && host::is_before(22, 1)
-        || is_indirect
-            && if context.has(Feature::Movrel) {
-                context.has(Feature::Sdwa)
-            } else {
-                may_be_constant()
-            }
-        || uniform.iter().any(|&(step, n)| {
-            stores_to(step) && single_bits::is_one_bit(context, step.operand(n), step)
-        })
-}
-
 /// All the shields. Promotion's own remarks say that the function has changed.
 pub fn after_promotion(context: &mut PassContext) -> Change {
     let change = raise(context, &FOR_ANY, None).max(for_vectors(context, None));
@@ -92,13 +68,17 @@ fn raise(context: &mut PassContext, shields: &[Shield], pass: Option<&'static CS
         }
         context.forget_analyses(change);
         all = all.max(change);
-        if let Some(pass) = pass.filter(|pass| context.wants_remarks(pass)) {
-            let remark = (Remark::new(RemarkKind::Passed, "Shielded", None).text("'"))
-                .field("Kernel", context.function().source_name())
-                .text("' is changed, as LLVM can mishandle ")
-                .field("Reason", fault);
-            context.emit(pass, &remark);
-        }
+        pass.inspect(|pass| tell(context, pass, fault));
     }
     all
+}
+
+fn tell(context: &PassContext, pass: &'static CStr, fault: &str) {
+    if context.wants_remarks(pass) {
+        let remark = (Remark::new(RemarkKind::Passed, "Shielded", None).text("'"))
+            .field("Kernel", context.function().source_name())
+            .text("' is changed, as LLVM can mishandle ")
+            .field("Reason", fault);
+        context.emit(pass, &remark);
+    }
 }

@@ -102,6 +102,13 @@ impl<'ir> CallGraph<'ir> {
         }
     }
 
+    /// Whether it names a variable that only a link will define. That may fold away code which the
+    /// back end cannot compile.
+    pub fn reads_unlinked(&self) -> bool {
+        let is_open = |variable: &&Value| variable.is_declaration() || variable.is_interposable();
+        self.variables.iter().filter(is_open).any(|variable| !variable.is_lds_pointer())
+    }
+
     pub fn is_recursive(&self) -> bool {
         self.callees.contains(&self.function)
     }

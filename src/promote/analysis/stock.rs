@@ -6,6 +6,10 @@
 use crate::llvm::{Module, Opcode, Shape, Type, Value, forward_slice, host, space};
 use crate::promote::object::MemoryIntrinsic;
 use rustc_hash::FxHashSet;
+use std::iter::successors;
+
+/// Unreachable code may hold a GEP of itself.
+const LONGEST_CHAIN: usize = 16;
 
 /// Of several uses, the greatest decides: stock LLVM checks them all before it changes anything.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -65,7 +69,7 @@ impl<'ir> StockView<'ir> {
         fits && elements >= 2
     }
 
-    /// The variable indices of its GEPs.
+    /// The variable indices of its GEPs, in no order.
     pub fn indices(&self) -> impl Iterator<Item = (Value<'ir>, u32)> {
         let steps = self.pointers.iter().filter(|pointer| pointer.opcode() == Opcode::Gep);
         let operands = steps.flat_map(|&step| (1..step.operand_count()).map(move |n| (step, n)));
@@ -86,9 +90,17 @@ impl<'ir> StockView<'ir> {
 
     pub fn in_lds(&self) -> Handling {
         let Some(bytes) = self.bytes() else { return Handling::Refuses };
-        let is_ragged = !bytes.is_multiple_of(self.alloca.alignment().max(1).into());
-        let own = mishandles_if(is_ragged, "its size is no multiple of its alignment");
-        self.worst(own, |user, pointer| self.lds_use(user, pointer))
+        // It lays the lanes' copies end to end.
+        let kept = 1 << bytes.max(1).trailing_zeros();
+        self.worst(Handling::Promotes, |user, pointer| {
+            let claimed = match user.opcode() {
+                Opcode::Load | Opcode::Store => user.alignment().into(),
+                _ if MemoryIntrinsic::of(user).is_none() => 1,
+                _ => user.argument_alignment(u32::from(user.operand(0) != pointer)),
+            };
+            (self.lds_use(user, pointer))
+                .max(mishandles_if(claimed > kept, "its size is no multiple of its alignment"))
+        })
     }
 
     fn worst(&self, own: Handling, of: impl Fn(Value<'ir>, Value<'ir>) -> Handling) -> Handling {
@@ -151,26 +163,28 @@ impl<'ir> StockView<'ir> {
         let has_pointers = [ty.scalar(), element].iter().any(|ty| ty.pointer_space().is_some());
         // One poison element would spoil its neighbours in a wider one.
         let is_narrower = self.module.store_size(ty.scalar()) < width;
-        let is_odd = !self.is_regular(ty.scalar()) || is_narrower || has_pointers || size > bytes;
-        mishandles_if(is_odd && (ty.scalar() != element || size > bytes), "it is used as two types")
+        let is_other = ty.scalar() != element && (!self.is_regular(ty.scalar()) || is_narrower);
+        // It casts pointers through integers of the wrong width.
+        let casts_pointers = has_pointers && ty != element;
+        mishandles_if(is_other || casts_pointers || size > bytes, "it is used as two types")
     }
 
     fn vector_step(&self, step: Value, element: Type) -> Handling {
         let Some(offset) = step.gep_offset() else { return Handling::Refuses };
         let width = self.module.store_size(element).max(1) as i64;
         let amounts = || offset.terms.iter().map(|&(_, scale)| scale).chain([offset.constant]);
-        let base = step.operand(0);
-        let is_chained = base != self.alloca;
-        if offset.terms.len() > 1
-            || amounts().any(|amount| amount % width != 0)
-            || is_chained && host::is_before(20, 2)
-            || is_chained
-                && !offset.terms.is_empty()
-                && base.operands().skip(1).any(|i| !i.is_constant())
-        {
+        // It adds up a chain of GEPs, so an index that comes twice counts once.
+        let chain = successors(Some(step), |step| Some(step.operand(0)))
+            .take_while(|&step| step.is_instruction() && step.opcode() == Opcode::Gep)
+            .take(LONGEST_CHAIN);
+        let terms = chain.filter_map(Value::gep_offset).flat_map(|offset| offset.terms);
+        let all: FxHashSet<Value> = terms.map(|(index, _)| index).collect();
+        let is_chained = step.operand(0) != self.alloca;
+        let is_between = amounts().any(|amount| amount % width != 0);
+        if all.len() > 1 || is_between || is_chained && host::is_before(20, 2) {
             return Handling::Refuses;
         }
-        let indices = || offset.terms.iter().map(|&(index, _)| index);
+        let indices = || all.iter().copied();
         // It remembers each index, and then erases the loads of what it promotes.
         let is_loaded = indices().any(|index| index.is_instruction() && comes_from_scratch(index));
         let is_odd = indices().any(|index| index.ty().integer_bits() < Some(32))
@@ -223,9 +237,7 @@ fn mishandles_if(is_so: bool, shape: &'static str) -> Handling {
 }
 
 fn underlying(mut pointer: Value) -> Value {
-    // Unreachable code may hold a GEP of itself.
-    const MOST_STEPS: usize = 16;
-    for _ in 0..MOST_STEPS {
+    for _ in 0..LONGEST_CHAIN {
         if pointer.is_instruction() && pointer.opcode() == Opcode::Gep {
             pointer = pointer.operand(0);
         }

@@ -1,7 +1,8 @@
 // The YAML records have the names and the fields that the manual lists, with no -Rpass flag.
 // RUN: %opencl %lift -O3 -g -emit-llvm -c %s -o %t.bc -mllvm -disable-promote-alloca-to-lds \
 // RUN:   -foptimization-record-file=%t.yaml -foptimization-record-passes=wavelift 2>&1 | count 0
-// RUN: grep -v -- '- String:' %t.yaml | tr -s ' \n' ' ' | FileCheck %s
+// RUN: grep -v -- '- String:' %t.yaml | tr -s ' \n' ' ' > %t.line
+// RUN: FileCheck %s < %t.line && FileCheck %s --check-prefix=FOLD < %t.line
 
 void sink(private int *);
 
@@ -11,8 +12,8 @@ kernel void blur(global int *out, int i) {
   // CHECK-SAME: - Variable: taps - Bytes: '16' - Kernel: blur - Reason: 'LLVM''s own
   int taps[4] = {out[0], out[1], out[2], out[3]};
 
-  // CHECK-SAME: --- !Passed Pass: wavelift-uniform-intrinsic-combine Name: UniformValue
-  // CHECK-SAME: Line: [[#@LINE+1]], {{[^!]*}} - Intrinsic: llvm.amdgcn.readlane ...
+  // FOLD:      --- !Passed Pass: wavelift-uniform-intrinsic-combine Name: UniformValue
+  // FOLD-SAME: Line: [[#@LINE+1]], {{[^!]*}} - Intrinsic: llvm.amdgcn.readlane ...
   i = __builtin_amdgcn_readlane(out[i], 0);
 
   // CHECK-SAME: --- !Missed Pass: wavelift-promote-alloca Name: PassedToCall

@@ -1,4 +1,6 @@
 // A small kernel's plan is compiled unasked, and is dropped if it loses in either scenario.
+// Whether the second form loses depends on the scalar code of LLVM 22.
+// REQUIRES: llvm-from-22
 // RUN: %opencl %lift -O3 -Rpass-analysis=wavelift -fno-caret-diagnostics -S %s -o %t.s 2>&1 | FileCheck %s
 // RUN: FileCheck %s --check-prefix=ASM < %t.s
 // RUN: %opencl %lift -O3 -S %s -o - -DTERM=lane | FileCheck %s --check-prefix=LOSES
