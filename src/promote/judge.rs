@@ -58,9 +58,6 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
     let graph = CallGraph::of(context.function());
     let (size, is_whole) = (graph.instruction_count(), is_whole(&graph));
     let is_small = is_kernel && size <= LARGEST_TRIAL;
-    // The back end may copy long vectors, and so spill where the estimate sees room.
-    let is_long = |segment: &&Segment| matches!(segment.form, Form::Vector { elements: 17.. });
-    let may_spill = |plan: &Plan| plan.homes().flat_map(Home::segments).filter(is_long).count() > 1;
     let is_settled = !config.tries_variants && !contenders.first().is_some_and(may_spill);
     let yardstick = if may_leave { Side::Stock } else { Side::Ours(&as_stock) };
     let best = match contenders.first().map(|plan| plan.outlook) {
@@ -104,6 +101,12 @@ fn with_variants(context: &mut PassContext, config: &Config) -> Result<Option<(C
     let config = Config { tries_variants: true, ..config.clone() };
     let verdict = verdict(context, &config)?;
     Ok(matches!(verdict, Verdict::Promote(..)).then_some((config, verdict)))
+}
+
+/// The back end may copy long vectors, and so spill where the estimate sees room.
+fn may_spill(plan: &Plan) -> bool {
+    let is_long = |segment: &&Segment| matches!(segment.form, Form::Vector { elements: 17.. });
+    plan.homes().flat_map(Home::segments).filter(is_long).count() > 1
 }
 
 /// Before a link, a kernel may hold code on which the back end gives up for good.

@@ -256,3 +256,51 @@ fn thousands_of_short_lives_do_not_count_as_one() {
     assert!(plan.frees_all());
     assert_eq!((plan.waves, plan.pressure), (Waves(8), Registers(26)));
 }
+
+/// Sixty-four selects cost more than scratch that hits L1, and less than scratch that misses.
+#[test]
+fn speed_takes_no_plan_that_loses_in_either_scenario() {
+    let problem = without_lds(kernel(Goal::Speed, 10, vec![array(32, Divergent, 100.0)]));
+    let freed = choose(&Problem { goal: Goal::NoScratch, ..problem.clone() });
+    assert!(
+        freed.ratio.scratch_competes < 1.0 && freed.ratio.scratch_hits > 1.15,
+        "{:?}",
+        freed.ratio
+    );
+    assert!(forms(&choose(&problem), 0).is_empty());
+}
+
+#[test]
+fn no_scratch_gives_up_waves_only_to_free_the_kernel() {
+    let plan = |refused| {
+        let problem = kernel(Goal::NoScratch, 10, vec![array(160, Uniform, 1000.0)]);
+        choose(&Problem { other_scratch: Bytes(refused), ..problem })
+    };
+    assert!(plan(0).frees_all() && plan(0).waves < Waves(4));
+    assert!(!plan(64).frees_all() && plan(64).waves >= Waves(4));
+}
+
+#[test]
+fn no_scratch_takes_the_fastest_plan_that_frees_the_kernel() {
+    let plan = |wait| {
+        let mut problem = kernel(Goal::NoScratch, 10, vec![array(32, Divergent, 100.0)]);
+        problem.other_demand.latency = [wait; 2];
+        forms(&choose(&problem), 0)
+    };
+    // All of it in LDS leaves two waves, which cannot hide long waits for memory.
+    assert_eq!(plan(400.0), [lds(0, 32)]);
+    assert_eq!(plan(1e6), [(Form::Scalars, 32)]);
+}
+
+#[test]
+fn only_a_stack_gets_a_branch_around_its_tail() {
+    let is_branch = |drifts| {
+        let mut stack = array(24, Divergent, 100.0);
+        stack.partitions[0].uses.iter_mut().for_each(|used| used.pattern.drifts = drifts);
+        let problem = kernel(Goal::NoScratch, 10, vec![stack]);
+        let plan = choose(&Problem { lds_taken: Bytes(49_152), ..problem });
+        assert_eq!(forms(&plan, 0), [lds(0, 16), (Form::Scalars, 8)]);
+        matches!(plan.objects[0].partitions[0].lowerings[0], Lowering::Branch(_))
+    };
+    assert_eq!([true, false].map(is_branch), [true, false]);
+}

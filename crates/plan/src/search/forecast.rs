@@ -1,22 +1,12 @@
-//! A draft's modelled time against stock LLVM's, and how far that can be trusted.
+//! A draft's modelled time against stock LLVM's.
 
 use super::draft::Draft;
+use super::outlook::Evidence;
 use crate::plan::{Home, Outlook};
 use crate::problem::{Object, Problem, StockHome};
 use crate::{demand, limits, lowering};
 use wavelift_model::timing::{self, Cycles, Demand, Rates};
 use wavelift_model::{Bytes, Goal, Lanes, Registers, pressure};
-
-/// The margins on the forecast ratio of times, if scratch competes for L1. `docs/results.md` says how
-/// they were derived. Under the first, a kernel gains whatever the estimate's error. Under the second
-/// it is likely to, and under the third that is worth a trial though the other scenario says no.
-const SURE_GAIN: f64 = 0.6;
-const LIKELY_GAIN: f64 = 0.97;
-const LARGE_GAIN: f64 = 0.9;
-
-/// A ratio up to the first is no loss, and one up to the second may be the estimate's error.
-const NO_LOSS: f64 = 1.005;
-const DOUBTFUL_LOSS: f64 = 1.15;
 
 /// Where the busiest unit hides a difference, the model may have the wrong unit. So the score has
 /// these shares of the vector unit's load, and of the waves that are lost.
@@ -118,42 +108,24 @@ impl Load {
         let worst = extremes.into_iter().flat_map(|count| ratios(count(stock.pressure)));
         let worst = worst.fold(ratio, Cycles::max);
 
-        // Under `no-scratch` the user has no wish to keep scratch in case it is fast.
-        let loss = |ratio: Cycles| match problem.goal {
-            Goal::Speed => ratio.scratch_hits.max(ratio.scratch_competes),
-            Goal::NoScratch => ratio.scratch_competes,
-        };
-        let frees = self.scratch == Bytes::ZERO && stock.scratch > Bytes::ZERO;
         let kept = |size: Lanes| {
             let registers = |load: &Load| pressure::likely_registers(load.pressure);
             self.waves(problem, registers(self), size)
                 / stock.waves(problem, registers(stock), size)
         };
         let kept_waves = problem.target.launch_sizes().map(kept).fold(1.0, f64::min);
-        let frees_at_no_wave = frees && kept_waves == 1.0;
-        // The back end has no cause to do worse with the same values and no more work on them.
         let setup = problem.lds.map_or(0.0, |lds| finding_lds(problem, lds.setup_cost).valu);
-        let adds_nothing =
-            self.pressure <= stock.pressure && self.demand.valu <= stock.demand.valu + setup;
-        let is_safe = loss(worst) <= NO_LOSS && !self.is_near_limit(problem);
-        let gain = ratio.scratch_competes;
-        // Where scratch costs that much, the forecast is too kind to it in the other scenario.
-        let is_likely = (frees_at_no_wave || gain <= LIKELY_GAIN) && loss(ratio) <= NO_LOSS
-            || gain <= SURE_GAIN && loss(ratio) <= DOUBTFUL_LOSS;
-        let is_possible = (frees && !self.is_near_limit(problem) || gain <= LARGE_GAIN)
-            && loss(ratio) <= DOUBTFUL_LOSS
-            || gain <= SURE_GAIN && gain * loss(ratio) <= 1.0;
-        let outlook = if is_safe && frees_at_no_wave && adds_nothing {
-            Outlook::Harmless
-        } else if is_safe && worst.scratch_competes <= SURE_GAIN {
-            Outlook::Sure
-        } else if is_likely && !spills(problem, stock.pressure) {
-            Outlook::Likely
-        } else if is_possible {
-            Outlook::Possible
-        } else {
-            Outlook::NoGain
+        let evidence = Evidence {
+            ratio,
+            worst,
+            frees: self.scratch == Bytes::ZERO && stock.scratch > Bytes::ZERO,
+            keeps_waves: kept_waves == 1.0,
+            adds_nothing: self.pressure <= stock.pressure
+                && self.demand.valu <= stock.demand.valu + setup,
+            is_near_limit: self.is_near_limit(problem),
+            stock_spills: spills(problem, stock.pressure),
         };
+
         let mean = (logs.sum::<f64>() / likely.len() as f64).exp();
         let size = problem.target.group_size;
         let time =
@@ -161,7 +133,7 @@ impl Load {
         let charges =
             WORK_CHARGE * self.demand.valu / time.max(1.0) + WAVES_CHARGE * (1.0 - kept_waves);
         let score = mean * (1.0 + charges);
-        Forecast { ratio, score, outlook, scratch: self.scratch }
+        Forecast { ratio, score, outlook: evidence.outlook(problem.goal), scratch: self.scratch }
     }
 
     /// Whether the back end may spill, or take so many registers that it passes the floor.

@@ -9,6 +9,7 @@ mod candidates;
 mod draft;
 mod forecast;
 mod greedy;
+mod outlook;
 mod profile;
 mod scalars;
 mod tracker;

@@ -1,0 +1,61 @@
+//! Whether a forecast shows a gain, given how far forecasts err.
+
+use crate::plan::Outlook;
+use wavelift_model::Goal;
+use wavelift_model::timing::Cycles;
+
+/// The margins on the forecast ratio of times, if scratch competes for L1. `docs/results.md` says how
+/// they were derived. Under the first, a kernel gains whatever the estimate's error. Under the second
+/// it is likely to, and under the third that is worth a trial though the other scenario says no.
+const SURE_GAIN: f64 = 0.6;
+const LIKELY_GAIN: f64 = 0.97;
+const LARGE_GAIN: f64 = 0.9;
+
+/// A ratio up to the first is no loss, and one up to the second may be the estimate's error.
+const NO_LOSS: f64 = 1.005;
+const DOUBTFUL_LOSS: f64 = 1.15;
+
+/// What the forecast says of a draft, against stock LLVM.
+pub struct Evidence {
+    /// Each scenario's ratio of times, at its worst size of launch.
+    pub ratio: Cycles,
+    /// The same, if the estimate of registers errs either way.
+    pub worst: Cycles,
+    pub frees: bool,
+    pub keeps_waves: bool,
+    /// It takes no more registers, and no more vector work but for finding its LDS.
+    pub adds_nothing: bool,
+    /// The back end may spill, or pass the floor.
+    pub is_near_limit: bool,
+    pub stock_spills: bool,
+}
+
+impl Evidence {
+    pub fn outlook(&self, goal: Goal) -> Outlook {
+        // Under `no-scratch` the user has no wish to keep scratch in case it is fast.
+        let slower = |ratio: Cycles| match goal {
+            Goal::Speed => ratio.scratch_hits.max(ratio.scratch_competes),
+            Goal::NoScratch => ratio.scratch_competes,
+        };
+        let (gain, loss) = (self.ratio.scratch_competes, slower(self.ratio));
+        let frees_at_no_wave = self.frees && self.keeps_waves;
+        let is_safe = slower(self.worst) <= NO_LOSS && !self.is_near_limit;
+        // Where scratch costs that much, the forecast is too kind to it in the other scenario.
+        let is_likely = (frees_at_no_wave || gain <= LIKELY_GAIN) && loss <= NO_LOSS
+            || gain <= SURE_GAIN && loss <= DOUBTFUL_LOSS;
+        let is_tempting = self.frees && !self.is_near_limit || gain <= LARGE_GAIN;
+        let is_possible =
+            is_tempting && loss <= DOUBTFUL_LOSS || gain <= SURE_GAIN && gain * loss <= 1.0;
+        if is_safe && frees_at_no_wave && self.adds_nothing {
+            Outlook::Harmless
+        } else if is_safe && self.worst.scratch_competes <= SURE_GAIN {
+            Outlook::Sure
+        } else if is_likely && !self.stock_spills {
+            Outlook::Likely
+        } else if is_possible {
+            Outlook::Possible
+        } else {
+            Outlook::NoGain
+        }
+    }
+}
