@@ -289,7 +289,7 @@ fn no_scratch_takes_the_fastest_plan_that_frees_the_kernel() {
     };
     // All of it in LDS leaves two waves, which cannot hide long waits for memory.
     assert_eq!(plan(400.0), [lds(0, 32)]);
-    assert_eq!(plan(1e6), [(Form::Scalars, 32)]);
+    assert_eq!(plan(1e6), [lds(0, 8), (Form::Scalars, 24)]);
 }
 
 #[test]

@@ -13,6 +13,9 @@ use wavelift_model::{Bytes, Goal, Lanes, Registers, pressure};
 const WORK_CHARGE: f64 = 0.25;
 const WAVES_CHARGE: f64 = 0.03;
 
+/// The same for the waves under the floor of `speed`, where the model's error costs most.
+const FLOOR_CHARGE: f64 = 0.5;
+
 /// What a kernel would take and ask for.
 pub struct Load {
     demand: Demand,
@@ -132,7 +135,13 @@ impl Load {
             self.cycles(problem, pressure::likely_registers(self.pressure), size).scratch_hits;
         let charges =
             WORK_CHARGE * self.demand.valu / time.max(1.0) + WAVES_CHARGE * (1.0 - kept_waves);
-        let score = mean * (1.0 + charges);
+        let waves = self.waves(problem, pressure::likely_registers(self.pressure), size);
+        let floor = f64::from(problem.target.processor.wave_slots / 2);
+        let starvation = match problem.goal {
+            Goal::Speed => 0.0,
+            Goal::NoScratch => FLOOR_CHARGE * (1.0 - waves / floor).max(0.0),
+        };
+        let score = mean * (1.0 + charges + starvation);
         Forecast { ratio, score, outlook: evidence.outlook(problem.goal), scratch: self.scratch }
     }
 
