@@ -21,6 +21,7 @@ LAYERS = [
     "promote::prepare",
     "promote::remarks",
     "promote::early",
+    "promote::narrow_vectors",
     "promote::hand_back",
     "promote::trial",
     "promote::judge",

@@ -11,7 +11,7 @@ use crate::config::Config;
 use crate::llvm::{Change, PassContext, Sandbox};
 use anyhow::Result;
 use wavelift_model::Goal;
-use wavelift_plan::{Choices, Form, Home, Outlook, Plan, Problem, Segment};
+use wavelift_plan::{Choices, Outlook, Plan, Problem};
 
 /// Each plan in a trial takes a run of the code generator. So unless the user asks, their kernels
 /// have at most so many instructions in all.
@@ -58,14 +58,15 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
     let graph = CallGraph::of(context.function());
     let (size, is_whole) = (graph.instruction_count(), is_whole(&graph));
     let is_small = is_kernel && size <= LARGEST_TRIAL;
-    let is_settled = !config.tries_variants && !contenders.first().is_some_and(may_spill);
     let yardstick = if may_leave { Side::Stock } else { Side::Ours(&as_stock) };
     let best = match contenders.first().map(|plan| plan.outlook) {
         None => None,
         Some(_) if is_kernel && config.trial_codegen => {
             trial::best(context, config, &problem, yardstick, contenders)?
         }
-        Some(Outlook::Harmless | Outlook::Required) if is_settled => contenders.into_iter().next(),
+        Some(Outlook::Harmless | Outlook::Required) if !config.tries_variants => {
+            contenders.into_iter().next()
+        }
         Some(_) if is_small && is_whole => {
             contenders.truncate((LARGEST_TRIAL / size).min(MOST_PLANS_TRIED));
             trial::best(context, config, &problem, yardstick, contenders)?
@@ -101,12 +102,6 @@ fn with_variants(context: &mut PassContext, config: &Config) -> Result<Option<(C
     let config = Config { tries_variants: true, ..config.clone() };
     let verdict = verdict(context, &config)?;
     Ok(matches!(verdict, Verdict::Promote(..)).then_some((config, verdict)))
-}
-
-/// The back end may copy long vectors, and so spill where the estimate sees room.
-fn may_spill(plan: &Plan) -> bool {
-    let is_long = |segment: &&Segment| matches!(segment.form, Form::Vector { elements: 17.. });
-    plan.homes().flat_map(Home::segments).filter(is_long).count() > 1
 }
 
 /// Before a link, a kernel may hold code on which the back end gives up for good.

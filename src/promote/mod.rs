@@ -11,6 +11,7 @@ pub mod early;
 mod estimate;
 pub mod hand_back;
 mod judge;
+mod narrow_vectors;
 mod object;
 mod prepare;
 pub mod preview;
@@ -24,7 +25,7 @@ use crate::shield;
 use anyhow::Result;
 use judge::Verdict;
 use remarks::{Remarks, Reporter};
-use wavelift_model::Bytes;
+use wavelift_model::{Bytes, Goal};
 
 pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     let has_home = config.allows_registers || config.allows_lds;
@@ -34,7 +35,7 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
         false => (config.clone(), None),
     };
     let pass = Some(config.scope.pass_name());
-    let shielded = match verdict {
+    let change = match verdict {
         None => Change::None,
         Some(Verdict::LeaveToStock) => {
             tell_of_leaving(context, &config)?;
@@ -44,12 +45,20 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
             Change::None => Change::None,
             change => {
                 opt_out::note_promotion(context.function());
-                return Ok(change);
+                change
             }
         },
     };
+    if !config.defers {
+        return Ok(change);
+    }
     // Stock LLVM's early pass may have made vectors.
-    Ok(if config.defers { shielded.max(shield::for_vectors(context, pass)) } else { shielded })
+    context.forget_analyses(change);
+    let change = change.max(shield::for_vectors(context, pass));
+    Ok(match config.goal {
+        Goal::Speed => change,
+        Goal::NoScratch => change.max(narrow_vectors::expand(context, &config)),
+    })
 }
 
 fn tell_of_leaving(context: &PassContext, config: &Config) -> Result<()> {
