@@ -32,11 +32,12 @@ const FOR_ANY: [Shield; 4] = [
     (selects::cast_arms, "a cast of a select between addresses"),
 ];
 
-const FOR_VECTORS: [Shield; 4] = [
+const FOR_VECTORS: [Shield; 5] = [
     (single_bits::hide_indices, "a write to a vector whose index is one bit"),
     (indexing::hide_constant_indices, "an index into a vector that may turn constant"),
     (indexing::hide_shifted_reads, "an indexed read of a vector that is shifted"),
     (loads::keep_whole, "an indexed read of a loaded vector"),
+    (scalar_operands::read_again, "a converted operand of inline assembly"),
 ];
 
 /// The shields that any function may need.
@@ -44,7 +45,7 @@ pub fn run(context: &mut PassContext) -> Change {
     raise(context, &FOR_ANY, Some(NAME))
 }
 
-/// The shields for indexed vectors, whoever made them. `pass` says in a remark what they change.
+/// The shields for indexed vectors and their values, whoever made them. `pass` says in a remark what they change.
 pub fn for_vectors(context: &mut PassContext, pass: Option<&'static CStr>) -> Change {
     raise(context, &FOR_VECTORS, pass)
 }
@@ -54,7 +55,6 @@ pub fn after_promotion(context: &mut PassContext) -> Change {
     let change = raise(context, &FOR_ANY, None).max(for_vectors(context, None));
     halves::use_whole_registers(context);
     frozen_halves::read_into_scalars(context);
-    scalar_operands::read_again(context);
     flat_offsets::join_steps(context);
     lane_loops::expand_reductions(context).max(Change::Instructions).max(change)
 }

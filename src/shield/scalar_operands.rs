@@ -1,13 +1,18 @@
 //! Users read a lane to get a value for an `"s"` operand of inline assembly. InstCombine moves that
 //! read in front of a conversion, which the vector unit then makes, and the back end cannot copy the
-//! result back. Stock LLVM escapes where its early promotion has folded the value away.
+//! result back. Promotion, stock's or ours, can bring that shape about.
 //!
 //! Such a value is uniform, so reading it once more changes nothing else.
 
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice};
 
-pub fn read_again(context: &mut PassContext) {
+pub fn read_again(context: &mut PassContext) -> Change {
     let function = context.function();
+    let calls: Vec<Value> =
+        function.instructions().filter(|i| i.is_any_call() && i.is_inline_assembly()).collect();
+    if calls.is_empty() {
+        return Change::None;
+    }
     let is_read = |value: Value| {
         matches!(value.intrinsic(), Some("amdgcn.readfirstlane" | "amdgcn.readlane"))
     };
@@ -15,7 +20,7 @@ pub fn read_again(context: &mut PassContext) {
     let derived =
         forward_slice(reads, |user| user.is_cast() || user.opcode() == Opcode::Arithmetic);
     let mut operands: Vec<(Value, Value)> = Vec::new();
-    for call in function.instructions().filter(|i| i.is_any_call() && i.is_inline_assembly()) {
+    for call in calls {
         let is_at_risk = |&at: &u32| {
             let value = call.operand(at);
             derived.contains(&value)
@@ -29,13 +34,12 @@ pub fn read_again(context: &mut PassContext) {
         );
     }
     if operands.is_empty() || function.has_convergence_tokens() {
-        return;
+        return Change::None;
     }
     let builder = Builder::new(function);
     for (call, value) in operands {
         builder.before(call);
         value.replace_in(call, builder.first_lane(value));
     }
-    drop(builder);
-    context.forget_analyses(Change::Instructions);
+    Change::Instructions
 }
