@@ -166,7 +166,9 @@ def keep_instructions(file: Json) -> list[bool]:
         return {name: INSTRUCTION.findall(body) for name, body in found}
 
     stock, ours = bodies(file["stock"]), bodies(file["wavelift"])
-    return [stock[k["name"]] == ours.get(k["name"]) if k["stock"] else False for k in file["kernels"]]
+    return [
+        stock[k["name"]] == ours.get(k["name"]) if k["stock"] else False for k in file["kernels"]
+    ]
 
 
 def allocas_left(settings: Settings, directory: Path) -> tuple[int, int]:

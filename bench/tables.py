@@ -154,7 +154,7 @@ def corpus_rows(report: Json, timed: bool, pass_seconds: float | None) -> list[R
         for key in ("code_size", "cpu_seconds")
     )
     rows += largest(f"{name}: code size, worst unit", sizes, None if speed else UNIT_CODE_SIZE)
-    limit = UNIT_COMPILE_TIME if timed and not speed else None
+    limit: float | None = UNIT_COMPILE_TIME if timed and not speed else None
     rows += largest(f"{name}: compile time, worst unit{untimed}", times, limit)
 
     stock, ours = summary["stock"]["cpu_seconds"], summary["wavelift"]["cpu_seconds"]
@@ -163,7 +163,8 @@ def corpus_rows(report: Json, timed: bool, pass_seconds: float | None) -> list[R
     limit, detail = COMPILE_TIME if judged else None, f" ({stock:.1f} → {ours:.1f} CPU s)"
     rows.append(at_most(f"{name}: whole compile time{untimed}", ours / stock, limit, detail))
     if pass_seconds is not None:
-        rows.append(at_most(f"{name}: our passes, % of compile time", 100 * pass_seconds / ours, None))
+        percent = 100 * pass_seconds / ours
+        rows.append(at_most(f"{name}: our passes, % of compile time", percent, None))
     return rows
 
 
