@@ -4,11 +4,11 @@
 //! trial decides. All of it happens on copies, as even a preparation may do harm.
 
 use super::analysis::{self, CallGraph};
-use super::prepare::{self, Nobody};
+use super::prepare::{self, Nobody, copy};
 use super::trial::{self, Side};
 use super::{estimate, hand_back};
 use crate::config::Config;
-use crate::llvm::{Change, PassContext, Sandbox};
+use crate::llvm::{Change, PassContext};
 use anyhow::Result;
 use wavelift_model::Goal;
 use wavelift_plan::{Choices, Outlook, Plan, Problem};
@@ -41,9 +41,7 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
     if !config.defers && !config.trial_codegen {
         return Ok(Verdict::Unjudged);
     }
-    // A copy lacks the other kernels' variables, and so cannot tell.
-    let allows_lds = config.allows_lds && !estimate::is_lds_laid_out(context);
-    let config = &Config { allows_lds, ..config.clone() };
+    let config = &copy::config(context, config);
     let Some((problem, preparation)) = rehearse(context, config)? else {
         return Ok(Verdict::Unjudged);
     };
@@ -56,7 +54,7 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
     let may_leave = config.defers && hand_back::is_safe(context, config);
     let is_kernel = context.function().is_kernel();
     let graph = CallGraph::of(context.function());
-    let (size, is_whole) = (graph.instruction_count(), is_whole(&graph));
+    let (size, is_whole) = (graph.instruction_count(), graph.is_whole());
     let is_small = is_kernel && size <= LARGEST_TRIAL;
     let yardstick = if may_leave { Side::Stock } else { Side::Ours(&as_stock) };
     let best = match contenders.first().map(|plan| plan.outlook) {
@@ -89,12 +87,13 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
 /// No forecast sees into them, so only a trial can show that.
 fn with_variants(context: &mut PassContext, config: &Config) -> Result<Option<(Config, Verdict)>> {
     let function = context.function();
-    let graph = CallGraph::of(function);
+    let is_small =
+        |graph: CallGraph| graph.instruction_count() <= LARGEST_TRIAL && graph.is_whole();
     let can_be_tried = config.goal == Goal::Speed
         && config.defers
         && function.is_kernel()
         && prepare::calls::may_apply(context)
-        && (config.trial_codegen || graph.instruction_count() <= LARGEST_TRIAL && is_whole(&graph))
+        && (config.trial_codegen || is_small(CallGraph::of(function)))
         && hand_back::is_safe(context, config);
     if !can_be_tried {
         return Ok(None);
@@ -104,14 +103,9 @@ fn with_variants(context: &mut PassContext, config: &Config) -> Result<Option<(C
     Ok(matches!(verdict, Verdict::Promote(..)).then_some((config, verdict)))
 }
 
-/// Before a link, a kernel may hold code on which the back end gives up for good.
-fn is_whole(graph: &CallGraph) -> bool {
-    graph.unknown_call.is_none() && !graph.reads_unlinked()
-}
-
 /// The problem that the function would pose once prepared. `None` if it cannot be copied.
 fn rehearse(context: &mut PassContext, config: &Config) -> Result<Option<(Problem, Change)>> {
-    let Some(mut copy) = Sandbox::new(context, |it| CallGraph::of(it).definitions()) else {
+    let Some(mut copy) = copy::of(context) else {
         return Ok(None);
     };
     let prepared = prepare::run(&mut copy, config, &Nobody)?;

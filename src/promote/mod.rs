@@ -29,8 +29,7 @@ use wavelift_model::{Bytes, Goal};
 
 pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     let has_home = config.allows_registers || config.allows_lds;
-    let has_objects = context.function().instructions().any(analysis::is_private_alloca);
-    let (config, verdict) = match has_home && has_objects {
+    let (config, verdict) = match has_home && analysis::has_objects(context.function()) {
         true => judge::decide(context, config).map(|(config, verdict)| (config, Some(verdict)))?,
         false => (config.clone(), None),
     };

@@ -14,7 +14,7 @@ pub fn expand(context: &mut PassContext, config: &Config) -> Change {
     let function = context.function();
     let accesses: Vec<Value> =
         function.instructions().filter(|&i| needs_stack(context, i)).collect();
-    if accesses.is_empty() || function.instructions().any(analysis::is_private_alloca) {
+    if accesses.is_empty() || analysis::has_objects(function) {
         return Change::None;
     }
     let (builder, mut dead) = (Builder::new(function), DeadInstructions::default());

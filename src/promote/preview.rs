@@ -1,9 +1,10 @@
 //! What a kernel would compile to, with its present bound or another.
 
 use super::analysis::{self, CallGraph};
+use super::prepare::copy;
 use super::{estimate, hand_back, trial};
 use crate::config::{self, Config, Launch};
-use crate::llvm::{Block, Opcode, PassContext, Sandbox, Value};
+use crate::llvm::{Block, Opcode, PassContext, Value};
 use anyhow::Result;
 use wavelift_cost::Kernel;
 use wavelift_model::{Bytes, Lanes, Registers, pressure};
@@ -17,20 +18,19 @@ pub fn compile(
     if CallGraph::of(context.function()).reads_unlinked() {
         return Ok(None);
     }
-    // A copy lacks the other kernels' variables, and so cannot tell.
-    let allows_lds = config.allows_lds && !estimate::is_lds_laid_out(context);
-    let Some(mut copy) = Sandbox::new(context, |kernel| CallGraph::of(kernel).definitions()) else {
+    let config = copy::config(context, config);
+    let Some(mut copy) = copy::of(context) else {
         return Ok(None);
     };
     bound.inspect(|&bound| config::set_bound(copy.function(), bound));
-    let config = Config { allows_lds, launch: Launch::of(&copy)?, ..config.clone() };
+    let config = Config { launch: Launch::of(&copy)?, ..config };
     super::run(&mut copy, &config)?;
     let left_to_stock = config.defers && hand_back::is_safe(&copy, &config);
     Ok(trial::measure(&mut copy, left_to_stock, u64::MAX))
 }
 
 pub fn has_objects(context: &PassContext) -> bool {
-    context.function().instructions().any(analysis::is_private_alloca)
+    analysis::has_objects(context.function())
 }
 
 /// Whether it needs so many of the registers that it may have, that only a compile can tell.

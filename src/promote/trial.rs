@@ -1,7 +1,7 @@
 //! Compiles copies of a kernel, and judges plans by their machine code.
 
 use super::analysis::{self, CallGraph};
-use super::prepare::{self, Nobody};
+use super::prepare::{self, Nobody, copy};
 use super::remarks::Reporter;
 use super::{estimate, hand_back, rewrite};
 use crate::config::{Config, opt_out};
@@ -75,7 +75,7 @@ fn compile(
     problem: &Problem,
     side: Side,
 ) -> Result<Option<Kernel>> {
-    let Some(mut copy) = Sandbox::new(context, |kernel| CallGraph::of(kernel).definitions()) else {
+    let Some(mut copy) = copy::of(context) else {
         return Ok(None);
     };
     if let Side::Ours(plan) = side {

@@ -109,6 +109,11 @@ impl<'ir> CallGraph<'ir> {
         self.variables.iter().filter(is_open).any(|variable| !variable.is_lds_pointer())
     }
 
+    /// Before a link, a kernel may hold code on which the back end gives up for good.
+    pub fn is_whole(&self) -> bool {
+        self.unknown_call.is_none() && !self.reads_unlinked()
+    }
+
     pub fn is_recursive(&self) -> bool {
         self.callees.contains(&self.function)
     }

@@ -44,6 +44,10 @@ pub fn is_private_alloca(instruction: Value) -> bool {
         && instruction.ty().pointer_space() == Some(space::PRIVATE)
 }
 
+pub fn has_objects(function: Function) -> bool {
+    function.instructions().any(is_private_alloca)
+}
+
 /// A cheap guess at the values that hold a private address, as a pointer or as a number.
 pub fn addresses<'ir>(function: Function<'ir>) -> FxHashSet<Value<'ir>> {
     use Opcode::*;

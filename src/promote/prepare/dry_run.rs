@@ -2,11 +2,11 @@
 //!
 //! So an object that stays is left as it was, even if that shows only after a change.
 
-use super::holders;
 use super::listener::Nobody;
+use super::{copy, holders};
 use crate::config::Config;
-use crate::llvm::{PassContext, Sandbox, Value, Weak};
-use crate::promote::analysis::{self, CallGraph};
+use crate::llvm::{PassContext, Value, Weak};
+use crate::promote::analysis;
 use crate::promote::estimate::{self, Estimate};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
@@ -28,11 +28,8 @@ pub fn attempt(
     config: &Config,
     prepare: impl FnOnce(&mut PassContext) -> Result<bool>,
 ) -> Result<Option<Hopeless>> {
-    // A copy lacks the other kernels' variables, and so cannot tell.
-    let allows_lds = config.allows_lds && !estimate::is_lds_laid_out(context);
-    let config = &Config { allows_lds, ..config.clone() };
-
-    let Some(mut prepared) = copy(context) else { return Ok(None) };
+    let config = &copy::config(context, config);
+    let Some(mut prepared) = copy::of(context) else { return Ok(None) };
     let copies = allocas(&prepared);
     if !prepare(&mut prepared)? {
         return Ok(None);
@@ -40,15 +37,11 @@ pub fn attempt(
     let (bytes_left, stay) = leftovers(&mut prepared, config, &copies)?;
     drop(prepared);
 
-    let Some(mut untouched) = copy(context) else { return Ok(None) };
+    let Some(mut untouched) = copy::of(context) else { return Ok(None) };
     let (bytes_before, _) = leftovers(&mut untouched, config, &[])?;
     drop(untouched);
     let hopeless = allocas(context).into_iter().zip(stay).filter(|&(_, stays)| stays);
     Ok((bytes_left < bytes_before).then(|| Hopeless(hopeless.map(|(alloca, _)| alloca).collect())))
-}
-
-fn copy(context: &mut PassContext) -> Option<Sandbox<'_>> {
-    Sandbox::new(context, |function| CallGraph::of(function).definitions())
 }
 
 fn allocas(context: &PassContext) -> Vec<Weak> {

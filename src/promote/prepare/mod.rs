@@ -2,6 +2,7 @@
 
 pub mod calls;
 mod compounds;
+pub mod copy;
 mod dry_run;
 mod holders;
 pub mod inline;

@@ -17,12 +17,12 @@ mod summary;
 mod variant;
 mod window;
 
+use super::copy;
 use super::dry_run::{self, Hopeless};
 use super::listener::{Listener, Nobody};
 use crate::config::Config;
 use crate::llvm::{Change, PassContext, Value};
 use crate::promote::analysis::{self, CallGraph};
-use crate::promote::estimate;
 use crate::promote::object::limits;
 use anyhow::Result;
 use in_lds::Sharing;
@@ -35,9 +35,7 @@ pub fn run(context: &mut PassContext, config: &Config, listener: &dyn Listener) 
     }
     // Each callee is copied for its summary, and again for its variant.
     let fuel = 2 * limits::growth(CallGraph::of(context.function()).instruction_count());
-    // A copy lacks the other kernels' variables, and so cannot tell.
-    let allows_lds = config.allows_lds && !estimate::is_lds_laid_out(context);
-    let config = &Config { allows_lds, ..config.clone() };
+    let config = &copy::config(context, config);
     let cross = |context: &mut PassContext, hopeless: &Hopeless, listener: &dyn Listener| {
         let job = &mut Job::new(config, fuel);
         let by_value = in_registers::pass(job, context, hopeless, listener)?;
