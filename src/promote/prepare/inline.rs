@@ -75,12 +75,28 @@ pub fn free_escaping_objects(
     if calls_to_inline(context, &all)?.is_empty() || is_fragile(context.function()) {
         return Ok(Change::None);
     }
-    let most = limits::growth(CallGraph::of(context.function()).instruction_count());
+    let most = most_instructions(context.function());
     match dry_run::attempt(context, config, |copy| inline_all(copy, most, &all, &Nobody))? {
         Some(hopeless) => inline_all(context, most, &hopeless, listener)?,
         None => return Ok(Change::None),
     };
     Ok(Change::ControlFlow)
+}
+
+/// What inlining may leave of a function. The first copy of each callee only moves code.
+pub fn most_instructions(function: Function) -> usize {
+    let before = CallGraph::of(function).instruction_count();
+    before + limits::growth(before)
+}
+
+/// Whether a function has at most so many instructions with those calls inlined.
+pub fn fits<'ir>(
+    function: Function<'ir>,
+    calls: impl Iterator<Item = Value<'ir>>,
+    most: usize,
+) -> bool {
+    let all = calls.filter_map(Value::callee).chain([function]).flat_map(Function::instructions);
+    all.take(most + 1).count() <= most
 }
 
 /// Each call, with an alloca that it holds back and that is not `hopeless`.
@@ -129,9 +145,7 @@ fn inline_all(
         if calls.is_empty() {
             break;
         }
-        let callees = calls.iter().filter_map(|(call, _)| call.callee());
-        let all = callees.chain([context.function()]).flat_map(Function::instructions);
-        if all.take(most + 1).count() > most {
+        if !fits(context.function(), calls.iter().map(|&(call, _)| call), most) {
             return Ok(false);
         }
         for &(call, alloca) in &calls {
