@@ -25,6 +25,7 @@ LAYERS = [
     "promote::hand_back",
     "promote::trial",
     "promote::judge",
+    "promote::frames",
     "promote",
     "launches",
     "plugin",

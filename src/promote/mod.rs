@@ -9,6 +9,7 @@
 mod analysis;
 pub mod early;
 mod estimate;
+mod frames;
 pub mod hand_back;
 mod judge;
 mod narrow_vectors;
@@ -56,7 +57,10 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     let change = change.max(shield::for_vectors(context, pass));
     Ok(match config.goal {
         Goal::Speed => change,
-        Goal::NoScratch => change.max(narrow_vectors::expand(context, &config)),
+        Goal::NoScratch => {
+            let change = change.max(narrow_vectors::expand(context, &config));
+            change.max(frames::inline(context, &config))
+        }
     })
 }
 

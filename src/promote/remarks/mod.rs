@@ -2,6 +2,7 @@
 
 mod advice;
 mod explanation;
+mod frames;
 mod missed;
 mod passed;
 mod pins;
@@ -11,6 +12,7 @@ mod reporter;
 mod shares;
 mod stock;
 
+pub use frames::FrameObstacle;
 pub use reporter::Reporter;
 
 use super::estimate::Estimate;

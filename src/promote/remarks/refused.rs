@@ -110,21 +110,11 @@ impl Reporter<'_> {
             _ if call.intrinsic().is_some() || call.callee().is_none() => {
                 ("", "pass the values it needs")
             }
-            Some(Hindrance::Undefined) => {
-                (", which is not defined here", "define it in this file, or use LTO")
-            }
-            Some(Hindrance::Replaceable) => (", which the linker may replace", "remove its 'weak'"),
             Some(Hindrance::NoInline) if self.config.goal == Goal::Speed => {
                 (", which is not inlined", "remove its 'noinline', or set the goal 'no-scratch'")
             }
-            Some(Hindrance::NoInline) => (NO_VARIANT, "remove its 'noinline'"),
-            Some(Hindrance::Recursive) => {
-                (", which is recursive", "turn the recursion into a loop")
-            }
-            Some(Hindrance::Incompatible) => {
-                (", which cannot be inlined here", "pass the values it needs")
-            }
-            Some(Hindrance::Fragile) => (FRAGILE, "mark it 'always_inline'"),
+            Some(Hindrance::NoInline) => (NO_VARIANT, hindered(Hindrance::NoInline).1),
+            Some(hindrance) => hindered(hindrance),
             None if self.config.goal == Goal::Speed => {
                 (", which is not inlined", "mark it 'always_inline', or set the goal 'no-scratch'")
             }
@@ -132,7 +122,7 @@ impl Reporter<'_> {
                 .is_fragile
                 .get_or_init(|| inline::is_fragile(self.context.function())) =>
             {
-                (FRAGILE, "mark it 'always_inline'")
+                hindered(Hindrance::Fragile)
             }
             None => (
                 ", which is not inlined, as that would free nothing or add too much code",
@@ -140,5 +130,19 @@ impl Reporter<'_> {
             ),
         };
         explanation("PassedToCall", format!("it is passed to {}{state}", callee_name(call)), help)
+    }
+}
+
+/// What follows the name of a callee that cannot be inlined, and what would help.
+pub(super) fn hindered(hindrance: Hindrance) -> (&'static str, &'static str) {
+    match hindrance {
+        Hindrance::Undefined => {
+            (", which is not defined here", "define it in this file, or use LTO")
+        }
+        Hindrance::Replaceable => (", which the linker may replace", "remove its 'weak'"),
+        Hindrance::NoInline => (", which must not be inlined", "remove its 'noinline'"),
+        Hindrance::Recursive => (", which is recursive", "turn the recursion into a loop"),
+        Hindrance::Incompatible => (", which cannot be inlined here", "pass the values it needs"),
+        Hindrance::Fragile => (FRAGILE, "mark it 'always_inline'"),
     }
 }
