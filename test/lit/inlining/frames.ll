@@ -3,7 +3,7 @@
 ; RUN: %{late} -wavelift-goal=no-scratch %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=REMARK --implicit-check-not=remark
 ; RUN: FileCheck %s < %t.ll
 ; RUN: %same_as %s %t.ll
-; RUN: llc -mcpu=gfx942 %t.ll -o %t.s && FileCheck %s --check-prefix=CODE < %t.s
+; RUN: opt -passes=globaldce %t.ll | llc -mcpu=gfx942 -o %t.s && FileCheck %s --check-prefix=CODE < %t.s
 ; RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx942 %t.s -o %t.hsaco
 ; RUN: %emulator check %s %t.hsaco --shape 64 --seeds 2
 ; The default goal compiles no copy, and changes nothing.
