@@ -3,6 +3,7 @@
 
 use super::{indexing, single_bits};
 use crate::llvm::{Builder, Change, Feature, Opcode, PassContext, Value, Weak, host};
+use rustc_hash::FxHashSet;
 use std::ffi::CStr;
 
 /// An array's size, and its GEPs with their variable operands.
@@ -65,7 +66,12 @@ pub fn hide(
     }
     let builder = Builder::new(context.function());
     let allows_wave_calls = !context.function().has_convergence_tokens();
-    for (step, operand) in indices.iter().filter_map(|(step, n)| Some((step.get(context)?, *n))) {
+    let at_risk: FxHashSet<(Value, u32)> =
+        indices.iter().filter_map(|(step, n)| Some((step.get(context)?, *n))).collect();
+    // In program order, or the order of an index's uses would differ from run to run.
+    let steps = context.function().instructions().filter(|step| step.opcode() == Opcode::Gep);
+    let operands = steps.flat_map(|step| (1..step.operand_count()).map(move |n| (step, n)));
+    for (step, operand) in operands.filter(|it| at_risk.contains(it)).collect::<Vec<_>>() {
         builder.before(step);
         let index = step.operand(operand);
         let hidden = indexing::hidden(&builder, builder.resize(index, 32, true), allows_wave_calls);
