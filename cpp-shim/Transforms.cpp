@@ -74,10 +74,14 @@ TargetMachine *wavelift_verbose_machine(const PassContext *Context) {
   Options.MCOptions.AsmVerbose = true;
   compat::stackUsageFile(Options, compat::Preferred()).clear();
   Attribute CPU = Context->F->getFnAttribute("target-cpu");
+  // opt's machine is at -O0 whatever its passes are, and llc's is at -O2.
+  CodeGenOptLevel Level = Like.getOptLevel();
+  if (Level == CodeGenOptLevel::None)
+    Level = CodeGenOptLevel::Default;
   return compat::createMachine(
       Like.getTarget(), Like.getTargetTriple(), compat::Preferred(),
       CPU.isValid() ? CPU.getValueAsString() : Like.getTargetCPU(),
       Like.getTargetFeatureString(), Options, Like.getRelocationModel(),
-      Like.getCodeModel(), Like.getOptLevel());
+      Like.getCodeModel(), Level);
 }
 }
