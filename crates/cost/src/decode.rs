@@ -16,6 +16,8 @@ pub const EXEC: Register = 130;
 const SCC: Register = 132;
 /// Holds the old mask while a `saveexec` computes the new one.
 const SAVED_EXEC: Register = 134;
+/// For each SGPR that holds the lanes which a join brings back: the lanes that are active after it.
+const REJOINED: Register = 256;
 pub const VGPRS: Register = 1024;
 pub const AGPRS: Register = 2048;
 /// Single lanes of VGPRs, where SGPRs are spilled.
@@ -218,7 +220,9 @@ fn copy<'a>(result: Operand<'a>, source: Operand<'a>) -> Step<'a> {
 fn undefined<'a>(names: &str) -> impl Iterator<Item = Step<'a>> {
     names.trim_start_matches('$').split('_').filter_map(|name| {
         let (first, _) = numbered(&name.replace("gpr", ""))?;
-        Some(copy(Operand::one(first), Operand::Undefined))
+        let all = assign(Operation::Move, Operand::one(first), vec![Operand::Undefined]);
+        // The lanes that take the other way of a branch still have their values.
+        Some(Step::Assign(Assignment { per_lane: first >= VGPRS, ..all }))
     })
 }
 
@@ -253,6 +257,7 @@ fn compute<'a>(instruction: &Instruction<'a>, steps: &mut Vec<Step<'a>>) {
         }
         _ => None,
     };
+    steps.extend(note_join(&words, &operands).map(Step::Assign));
     match decoded {
         Some(assignments) => steps.extend(assignments.into_iter().map(Step::Assign)),
         None => forget_results(instruction, steps),
@@ -354,6 +359,33 @@ fn comparison(predicate: &str, kind: &str) -> Option<Operation> {
     Some(Operation::Compare { allowed, signed: kind.starts_with('i'), wide: kind.ends_with("64") })
 }
 
+fn rejoined(mask: Operand) -> Operand {
+    match mask {
+        Operand::Registers { first, count } if first < EXEC => {
+            Operand::Registers { first: REJOINED + first, count }
+        }
+        _ => Operand::Literal(-1),
+    }
+}
+
+/// A mask starts as a copy of EXEC for a branch, or as zero for a loop, and an `else` hands it on.
+fn note_join<'a>(words: &[&str], operands: &[Operand<'a>]) -> Option<Assignment<'a>> {
+    let (&mask @ Operand::Registers { first: ..EXEC, count }, &source) =
+        (operands.first()?, operands.last()?)
+    else {
+        return None;
+    };
+    let exec = Operand::Registers { first: EXEC, count };
+    let source = match words {
+        ["s", "and", "saveexec", _] => exec,
+        ["s", "mov", _] if source == exec || source == Operand::Literal(0) => exec,
+        ["s", .., "saveexec", _] | ["s", "mov" | "xor", _] => rejoined(source),
+        ["v", "readlane", _] => Operand::Literal(-1),
+        _ => return None,
+    };
+    Some(assign(Operation::Move, rejoined(mask), vec![source]))
+}
+
 fn save_exec<'a>(name: &[&str], operands: &[Operand<'a>]) -> Option<Vec<Assignment<'a>>> {
     let &[result @ Operand::Registers { count, .. }, source] = operands else { return None };
     let [exec, saved] = [EXEC, SAVED_EXEC].map(|first| Operand::Registers { first, count });
@@ -393,9 +425,9 @@ fn scalar<'a>(name: &[&str], operands: &[Operand<'a>], sets_scc: bool) -> Option
         (["addc" | "subb"] | [_, "ci"], &[result, a, b]) => {
             (common(name, kind)?, result, vec![a, b, scc])
         }
-        // Lanes rejoin here. The lane that we follow is by then one of them.
-        (["or"], &[exec, a, _]) if exec == a && exec.registers().start == EXEC => {
-            (Operation::Move, exec, vec![Operand::Literal(-1)])
+        // Lanes rejoin here, even if we do not know which way ours has taken.
+        (["or"], &[exec, a, mask]) if exec == a && exec.registers().start == EXEC => {
+            (Operation::Move, exec, vec![rejoined(mask)])
         }
         (_, &[result, ref sources @ ..]) => (common(name, kind)?, result, sources.to_vec()),
         _ => return None,

@@ -200,3 +200,17 @@ fn a_spilled_address_is_still_coalesced() {
     let direct = demand(&format!("{address}\n{store}"));
     assert_eq!(demand(&format!("{address}\n{spill}\n{store}")).l2_write, direct.l2_write);
 }
+
+#[test]
+fn a_join_brings_back_only_the_lanes_that_came_to_its_branch() {
+    let count_under = |outer: &str| {
+        let body = format!(
+            "{outer}\ns_and_saveexec_b64 s[2:3], s[8:9]\ns_or_b64 exec, exec, s[2:3]\n\
+             v_add_u32_e32 v7, 1, v7\ns_mov_b64 exec, -1\n\
+             v_cmp_ne_u32_e32 vcc, 5, v7\ns_cbranch_vccnz .LBB0_1"
+        );
+        trips("v_mov_b32_e32 v7, 0", &body)
+    };
+    assert_eq!(count_under(""), Trips::Exactly(5));
+    assert_eq!(count_under("s_and_saveexec_b64 s[0:1], s[10:11]"), Trips::Unknown);
+}
