@@ -33,6 +33,11 @@ pub const NORMALISING_ROUNDS: u32 = 8;
 /// The most elements or fields of a value that is taken apart because it holds an address.
 pub const POINTER_ELEMENTS: u32 = 16;
 
+/// The accesses to one of two fields that become branches, for one object; and the GEPs and casts
+/// between such a choice and its access.
+pub const SPLIT_CHOICES: usize = 32;
+pub const STEPS_FROM_A_CHOICE: usize = 4;
+
 /// Levels of calls that are inlined to free an object.
 pub const INLINE_DEPTH: u32 = 8;
 

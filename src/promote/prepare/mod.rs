@@ -4,6 +4,7 @@ pub mod calls;
 mod compounds;
 pub mod copy;
 mod dry_run;
+mod fields;
 mod holders;
 pub mod inline;
 mod listener;

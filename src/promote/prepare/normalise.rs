@@ -1,8 +1,8 @@
-//! Brings the uses of refused objects into the forms that the analysis knows, where that frees them.
+//! Brings the uses of objects into the forms that the analysis knows best, where that frees them.
 
 use super::dry_run::{self, Hopeless};
 use super::listener::{Listener, Nobody};
-use super::{compounds, pointer_copies, static_frame};
+use super::{compounds, fields, pointer_copies, static_frame};
 use crate::config::Config;
 use crate::llvm::{Change, DeadInstructions, Opcode, PassContext, Value, Weak};
 use crate::promote::analysis::{self, Survey};
@@ -17,7 +17,7 @@ pub fn run(
     listener: &dyn Listener,
     later: impl FnOnce(&mut PassContext) -> Result<()>,
 ) -> Result<Change> {
-    if !may_apply(context) {
+    if !may_apply(context)? {
         return Ok(Change::None);
     }
     let all = Hopeless::default();
@@ -29,11 +29,11 @@ pub fn run(
     let Some(hopeless) = dry_run::attempt(context, config, prepare)? else {
         return Ok(Change::None);
     };
-    Ok(if rounds(context, &hopeless, listener)? { Change::Instructions } else { Change::None })
+    Ok(if rounds(context, &hopeless, listener)? { Change::ControlFlow } else { Change::None })
 }
 
 /// Most functions have nothing of the kind, and a copy is costly.
-fn may_apply(context: &PassContext) -> bool {
+fn may_apply(context: &PassContext) -> Result<bool> {
     let is_dynamic = |i: Value| analysis::is_private_alloca(i) && i.static_alloca_size().is_none();
     let is_kept = |user: Value| match user.opcode() {
         Opcode::Regroup | Opcode::Store => true,
@@ -44,13 +44,17 @@ fn may_apply(context: &PassContext) -> bool {
         let is_held = |user: Value| user.opcode() != Opcode::Store || user.operand(0) == address;
         address.users().any(|user| is_kept(user) && is_held(user))
     };
-    context.function().instructions().any(is_dynamic) || addresses.iter().any(is_kept_in)
+    Ok(context.function().instructions().any(is_dynamic)
+        || addresses.iter().any(is_kept_in)
+        || addresses.iter().copied().any(fields::may_choose)
+            && analysis::survey(context)?.objects.iter().any(fields::applies_to))
 }
 
 /// Whether anything changed. One change may show the need for another.
 fn rounds(context: &mut PassContext, hopeless: &Hopeless, listener: &dyn Listener) -> Result<bool> {
     for round in 0..limits::NORMALISING_ROUNDS {
         let Some((dead, built)) = step(context, hopeless, listener)? else { return Ok(round > 0) };
+        context.forget_analyses(Change::ControlFlow);
         let orphans = context.erase(dead);
         context.erase_if_dead(built.iter().rev().chain(&orphans));
     }
@@ -80,6 +84,8 @@ fn step(
     let loaded = reads.filter(|read| !layout::pointers_in(context.module(), read).is_empty());
     let seeds = refusals().map(|r| r.at).filter(|at| at.opcode() != Opcode::Load);
     let seeds = seeds.chain(loaded.map(|read| read.instruction)).collect();
+    let hopeful = objects.iter().filter(|object| !hopeless.contains(&object.members[0].alloca));
     Ok(compounds::take_apart(context, &order, seeds)
-        .or_else(|| Some((pointer_copies::retype(context, &holders)?, Vec::new()))))
+        .or_else(|| Some((pointer_copies::retype(context, &holders)?, Vec::new())))
+        .or_else(|| fields::split(context, hopeful)))
 }
