@@ -28,5 +28,6 @@ pub fn processor(context: &PassContext) -> Processor {
         has_high_registers: context.has(Feature::HighRegisters),
         has_fixed_sgprs: context.has(Feature::SgprInitBug),
         has_movrel: context.has(Feature::Movrel),
+        has_agpr_file: context.has(Feature::Agprs) && !context.has(Feature::Gfx90a),
     })
 }

@@ -546,6 +546,14 @@ impl<'ir> Builder<'ir> {
     }
 
     /// Tells LLVM that a load gives the same value whenever it runs.
+    /// A lifetime marker of the model's kind, for all of another alloca.
+    pub fn mark_like(&self, model: Value<'ir>, alloca: Value<'ir>) {
+        // Before LLVM 22, a marker starts with a size, in which -1 stands for all.
+        let size = (model.argument_count() == 2).then(|| model.operand(0).ty().constant(-1));
+        let arguments: Vec<Value> = size.into_iter().chain([alloca]).collect();
+        self.call(model.callee().expect("a marker"), &arguments);
+    }
+
     pub fn mark_invariant(&self, load: Value<'ir>) {
         assert_eq!(load.opcode(), Opcode::Load);
         self.attach_empty_node(load, "invariant.load");

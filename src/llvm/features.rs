@@ -24,6 +24,7 @@ pub enum Feature {
     HighRegisters,
     SgprInitBug,
     Movrel,
+    Agprs,
     Sdwa,
     /// The back end allocates halves of registers.
     HalfRegisters,
@@ -36,7 +37,7 @@ pub enum Feature {
 /// A feature's names, newest first, and a processor that cannot be described without it.
 type Spelling = (Feature, &'static [&'static str], Option<&'static str>);
 
-const SPELLINGS: [Spelling; 18] = [
+const SPELLINGS: [Spelling; 19] = [
     (Feature::Wave32, &["wavefrontsize32"], Some("gfx1010")),
     (Feature::Wave64, &["wavefrontsize64"], Some("gfx900")),
     (Feature::Gfx90a, &["gfx90a-insts"], Some("gfx90a")),
@@ -52,6 +53,7 @@ const SPELLINGS: [Spelling; 18] = [
     (Feature::HighRegisters, &["1024-addressable-vgprs"], Some("gfx1251")),
     (Feature::SgprInitBug, &["sgpr-init-bug"], Some("gfx802")),
     (Feature::Movrel, &["movrel"], Some("gfx803")),
+    (Feature::Agprs, &["mai-insts"], Some("gfx908")),
     (Feature::Sdwa, &["sdwa"], Some("gfx803")),
     (Feature::HalfRegisters, &["real-true16"], Some("gfx1100")),
     (Feature::HalfLoadHazard, &["d16-write-vgpr32"], None),

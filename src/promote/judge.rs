@@ -62,6 +62,15 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         Some(_) if is_kernel && config.trial_codegen => {
             trial::best(context, config, &problem, yardstick, contenders)?
         }
+        // A plan that spills may keep the scratch that it was to free, and be slower too.
+        Some(Outlook::Required) if is_small && is_whole && contenders[0].may_spill(&problem) => {
+            let safer = contenders.iter().find(|plan| !plan.may_spill(&problem));
+            let safer =
+                safer.or(contenders[1..].iter().min_by_key(|plan| plan.most_registers())).cloned();
+            contenders.truncate(1);
+            contenders.extend(safer);
+            trial::best(context, config, &problem, yardstick, contenders)?
+        }
         Some(Outlook::Harmless | Outlook::Required) if !config.tries_variants => {
             contenders.into_iter().next()
         }

@@ -9,8 +9,8 @@ use crate::llvm::{PassContext, Sandbox};
 use crate::shield;
 use anyhow::Result;
 use wavelift_cost::Kernel;
+use wavelift_model::Goal;
 use wavelift_model::timing::Cycles;
-use wavelift_model::{Goal, prices};
 use wavelift_plan::{Object, Outlook, Plan, Problem, StockHome};
 
 /// What follows promotion in the default pipelines, as far as it changes the machine code.
@@ -102,10 +102,7 @@ pub fn measure(copy: &mut Sandbox, left_to_stock: bool, effort: u64) -> Option<K
         opt_out::restore_upstream(copy);
     }
     let assembly = copy.compile(REST_OF_PIPELINE).ok()?;
-    let mut kernel = wavelift_cost::analyse_within(&assembly, effort)?.into_iter().next()?;
-    // The estimate takes a wave through both ways of a divergent branch.
-    kernel.weigh_blocks(rewrite::TAIL_BLOCK, prices::TAIL_ODDS);
-    Some(kernel)
+    wavelift_cost::analyse_within(&assembly, effort)?.into_iter().next()
 }
 
 /// At every size of launch. A trial can always fall back on the yardstick, so it never accepts more

@@ -25,6 +25,11 @@ pub struct Loop {
 }
 
 impl<'a> Graph<'a> {
+    /// Whether the block runs whenever the one before it does.
+    pub fn always_follows(&self, block: BlockId) -> bool {
+        matches!(self.predecessors[block][..], [only] if self.successors[only].len() == 1)
+    }
+
     pub fn of(function: &'a Function<'a>) -> Self {
         let labels: HashMap<&str, usize> =
             function.blocks.iter().enumerate().map(|(at, block)| (block.label, at)).collect();

@@ -7,6 +7,7 @@ use crate::decode::{AGPRS, Operand, Register, VCC, VGPRS};
 use crate::graph::{BlockId, Graph};
 use crate::listing::Instruction;
 use crate::spread::Spread;
+use crate::tails::Masks;
 
 /// The share of the lanes that are taken to be active, by the depth of divergent control flow.
 const ACTIVE: [f64; 3] = [1.0, 0.6, 0.5];
@@ -16,6 +17,7 @@ const ACTIVE: [f64; 3] = [1.0, 0.6, 0.5];
 pub struct Lanes {
     registers: BTreeMap<Register, (Spread, u8)>,
     level: u8,
+    pub masks: Masks,
 }
 
 impl Lanes {
@@ -76,6 +78,7 @@ impl Lanes {
 
     fn merged(&self, other: &Lanes) -> Lanes {
         let mut merged = self.clone();
+        merged.masks.merge(&other.masks);
         for (&register, &(value, level)) in &other.registers {
             let old = merged.registers.entry(register).or_insert((value, level));
             *old = (old.0.either(value), old.1.max(level));
@@ -89,6 +92,9 @@ impl Lanes {
             let results = halves.map(|half| self.result(&half));
             return results.into_iter().flatten().for_each(|(to, value)| self.write(to, value));
         }
+        let mut masks = std::mem::take(&mut self.masks);
+        masks.run(instruction, |operand| self.of(operand));
+        self.masks = masks;
         let mut operands = instruction.operands();
         let writes_exec = operands.next().is_some_and(|first| first.starts_with("exec"));
         if instruction.is_any(&["s_and_saveexec", "v_cmpx"]) {

@@ -33,6 +33,7 @@ mod profile;
 mod resources;
 mod spread;
 mod state;
+mod tails;
 mod trips;
 mod weights;
 
@@ -68,15 +69,6 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    /// Takes its own blocks whose names start so to run only this share of their estimated times.
-    pub fn weigh_blocks(&mut self, prefix: &str, share: f64) {
-        for block in &self.functions[0].blocks {
-            if block.ir_name.as_ref().is_some_and(|name| name.starts_with(prefix)) {
-                self.demand += block.demand * ((share - 1.0) * block.expected_runs);
-            }
-        }
-    }
-
     /// When it is launched in work-groups of this size.
     pub fn outcome(&self, group_size: Lanes) -> Outcome {
         let (scratch, occupancy) =

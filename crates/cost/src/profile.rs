@@ -16,7 +16,7 @@ use crate::lanes::Lanes;
 use crate::listing::{self, Function, Listing};
 use crate::price::Prices;
 use crate::trips::Trips;
-use crate::{launch, odds, weights};
+use crate::{launch, odds, tails, weights};
 
 /// How often a wave runs each block, by function name and then by the name of the IR block.
 ///
@@ -83,7 +83,7 @@ impl Profile {
             trips: &trips,
             odds: &odds::of(function),
         };
-        let expected = frequencies.of_blocks();
+        let mut expected = frequencies.of_blocks();
         let prices = Prices::of(listing, function);
         let memory = Memory {
             rates: Rates::of(&launch::processor(listing, kernel)),
@@ -92,6 +92,7 @@ impl Profile {
         };
         let mut clock = Clock::new(&memory, listing.target.major);
         let lanes = Lanes::at_blocks(&graph, function.is_kernel);
+        tails::weigh(&graph, &lanes, &memory, &mut expected);
         let defined = |symbol| Some(listing.function(&listing::unquote(symbol))?.name.clone());
         let blocks =
             graph.blocks.iter().zip(lanes).enumerate().map(|(id, (block, lanes))| BlockProfile {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::graph::{BlockId, Graph, Loop};
+use crate::graph::{Graph, Loop};
 use crate::trips::Trips;
 
 /// Each block runs once a trip of each loop around it. Both sides of a branch count in full, as
@@ -51,14 +51,10 @@ pub fn measured(
         let arriving: f64 = earlier.map(|&other| runs[other]).sum();
         runs.push(match counted[block] {
             // A short block loses the branch around it, and then runs even with no lane active.
-            _ if always_follows(graph, block) => arriving,
+            _ if graph.always_follows(block) => arriving,
             Some(count) => count,
             None => arriving.min(ceilings[block]),
         });
     }
     Some(runs.iter().zip(added_trips).map(|(runs, trips)| runs * trips / calls).collect())
-}
-
-fn always_follows(graph: &Graph, block: BlockId) -> bool {
-    matches!(graph.predecessors[block][..], [only] if graph.successors[only].len() == 1)
 }

@@ -201,6 +201,27 @@ fn a_spilled_address_is_still_coalesced() {
     assert_eq!(demand(&format!("{address}\n{spill}\n{store}")).l2_write, direct.l2_write);
 }
 
+/// The expected runs of the block that reads scratch, behind a branch on `v1` with a head of 32 slots.
+fn runs_of_tail(top: &str, head: &str) -> f64 {
+    let text = format!(
+        "{top}\nv_cmp_lt_u32_e32 vcc, 31, v1\ns_and_saveexec_b64 s[0:1], vcc\n\
+         s_xor_b64 s[0:1], exec, s[0:1]\ns_cbranch_execz .LBB0_2\n\
+         ; %bb.1: ; %tail\nscratch_load_dword v2, v1, off\n\
+         .LBB0_2:\ns_andn2_saveexec_b64 s[0:1], s[0:1]\n; %bb.3:\n{head}\n\
+         ; %bb.4:\ns_or_b64 exec, exec, s[0:1]\ns_endpgm"
+    );
+    let blocks = kernel("gfx942", &[("k", &text)]).functions.remove(0).blocks;
+    blocks.iter().find(|block| block.ir_name.as_deref() == Some("tail")).unwrap().expected_runs
+}
+
+#[test]
+fn the_tail_of_a_short_stack_is_seldom_run() {
+    let drifting = "v_cmp_eq_u32_e32 vcc, 0, v0\nv_cndmask_b32_e64 v1, 1, 40, vcc";
+    assert!(runs_of_tail(drifting, "ds_read_b32 v2, v3") < 0.1);
+    assert_eq!(runs_of_tail(drifting, "v_mov_b32_e32 v2, 0"), 1.0);
+    assert_eq!(runs_of_tail("global_load_dword v1, v0, s[0:1]", "ds_read_b32 v2, v3"), 1.0);
+}
+
 #[test]
 fn a_join_brings_back_only_the_lanes_that_came_to_its_branch() {
     let count_under = |outer: &str| {

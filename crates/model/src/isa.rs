@@ -58,6 +58,7 @@ impl IsaVersion {
             has_high_registers: family == Family::Gfx1250,
             has_fixed_sgprs: matches!(version, (8, 0, 2 | 5)),
             has_movrel: self.major != 9,
+            has_agpr_file: version == (9, 0, 8),
         }
     }
 }

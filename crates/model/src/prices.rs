@@ -10,8 +10,9 @@ pub const DIVERGENT_SCRATCH_DWORD: u32 = 32;
 /// What missing L1 does to the price of scratch: L2 reads at less than half its rate, and writes at a sixth.
 pub const MISS_FACTOR: f64 = 4.0;
 
-/// How often some lane of a wave has pushed a stack past the part that is in LDS.
-pub const TAIL_ODDS: f64 = 1.0 / 3.0;
+/// Arithmetic cannot name an AGPR. So a read moves each slot that it may touch out of one, and a write
+/// moves it back too.
+pub const AGPR_MOVES: f64 = 1.5;
 
 /// The trips that a loop is taken to make when nothing is known.
 pub const ASSUMED_TRIPS: u32 = 8;

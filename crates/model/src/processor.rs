@@ -34,6 +34,8 @@ pub struct Traits {
     pub has_fixed_sgprs: bool,
     /// An indirect access is one `v_movrel`, with no mode to switch on and off.
     pub has_movrel: bool,
+    /// Its AGPRs have a file of their own, as large as that of the VGPRs.
+    pub has_agpr_file: bool,
 }
 
 /// The vector registers of one SIMD.

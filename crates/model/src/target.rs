@@ -10,6 +10,9 @@ const SMALLEST_LIKELY_GROUP: Lanes = Lanes(64);
 /// A wave that takes its vector registers in blocks can have this many.
 const DYNAMIC_BLOCKS: u32 = 8;
 
+/// The rest of a wave's share of the file are AGPRs.
+const CDNA_VGPRS: Registers = Registers(256);
+
 /// For the index and the value of an indirect access, and what the back end reserves.
 const OTHER_OPERANDS: Registers = Registers(8);
 
@@ -93,6 +96,24 @@ impl Target {
     /// The most vector registers with which `waves` waves fit on a SIMD.
     pub fn registers_at(&self, waves: Waves) -> Registers {
         self.processor.registers.share(waves).min(self.most_registers)
+    }
+
+    /// The most VGPRs of a wave. The back end turns to AGPRs only once it has used them all.
+    pub fn most_vgprs(&self) -> Registers {
+        let most = self.registers_at(self.min_waves);
+        if self.processor.traits.family == Family::Cdna { most.min(CDNA_VGPRS) } else { most }
+    }
+
+    /// The values that a wave can hold without scratch, in VGPRs and AGPRs, if so many share a SIMD.
+    pub fn room_at(&self, waves: Waves) -> Registers {
+        let registers = self.registers_at(waves.max(self.min_waves));
+        let has_idle_file = self.processor.traits.has_agpr_file && registers == self.most_vgprs();
+        registers * if has_idle_file { 2 } else { 1 }
+    }
+
+    /// Those of so many values that go to AGPRs.
+    pub fn in_agprs(&self, registers: Registers) -> Registers {
+        registers.min(self.room_at(self.min_waves)).saturating_sub(self.most_vgprs())
     }
 
     /// The most registers that one operand can have. A longer one cannot be allocated at all.

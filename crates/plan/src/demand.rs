@@ -1,8 +1,8 @@
 //! What one run of a use asks of the units: in a home of ours, and in the one that stock LLVM gives.
 
-use crate::plan::{Lowering, Method};
-use crate::price;
+use crate::plan::{Lowering, Method, Visit};
 use crate::problem::{Index, Object, Partition, Pattern, StockHome, Width};
+use crate::{lowering, price};
 use num_integer::gcd;
 use wavelift_model::timing::{self, Demand, LINE_BYTES, Rates, WRITE_BLOCK_BYTES};
 use wavelift_model::{Bytes, Processor, prices};
@@ -10,6 +10,9 @@ use wavelift_model::{Bytes, Processor, prices};
 /// So many reads are under way together, and share one wait: at a fixed place, and at an index.
 const FIXED_READS_A_WAIT: f64 = 8.0;
 const INDEXED_READS_A_WAIT: f64 = 2.0;
+
+/// The scalar instructions that mask the lanes of the two ways, skip an empty one, and join them.
+const BRANCH_SCALARS: f64 = 5.0;
 
 pub fn of(
     processor: &Processor,
@@ -20,12 +23,13 @@ pub fn of(
     let rates = Rates::of(processor);
     let dwords = dwords(partition, pattern);
     let in_lds = match how {
-        Lowering::Scratch => return in_scratch(&rates, partition, pattern),
+        Lowering::Scratch | Lowering::Tail => return in_scratch(&rates, partition, pattern, 1.0),
+        Lowering::Branch(visits) => return in_branch(processor, partition, pattern, visits),
         Lowering::TableLoad => return in_table(&rates, pattern),
         Lowering::Immediates(_) => {
             return rates.vector_instructions((pattern.slots.count - 1).into());
         }
-        Lowering::Lds { .. } | Lowering::Branch(_) => dwords,
+        Lowering::Lds { .. } => dwords,
         Lowering::Slots(visits) if visits.iter().any(|visit| visit.method == Method::Lds) => {
             dwords * if pattern.writes { 2.0 } else { 1.0 }
         }
@@ -37,6 +41,24 @@ pub fn of(
     demand
 }
 
+fn in_branch(
+    processor: &Processor,
+    partition: &Partition,
+    pattern: &Pattern,
+    visits: &[Visit],
+) -> Demand {
+    let (rates, tail) = (Rates::of(processor), lowering::tail(processor, pattern, &visits[0]));
+    let [head, rest] = lowering::ways(visits);
+    let mut demand = of(processor, partition, pattern, &head);
+    demand += rates.vector_instructions(1.0);
+    demand += rates.scalar_instruction() * BRANCH_SCALARS;
+    demand += match rest {
+        Lowering::Tail => in_scratch(&rates, partition, pattern, tail.lanes),
+        _ => of(processor, partition, pattern, &rest),
+    } * tail.odds;
+    demand
+}
+
 pub fn by_stock(
     processor: &Processor,
     object: &Object,
@@ -45,7 +67,7 @@ pub fn by_stock(
 ) -> Demand {
     let rates = Rates::of(processor);
     match object.stock_home {
-        None => in_scratch(&rates, partition, pattern),
+        None => in_scratch(&rates, partition, pattern, 1.0),
         Some(StockHome::Registers { element }) => {
             in_vector(processor, object.bytes, element, pattern)
         }
@@ -99,7 +121,8 @@ fn in_table(rates: &Rates, pattern: &Pattern) -> Demand {
     demand
 }
 
-fn in_scratch(rates: &Rates, partition: &Partition, pattern: &Pattern) -> Demand {
+/// By this share of the `lanes`.
+fn in_scratch(rates: &Rates, partition: &Partition, pattern: &Pattern, lanes: f64) -> Demand {
     let choices = match pattern.index {
         Index::Divergent if pattern.drifts => timing::drift(pattern.slots.count.into()),
         Index::Divergent => pattern.slots.count.into(),
@@ -109,13 +132,13 @@ fn in_scratch(rates: &Rates, partition: &Partition, pattern: &Pattern) -> Demand
     let wait = if pattern.is_volatile { 1.0 } else { wait(pattern) };
     let dwords = dwords(partition, pattern) / f64::from(pattern.slices_per_dword);
     let mut demand = rates.vector_instructions(address(pattern));
-    demand += scratch_dword(rates, pattern.writes, choices, wait) * dwords;
+    demand += scratch_dword(rates, pattern.writes, choices, lanes, wait) * dwords;
     demand
 }
 
-fn scratch_dword(rates: &Rates, writes: bool, choices: f64, wait: f64) -> Demand {
+fn scratch_dword(rates: &Rates, writes: bool, choices: f64, lanes: f64, wait: f64) -> Demand {
     let [lines, blocks] =
-        [LINE_BYTES, WRITE_BLOCK_BYTES].map(|size| rates.scratch_blocks(size, choices, 1.0));
+        [LINE_BYTES, WRITE_BLOCK_BYTES].map(|size| rates.scratch_blocks(size, choices, lanes));
     let cycles = rates.l1_cycles(4.0, lines);
     Demand {
         l1: rates.simds_per_cu * cycles,
@@ -136,8 +159,8 @@ fn in_vector(processor: &Processor, bytes: Bytes, element: Bytes, pattern: &Patt
         Index::Constant => price::COPY,
         _ if bytes <= Bytes(8) => 3.0,
         Index::Uniform if element < Bytes::DWORD => {
-            let mut demand = scratch_dword(&rates, true, 1.0, 0.0) * dwords;
-            demand += scratch_dword(&rates, false, 1.0, 1.0);
+            let mut demand = scratch_dword(&rates, true, 1.0, 1.0, 0.0) * dwords;
+            demand += scratch_dword(&rates, false, 1.0, 1.0, 1.0);
             return demand;
         }
         Index::Uniform if !is_short => 3.0,

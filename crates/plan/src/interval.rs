@@ -46,6 +46,10 @@ impl Span {
         Span { first: position, last: position }
     }
 
+    pub fn overlaps(self, other: Span) -> bool {
+        self.first <= other.last && other.first <= self.last
+    }
+
     pub fn hull(self, other: Span) -> Span {
         Span { first: self.first.min(other.first), last: self.last.max(other.last) }
     }

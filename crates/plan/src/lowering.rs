@@ -4,7 +4,7 @@
 use crate::limits;
 use crate::plan::{Form, Home, Lowering, Method, Segment, Selection, Visit};
 use crate::problem::{Index, Partition, Pattern, Width};
-use wavelift_model::Bytes;
+use wavelift_model::{Bytes, Processor, Tail};
 
 /// Up to this many constants are cheaper as selects than as an address and a load.
 pub const MOST_IMMEDIATES: u32 = 4;
@@ -19,7 +19,7 @@ const LONGEST_SHARED_CHAIN: u32 = 32;
 const SHORTEST_SKIPPED_TAIL: usize = 5;
 
 /// For one partition. Each splits a block, and joins all the tail's registers.
-const MOST_BRANCHES: u32 = 64;
+pub const MOST_BRANCHES: u32 = 64;
 
 pub fn in_home(partition: &Partition, pattern: &Pattern, home: &Home) -> Lowering {
     match home {
@@ -46,6 +46,8 @@ pub fn in_segments(partition: &Partition, pattern: &Pattern, segments: &[Segment
         && partition.slot_bytes == Bytes::DWORD;
     match visits[..] {
         [Visit { segment, method: Method::Lds, .. }] => Lowering::Lds { segment },
+        [Visit { method: Method::Scratch, .. }] => Lowering::Tail,
+        [_, Visit { method: Method::Scratch, .. }] => Lowering::Branch(visits),
         [Visit { segment, .. }] if moves_in_pair && segments[segment].form == Form::Scalars => {
             Lowering::PairShift { segment }
         }
@@ -80,6 +82,7 @@ fn is_worth_skipping(
 fn method(pattern: &Pattern, form: Form, choices: u32) -> Method {
     match form {
         Form::Lds { .. } => Method::Lds,
+        Form::Scratch => Method::Scratch,
         Form::Vector { elements } if choices > 2 && elements <= limits::LONGEST_SHORT_VECTOR => {
             let method = if choices == elements { Method::ShortVector } else { Method::Selects };
             method(selection(pattern, choices))
@@ -94,4 +97,24 @@ fn method(pattern: &Pattern, form: Form, choices: u32) -> Method {
 fn selection(pattern: &Pattern, choices: u32) -> Selection {
     let longest = if pattern.is_stored_to { LONGEST_SHARED_CHAIN } else { LONGEST_CHAIN };
     if choices <= longest { Selection::Chain } else { Selection::Tree }
+}
+
+/// How often a use takes the second way of its branch.
+pub fn tail(processor: &Processor, pattern: &Pattern, head: &Visit) -> Tail {
+    let (head, slots) = (head.ordinals.len() as f64, f64::from(pattern.slots.count));
+    let lanes = f64::from(processor.traits.wave_size);
+    match pattern.index {
+        Index::Divergent if pattern.drifts => Tail::of_stack(head, slots, lanes),
+        Index::Divergent => Tail::of_lanes(1.0 - head / slots, lanes),
+        Index::Uniform | Index::Constant => Tail { odds: 1.0 - head / slots, lanes: 1.0 },
+    }
+}
+
+/// The code on each way of a branch.
+pub fn ways(visits: &[Visit]) -> [Lowering; 2] {
+    [&visits[..1], &visits[1..]].map(|way| match *way {
+        [Visit { segment, method: Method::Lds, .. }] => Lowering::Lds { segment },
+        [Visit { method: Method::Scratch, .. }] => Lowering::Tail,
+        _ => Lowering::Slots(way.to_vec()),
+    })
 }

@@ -4,7 +4,7 @@ use crate::problem::{ObjectId, PartitionId, Problem, UseId};
 use index_vec::IndexVec;
 use std::ops::Range;
 use wavelift_model::timing::Cycles;
-use wavelift_model::{Bytes, Registers, Waves};
+use wavelift_model::{Bytes, Registers, Waves, pressure};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
@@ -76,6 +76,8 @@ pub enum Form {
     Lds {
         first_row: u32,
     },
+    /// The cold tail of a stack, in an alloca of its own. It follows one head.
+    Scratch,
 }
 
 /// The code that a use becomes.
@@ -92,6 +94,8 @@ pub enum Lowering {
     Lds {
         segment: usize,
     },
+    /// One access to the tail in scratch, as wide as the slice.
+    Tail,
     /// A 64-bit shift finds its bytes in two scalars of the segment with this number.
     PairShift {
         segment: usize,
@@ -99,8 +103,8 @@ pub enum Lowering {
     /// It visits each segment that may hold its slot, in rising order. A narrower slice is cut out
     /// of the slot, or merged into it.
     Slots(Vec<Visit>),
-    /// A branch leads to one LDS instruction for the first visit, or else to the others as above. So
-    /// a wave whose lanes are all in the head does not pay for the tail.
+    /// A branch leads to the first visit, or else to the others. So a wave whose lanes are all in
+    /// the head does not pay for the tail. A way that lies in memory is one instruction.
     Branch(Vec<Visit>),
 }
 
@@ -116,6 +120,8 @@ pub struct Visit {
 pub enum Method {
     /// At an address that is clamped into the segment.
     Lds,
+    /// Only behind a branch.
+    Scratch,
     /// An element of a vector, by indirect register addressing.
     Indirect,
     /// An element of a short vector, which the back end turns into such selects or into a load.
@@ -151,6 +157,8 @@ pub enum Obstacle {
     SmallGain,
     /// The function spills, and any change may make it spill more.
     Spills,
+    /// The goal wants it moved, but a trial finds the kernel worse off and still with scratch.
+    NotFreed,
     Registers {
         lacking: Registers,
         waves: Waves,
@@ -177,11 +185,19 @@ impl Segment {
     pub fn is_lds(&self) -> bool {
         matches!(self.form, Form::Lds { .. })
     }
+
+    pub fn is_in_registers(&self) -> bool {
+        matches!(self.form, Form::Scalars | Form::Vector { .. })
+    }
 }
 
 impl Home {
     pub fn segments(&self) -> &[Segment] {
         if let Home::Segments(segments) = self { segments } else { &[] }
+    }
+
+    pub fn tail_in_scratch(&self) -> Option<&Segment> {
+        self.segments().last().filter(|last| last.form == Form::Scratch)
     }
 }
 
@@ -191,7 +207,7 @@ impl ObjectPlan {
     }
 
     pub fn keeps_scratch(&self) -> bool {
-        self.homes().any(|home| *home == Home::Scratch)
+        self.homes().any(|home| *home == Home::Scratch || home.tail_in_scratch().is_some())
     }
 
     fn leave_in_scratch(&mut self) {
@@ -222,6 +238,22 @@ impl Plan {
         self.objects.iter().flat_map(ObjectPlan::homes)
     }
 
+    /// The registers that the back end may take. It can copy a vector whole.
+    pub fn most_registers(&self) -> Registers {
+        let copied = |segment: &Segment| match segment.form {
+            Form::Vector { elements } => Registers(elements),
+            _ => Registers::ZERO,
+        };
+        let copies = self.homes().flat_map(Home::segments).map(copied).sum();
+        pressure::most_registers(self.pressure) + copies
+    }
+
+    /// Whether the registers that it adds may be more than the VGPRs can hold.
+    pub fn may_spill(&self, problem: &Problem) -> bool {
+        self.pressure > problem.peak_pressure()
+            && self.most_registers() > problem.target.most_vgprs()
+    }
+
     pub fn frees_all(&self) -> bool {
         !self.objects.iter().any(ObjectPlan::keeps_scratch)
     }
@@ -230,7 +262,7 @@ impl Plan {
     pub fn register_bytes(&self, problem: &Problem) -> Bytes {
         let partitions = problem.objects.iter().flat_map(|object| &object.partitions);
         let bytes = partitions.zip(self.homes()).flat_map(|(partition, home)| {
-            let in_registers = home.segments().iter().filter(|segment| !segment.is_lds());
+            let in_registers = home.segments().iter().filter(|segment| segment.is_in_registers());
             in_registers.map(|segment| partition.slot_bytes * segment.slot_count())
         });
         bytes.sum()

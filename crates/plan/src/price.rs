@@ -1,5 +1,6 @@
 //! The price of one run of a use, in the instructions that `wavelift compare` counts.
 
+use crate::lowering;
 use crate::plan::{Lowering, Method, Selection, Visit};
 use crate::problem::{Index, Partition, Pattern, Width};
 use wavelift_model::{Processor, prices};
@@ -31,7 +32,7 @@ pub fn of(processor: &Processor, partition: &Partition, pattern: &Pattern, how: 
         }
     };
     match how {
-        Lowering::Scratch => {
+        Lowering::Scratch | Lowering::Tail => {
             let dword = match pattern.index {
                 Index::Divergent => prices::DIVERGENT_SCRATCH_DWORD,
                 Index::Constant | Index::Uniform => prices::SCRATCH_DWORD,
@@ -44,8 +45,12 @@ pub fn of(processor: &Processor, partition: &Partition, pattern: &Pattern, how: 
         Lowering::PairShift { .. } => finding_bytes + if pattern.writes { 3.0 } else { 1.0 },
         Lowering::Slots(visits) => in_slots(visits),
         Lowering::Branch(visits) => {
-            let in_head = dwords * LDS_DWORD + address + finding_bytes;
-            BRANCH + in_head + prices::TAIL_ODDS * in_slots(&visits[1..])
+            let ways = lowering::ways(visits);
+            let [head, rest] = [0, 1].map(|way| of(processor, partition, pattern, &ways[way]));
+            let tail = lowering::tail(processor, pattern, &visits[0]);
+            // A few lanes touch few lines, but selects cost the same for one lane as for all.
+            let lanes = if ways[1] == Lowering::Tail { tail.lanes.sqrt() } else { 1.0 };
+            BRANCH + head + tail.odds * lanes * rest
         }
     }
 }
@@ -63,6 +68,7 @@ fn whole_slots(processor: &Processor, words: f64, pattern: &Pattern, all: &[Visi
         let choices = visit.ordinals.len() as f64;
         match visit.method {
             Method::Lds => words * LDS_DWORD + 2.0,
+            Method::Scratch => unreachable!("a visit to scratch is a way of its own"),
             Method::Indirect => indirect,
             Method::Selects(selection) | Method::ShortVector(selection) => match selection {
                 Selection::Chain if pattern.is_stored_to => (choices - 1.0) * words,

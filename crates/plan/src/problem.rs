@@ -55,6 +55,8 @@ pub struct Object {
     /// Its partitions leave scratch all together or not at all.
     pub is_indivisible: bool,
     pub allows_registers: bool,
+    /// The tail of a partition can have an alloca of its own, which lives just as the object does.
+    pub allows_tails: bool,
     /// It is small, and is accessed in a block that has too many accesses for LDS.
     pub is_crowded: bool,
     /// If stock LLVM would take it out of scratch, so must we.

@@ -304,3 +304,44 @@ fn only_a_stack_gets_a_branch_around_its_tail() {
     };
     assert_eq!([true, false].map(is_branch), [true, false]);
 }
+
+fn stack(slots: u32) -> Object {
+    let mut stack = array(slots, Divergent, 100.0);
+    stack.partitions[0].uses.iter_mut().for_each(|used| used.pattern.drifts = true);
+    stack
+}
+
+#[test]
+fn stacks_that_fit_nowhere_share_the_lds_for_their_heads() {
+    let plan = choose(&kernel(Goal::Speed, 10, vec![stack(128)]));
+    assert_eq!(forms(&plan, 0), [lds(0, 16), (Form::Scratch, 112)]);
+    assert!(!plan.frees_all());
+    let plan = choose(&kernel(Goal::Speed, 10, vec![stack(128), stack(128)]));
+    assert_eq!([0, 1].map(|object| forms(&plan, object)[0]), [lds(0, 8), lds(8, 8)]);
+}
+
+#[test]
+fn only_a_stack_in_one_alloca_gets_a_tail() {
+    for object in [array(128, Divergent, 100.0), Object { allows_tails: false, ..stack(128) }] {
+        assert_eq!(forms(&choose(&kernel(Goal::Speed, 10, vec![object])), 0), []);
+    }
+}
+
+#[test]
+fn the_agpr_file_of_gfx908_is_left_to_a_trial() {
+    let on = |processor| Problem {
+        target: target(processor, 1024),
+        ..without_lds(kernel(Goal::NoScratch, 10, vec![array(70, Divergent, 1.0)]))
+    };
+    let best = &choices(&on("gfx908")).contenders[0];
+    assert_eq!((forms(best, 0), best.outlook), (vec![(Form::Scalars, 70)], Outlook::Possible));
+    assert!(!choose(&on("gfx908")).frees_all());
+    assert!(!choices(&on("gfx906")).contenders.iter().any(Plan::frees_all));
+}
+
+#[test]
+fn a_head_in_registers_is_left_to_a_trial() {
+    let problem = without_lds(kernel(Goal::Speed, 10, vec![stack(128)]));
+    let best = &choices(&problem).contenders[0];
+    assert_eq!((forms(best, 0)[0].0, best.outlook), (Form::Scalars, Outlook::Possible));
+}

@@ -66,6 +66,7 @@ fn object(rng: &mut Rng) -> Object {
     object.bytes = object.partitions.iter().map(Partition::bytes).sum();
     object.is_indivisible = is_volatile || one_in(rng, 6);
     object.allows_registers = !one_in(rng, 10);
+    object.allows_tails = !one_in(rng, 5);
     object.is_crowded = one_in(rng, 20);
     object.pin = one_in(rng, 6).then(|| one_of(rng, &[Pin::Registers, Pin::Lds, Pin::Constant]));
     if !is_volatile && object.bytes <= Bytes(128) {
@@ -78,8 +79,10 @@ fn object(rng: &mut Rng) -> Object {
 fn problem(rng: &mut Rng) -> Problem {
     let objects = (0..rng.u32(1..7)).map(|_| object(rng)).collect();
     let mut problem = kernel(one_of(rng, &Goal::ALL), 0, objects);
-    let processor =
-        one_of(rng, &["gfx802", "gfx906", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1250"]);
+    let processor = one_of(
+        rng,
+        &["gfx802", "gfx906", "gfx908", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1250"],
+    );
     problem.target = target(processor, one_of(rng, &[1, 64, 96, 256, 512, 1024]));
     let peak = one_of(rng, &[10, 40, 100, 300]);
     problem.pressure.fill_with(|| Registers(rng.u32(..peak)));
@@ -95,7 +98,7 @@ fn problem(rng: &mut Rng) -> Problem {
 
 #[test]
 fn the_chosen_plan_passes_and_takes_every_kind_of_home() {
-    let (mut lds, mut vectors, mut split) = (0, 0, 0);
+    let (mut lds, mut vectors, mut split, mut tails) = (0, 0, 0, 0);
     for seed in 0..SEEDS {
         let problem = problem(&mut Rng::with_seed(seed));
         let plan = choose(&problem);
@@ -103,6 +106,7 @@ fn the_chosen_plan_passes_and_takes_every_kind_of_home() {
         assert_eq!(check_pins(&problem, &plan), Ok(()), "seed {seed}");
         for segments in plan.homes().map(Home::segments) {
             let in_lds = segments.iter().any(Segment::is_lds);
+            tails += u64::from(segments.iter().any(|s| s.form == Form::Scratch));
             lds += u64::from(in_lds);
             split += u64::from(in_lds && segments.len() > 1);
             vectors += u64::from(segments.iter().any(|s| matches!(s.form, Form::Vector { .. })));
@@ -112,6 +116,7 @@ fn the_chosen_plan_passes_and_takes_every_kind_of_home() {
         [lds, vectors, split].iter().all(|&count| count > SEEDS / 50),
         "{lds} {vectors} {split}"
     );
+    assert!(tails > SEEDS / 500, "{tails}");
 }
 
 #[test]

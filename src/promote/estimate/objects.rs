@@ -5,7 +5,7 @@ use super::lifetime;
 use crate::config::Config;
 use crate::llvm::{Block, Module, space};
 use crate::promote::analysis::Survey;
-use crate::promote::object::{Access, Extent, Object, Partition, Slice, limits};
+use crate::promote::object::{Access, Extent, Marker, Object, Partition, Slice, limits};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wavelift_model::{Bytes, prices};
@@ -31,6 +31,7 @@ pub fn describe_all(
             is_indivisible: is_indivisible(module, object),
             allows_registers: config.allows_registers
                 && config.registers_per_array.is_none_or(|most| largest <= most),
+            allows_tails: has_plain_lifetime(object),
             is_crowded: bytes.registers() <= SMALL_PARTITION
                 && object.accesses.iter().any(|a| crowded.contains(&a.instruction.block())),
             stock_home: None,
@@ -90,6 +91,15 @@ fn needs_scalars(module: Module, partition: &Partition) -> bool {
     partition
         .pointer
         .is_some_and(|ty| module.is_non_integral(ty) || ![4, 8].contains(&partition.slot_bytes))
+}
+
+/// Whether it is one alloca, which all its markers name directly.
+fn has_plain_lifetime(object: &Object) -> bool {
+    let is_direct = |marker: &Marker| match *marker {
+        Marker::Lifetime { call, alloca } => call.operand(call.argument_count() - 1) == alloca,
+        _ => true,
+    };
+    object.members.len() == 1 && object.markers.iter().all(is_direct)
 }
 
 fn is_indivisible(module: Module, object: &Object) -> bool {

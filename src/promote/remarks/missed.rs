@@ -100,6 +100,11 @@ impl Reporter<'_> {
                 "the registers are estimated to spill already",
                 help("keep fewer values live"),
             ),
+            Obstacle::NotFreed => explanation(
+                "NoRoom",
+                "a trial with it moved leaves scratch all the same, and the kernel worse off",
+                help("keep fewer values live"),
+            ),
             Obstacle::Growth => explanation(
                 "CodeGrowth",
                 format!("indexing it in registers would add too much code, and {lds}"),

@@ -61,6 +61,7 @@ impl Reporter<'_> {
         let objects = estimate.survey.objects.iter().zip(&estimate.problem.objects);
         for ((object, stated), homes) in objects.zip(&plan.objects) {
             let obstacle = self.lds_obstacle(estimate, stated);
+            let has_tail = homes.homes().any(|home| home.tail_in_scratch().is_some());
             for (member, shares) in object.members.iter().zip(shares(object, stated, homes)) {
                 let pin = object.pin.filter(|&pin| pins::honours(&shares, pin));
                 for (destination, share) in shares {
@@ -68,6 +69,9 @@ impl Reporter<'_> {
                         let why = match (destination, share.index, pin, &obstacle) {
                             (Destination::Registers | Destination::Lds, _, Some(pin), _) => {
                                 pins::reason(member.alloca, pin).into()
+                            }
+                            (Destination::Registers | Destination::Lds, Index::Divergent, ..) if has_tail => {
+                                "its first slots are the hot ones, as in a stack, and a branch skips the rest".into()
                             }
                             (Destination::Registers, Index::Divergent, _, Some(obstacle)) => {
                                 format!("{why}; {obstacle}")

@@ -2,7 +2,7 @@
 
 use super::reporter::Reporter;
 use crate::llvm::{Remark, RemarkKind};
-use wavelift_model::{Waves, pressure};
+use wavelift_model::{Registers, Waves, pressure};
 use wavelift_plan::{Plan, Problem};
 
 impl Reporter<'_> {
@@ -14,16 +14,17 @@ impl Reporter<'_> {
         let registers = pressure::likely_registers(plan.pressure);
         // A budget limits only what promotion adds, and the kernel may be past it already.
         let waves = plan.waves.min(target.reported_waves(registers, problem.lds_taken));
-        let allowed = target.registers_at(target.min_waves);
-        let spills = format!(", of which it may have only {allowed}");
+        let (allowed, agprs) = (target.room_at(target.min_waves), target.in_agprs(registers));
+        let which = match agprs {
+            _ if registers > allowed => format!(", of which it may have only {allowed}"),
+            Registers::ZERO => String::new(),
+            _ => format!(", of which {agprs} are AGPRs"),
+        };
         let remark = (Remark::new(RemarkKind::Analysis, "Pressure", None).text("'"))
             .field("Kernel", self.context.function().source_name())
             .text("' is estimated to need ")
             .field("Registers", registers)
-            .text(format!(
-                " vector registers{}, and was planned for ",
-                if registers > allowed { &spills } else { "" }
-            ))
+            .text(format!(" vector registers{which}, and was planned for "))
             .field("Waves", waves)
             .text(if waves == Waves(1) { " wave" } else { " waves" })
             .text(" with the goal '")

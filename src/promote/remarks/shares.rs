@@ -3,7 +3,7 @@
 use crate::promote::object::Object;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use wavelift_plan::{self as plan, Home, Index, ObjectPlan};
+use wavelift_plan::{self as plan, Form, Home, Index, ObjectPlan};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Destination {
@@ -35,12 +35,7 @@ pub fn shares(object: &Object, stated: &plan::Object, plan: &ObjectPlan) -> Vec<
             Home::Unused => whole(Destination::Unused),
             Home::Immediates | Home::Table => whole(Destination::Constant),
             Home::Segments(segments) => (segments.iter())
-                .map(|s| {
-                    (
-                        if s.is_lds() { Destination::Lds } else { Destination::Registers },
-                        s.slots.clone(),
-                    )
-                })
+                .map(|segment| (destination(segment.form), segment.slots.clone()))
                 .collect(),
         };
         let index = demand.index();
@@ -65,4 +60,12 @@ pub fn shares(object: &Object, stated: &plan::Object, plan: &ObjectPlan) -> Vec<
         }
     }
     all
+}
+
+fn destination(form: Form) -> Destination {
+    match form {
+        Form::Scalars | Form::Vector { .. } => Destination::Registers,
+        Form::Lds { .. } => Destination::Lds,
+        Form::Scratch => Destination::Scratch,
+    }
 }

@@ -19,7 +19,7 @@ pub struct Lds<'ir> {
 
 /// The rows of one segment.
 pub struct Rows<'ir> {
-    lane_address: Value<'ir>,
+    pub lane_address: Value<'ir>,
     first_row: u32,
     row_bytes: u32,
     slot_bytes: u32,
@@ -76,6 +76,11 @@ impl<'ir> Rows<'ir> {
     /// Rows of dwords that lie `row_bytes` apart.
     pub fn of_dwords(lane_address: Value<'ir>, first_row: u32, row_bytes: u32) -> Rows<'ir> {
         Rows { lane_address, first_row, row_bytes, slot_bytes: 4 }
+    }
+
+    /// Slots that lie side by side, as in scratch.
+    pub fn of_one_lane(address: Value<'ir>, slot_bytes: u32) -> Rows<'ir> {
+        Rows { lane_address: address, first_row: 0, row_bytes: slot_bytes, slot_bytes }
     }
 
     /// The constant comes last, so that it folds into the instruction.

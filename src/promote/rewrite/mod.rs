@@ -23,8 +23,6 @@ mod storage;
 mod table;
 mod variables;
 
-pub use storage::TAIL_BLOCK;
-
 use super::estimate::Estimate;
 use crate::config::Config;
 use crate::llvm::{Builder, Change, DeadInstructions, PassContext, Value, Weak};

@@ -12,7 +12,7 @@ use crate::promote::estimate;
 use crate::promote::object::{Access, Extent, Marker, Object, Observer, Slice};
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
-use wavelift_plan::{self as plan, Lowering, ObjectPlan, PartitionId};
+use wavelift_plan::{self as plan, Home, Lowering, ObjectPlan, PartitionId};
 
 /// An object of which something leaves scratch.
 pub struct Move<'a> {
@@ -45,7 +45,7 @@ impl<'a> Move<'a> {
         let partitions: IndexVec<PartitionId, Storage> =
             homes.map(|(partition, home)| Storage::new(site, partition, home, &name)).collect();
         let rest = Rest::pack(object, &partitions);
-        let is_whole = rest.is_some() || !plan.keeps_scratch();
+        let is_whole = rest.is_some() || plan.homes().all(|home| *home != Home::Scratch);
         Move {
             object,
             partitions,

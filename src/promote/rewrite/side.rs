@@ -142,6 +142,6 @@ impl<'a> Side<'a> {
             unreachable!("a volatile object moves whole, and only to LDS")
         };
         let place = self.place(builder, slice);
-        (slots.lds_address(builder, &place), place.alignment)
+        (slots.address(builder, &place), place.alignment)
     }
 }

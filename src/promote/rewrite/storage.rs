@@ -11,7 +11,7 @@ use std::ops::Range;
 use wavelift_plan::{Form, Home, Lowering, Segment, Visit};
 
 const HEAD_BLOCK: &str = "wavelift.head";
-pub const TAIL_BLOCK: &str = "wavelift.tail";
+const TAIL_BLOCK: &str = "wavelift.tail";
 
 pub enum Storage<'ir> {
     Scratch,
@@ -33,6 +33,8 @@ pub struct Slots<'ir> {
 enum Backing<'ir> {
     Registers(Registers<'ir>),
     Lds(Rows<'ir>),
+    /// An alloca, in which each row is one slot.
+    Scratch(Rows<'ir>),
 }
 
 /// What a new home is built from.
@@ -66,6 +68,11 @@ impl<'ir> Storage<'ir> {
                 Backing::Registers(Registers::vector(builder, ty, pins_indices, name))
             }
             Form::Lds { first_row } => Backing::Lds(site.lds.rows(partition.slot_bytes, first_row)),
+            Form::Scratch => {
+                let alloca =
+                    builder.alloca(ty.array(segment.slot_count()), &format!("{name}.tail"));
+                Backing::Scratch(Rows::of_one_lane(alloca, partition.slot_bytes))
+            }
         };
         match home {
             Home::Scratch => Storage::Scratch,
@@ -99,10 +106,17 @@ impl<'ir> Storage<'ir> {
                 Backing::Registers(Registers::Vector(vector)) => {
                     variables.push((vector.variable, slots.clone()));
                 }
-                Backing::Lds(_) => {}
+                Backing::Lds(_) | Backing::Scratch(_) => {}
             }
         }
         variables
+    }
+
+    /// The alloca of a tail in scratch.
+    pub fn tail(&self) -> Option<Value<'ir>> {
+        let Storage::Slots(slots) = self else { return None };
+        let (_, Backing::Scratch(rows)) = slots.segments.last()? else { return None };
+        Some(rows.lane_address)
     }
 }
 
@@ -123,28 +137,18 @@ impl<'ir> Slots<'ir> {
     }
 
     pub fn load(&self, builder: &Builder<'ir>, place: &Place<'ir>) -> Value<'ir> {
+        let from =
+            |address| builder.load(self.type_at(builder, place), address, place.alignment, false);
+        let among = |visits: &[Visit]| match self.address_among(builder, place, visits) {
+            Some(address) => from(address),
+            None => self.load_among(builder, place, visits),
+        };
         match *place.lowering {
-            Lowering::Lds { .. } => {
-                let address = self.lds_address(builder, place);
-                builder.load(self.type_at(builder, place), address, place.alignment, false)
-            }
+            Lowering::Lds { .. } | Lowering::Tail => from(self.address(builder, place)),
             Lowering::PairShift { segment } => self.pair(segment, place).load(builder, place),
             Lowering::Slots(ref visits) => self.load_among(builder, place, visits),
             Lowering::Branch(ref visits) => {
-                let (rows, head) = self.head(place, visits);
-                let in_head = || {
-                    let address = rows.address(builder, head.slot(), place.byte);
-                    Some(builder.load(
-                        self.type_at(builder, place),
-                        address,
-                        place.alignment,
-                        false,
-                    ))
-                };
-                let in_tail = || Some(self.load_among(builder, place, &visits[1..]));
-                builder
-                    .either(head.is_here(builder), [(HEAD_BLOCK, &in_head), (TAIL_BLOCK, &in_tail)])
-                    .expect("two values")
+                self.branch(builder, place, visits, |way| Some(among(way))).expect("two values")
             }
             _ => unreachable!("a lowering for slots"),
         }
@@ -152,41 +156,64 @@ impl<'ir> Slots<'ir> {
 
     pub fn store(&self, builder: &Builder, place: &Place, value: Value) {
         let value = if self.freezes { builder.freeze(value) } else { value };
+        let to = |address| builder.store(value, address, place.alignment, false);
         match *place.lowering {
-            Lowering::Lds { .. } => {
-                builder.store(value, self.lds_address(builder, place), place.alignment, false);
-            }
+            Lowering::Lds { .. } | Lowering::Tail => to(self.address(builder, place)),
             Lowering::PairShift { segment } => {
                 self.pair(segment, place).store(builder, place, value)
             }
             Lowering::Slots(ref visits) => self.store_among(builder, place, visits, value),
             Lowering::Branch(ref visits) => {
-                let (rows, head) = self.head(place, visits);
-                let in_head = || {
-                    let address = rows.address(builder, head.slot(), place.byte);
-                    builder.store(value, address, place.alignment, false);
+                self.branch(builder, place, visits, |way| {
+                    match self.address_among(builder, place, way) {
+                        Some(address) => to(address),
+                        None => self.store_among(builder, place, way, value),
+                    }
                     None
-                };
-                let in_tail = || {
-                    self.store_among(builder, place, &visits[1..], value);
-                    None
-                };
-                builder.either(
-                    head.is_here(builder),
-                    [(HEAD_BLOCK, &in_head), (TAIL_BLOCK, &in_tail)],
-                );
+                });
             }
             _ => unreachable!("a lowering for slots"),
         }
     }
 
-    /// For a place that is lowered to one LDS instruction.
-    pub fn lds_address(&self, builder: &Builder<'ir>, place: &Place<'ir>) -> Value<'ir> {
-        let Lowering::Lds { segment } = *place.lowering else { unreachable!("a lowering for LDS") };
-        let (slots, Backing::Lds(rows)) = &self.segments[segment] else {
-            unreachable!("a segment in LDS")
+    /// For a place that is lowered to one memory instruction.
+    pub fn address(&self, builder: &Builder<'ir>, place: &Place<'ir>) -> Value<'ir> {
+        let segment = match *place.lowering {
+            Lowering::Lds { segment } => self.segments.get(segment),
+            Lowering::Tail => self.segments.last(),
+            _ => None,
+        };
+        let Some((slots, Backing::Lds(rows) | Backing::Scratch(rows))) = segment else {
+            unreachable!("a segment in memory")
         };
         rows.address(builder, place.whole(slots.start).slot(), place.byte)
+    }
+
+    /// The same for a way of a branch, if that is one segment in memory.
+    fn address_among(
+        &self,
+        builder: &Builder<'ir>,
+        place: &Place<'ir>,
+        way: &[Visit],
+    ) -> Option<Value<'ir>> {
+        match self.visited(place, &way[0], way) {
+            (Backing::Lds(rows) | Backing::Scratch(rows), pick) if pick.is_sure => {
+                Some(rows.address(builder, pick.slot(), place.byte))
+            }
+            _ => None,
+        }
+    }
+
+    fn branch(
+        &self,
+        builder: &Builder<'ir>,
+        place: &Place<'ir>,
+        visits: &[Visit],
+        way: impl Fn(&[Visit]) -> Option<Value<'ir>>,
+    ) -> Option<Value<'ir>> {
+        let (head, tail) = visits.split_at(1);
+        let is_in_head = self.visited(place, &head[0], visits).1.is_here(builder);
+        builder.either(is_in_head, [(HEAD_BLOCK, &|| way(head)), (TAIL_BLOCK, &|| way(tail))])
     }
 
     fn pair(&self, segment: usize, place: &Place<'ir>) -> Pair<'ir> {
@@ -195,13 +222,6 @@ impl<'ir> Slots<'ir> {
         };
         let first = place.whole(slots.start).slots.first as usize;
         Pair([all[first], all[first + 1]])
-    }
-
-    fn head(&self, place: &Place<'ir>, visits: &[Visit]) -> (&Rows<'ir>, Pick<'ir>) {
-        let (Backing::Lds(rows), pick) = self.visited(place, &visits[0], visits) else {
-            unreachable!("a head in LDS")
-        };
-        (rows, pick)
     }
 
     /// The place is sure to lie in one of `all`.
@@ -244,7 +264,7 @@ impl<'ir> Slots<'ir> {
             let (backing, pick) = self.visited(place, visit, visits);
             let here = match backing {
                 Backing::Registers(registers) => registers.load(builder, &pick, visit.method),
-                Backing::Lds(rows) => rows.load(builder, &pick, self.ty),
+                Backing::Lds(rows) | Backing::Scratch(rows) => rows.load(builder, &pick, self.ty),
             };
             slot =
                 Some(slot.map_or(here, |later| builder.select(pick.is_here(builder), here, later)));
@@ -258,7 +278,9 @@ impl<'ir> Slots<'ir> {
                 (Backing::Registers(registers), pick) => {
                     registers.store(builder, &pick, visit.method, value);
                 }
-                (Backing::Lds(rows), pick) => rows.store(builder, &pick, value),
+                (Backing::Lds(rows) | Backing::Scratch(rows), pick) => {
+                    rows.store(builder, &pick, value)
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! What the variables in registers inherit from their allocas: lifetimes and debug information.
+//! What the new homes inherit from their allocas: lifetimes and debug information.
 
 use super::registers;
 use super::storage::Storage;
@@ -43,6 +43,11 @@ pub fn inherit(
         if let Marker::Lifetime { call, alloca } = *marker {
             builder.before(call);
             heirs_of(alloca).for_each(|heir| registers::clear(builder, heir.variable));
+            // So that the tails of stacks that live apart share the frame, as the stacks did.
+            partitions
+                .iter()
+                .filter_map(Storage::tail)
+                .for_each(|tail| builder.mark_like(call, tail));
         }
     }
     for member in &object.members {

@@ -41,8 +41,10 @@ fn can_hold(problem: &Problem, object: &Object, partition: &Partition, home: &Ho
                 std::mem::replace(&mut next, segment.slots.end) == segment.slots.start
                     && !segment.slots.is_empty()
             };
+            let in_scratch = segments.iter().position(|segment| segment.form == Form::Scratch);
             segments.iter().all(is_next)
                 && next == partition.slots
+                && in_scratch.is_none_or(|number| (number, segments.len()) == (1, 2))
                 && segments.iter().all(|segment| is_allowed(problem, object, partition, segment))
         }
     }
@@ -52,6 +54,7 @@ fn is_allowed(problem: &Problem, object: &Object, partition: &Partition, it: &Se
     let allows_registers = object.allows_registers && !object.is_volatile;
     match it.form {
         Form::Lds { .. } => problem.lds.is_some() && !partition.needs_scalars,
+        Form::Scratch => object.allows_tails && !object.is_volatile,
         Form::Scalars => allows_registers,
         Form::Vector { elements } => {
             // The back end sends other shapes through the stack.
@@ -81,14 +84,14 @@ fn suits(partition: &Partition, pattern: &Pattern, home: &Home, lowering: &Lower
         | (Home::Table, Lowering::TableLoad) => !pattern.writes,
         (_, &Lowering::Lds { segment }) => matches!(only_form(segment), Some(Form::Lds { .. })),
         _ if pattern.is_volatile => false,
+        (_, Lowering::Tail) => only_form(1) == Some(Form::Scratch),
         (_, &Lowering::PairShift { segment }) => {
             only_form(segment) == Some(Form::Scalars)
                 && (pattern.width, partition.slot_bytes) == (Width::MovingBytes, Bytes::DWORD)
                 && (pattern.slots.count, pattern.slots.step) == (2, 1)
         }
-        (_, Lowering::Branch(visits))
-            if !matches!(visits[..], [Visit { method: Method::Lds, .. }, _, ..]) =>
-        {
+        (_, Lowering::Branch(visits)) if visits.len() < 2 => false,
+        (_, Lowering::Slots(visits)) if visits.iter().any(|it| it.method == Method::Scratch) => {
             false
         }
         (Home::Segments(segments), Lowering::Slots(visits) | Lowering::Branch(visits)) => {
@@ -109,7 +112,7 @@ fn suits(partition: &Partition, pattern: &Pattern, home: &Home, lowering: &Lower
 
 fn reaches(method: Method, form: Form, index: Index) -> bool {
     match (method, form) {
-        (Method::Lds, Form::Lds { .. }) => true,
+        (Method::Lds, Form::Lds { .. }) | (Method::Scratch, Form::Scratch) => true,
         (Method::Selects(_), Form::Scalars | Form::Vector { .. }) => true,
         // The index may go through `readfirstlane`.
         (Method::Indirect, Form::Vector { .. }) => index != Index::Divergent,

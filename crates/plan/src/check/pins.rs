@@ -2,7 +2,7 @@
 
 use super::violation::{Violation, require};
 use crate::limits;
-use crate::plan::{Home, Plan};
+use crate::plan::{Home, Plan, Segment};
 use crate::problem::{Object, Partition, Pin, Problem};
 use wavelift_model::{Bytes, Goal, Registers, pressure};
 
@@ -11,9 +11,10 @@ pub fn check_pins(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
         return Ok(());
     }
     for (id, object) in problem.objects.iter_enumerated().filter(|(_, o)| o.is_pinned()) {
-        let wants_lds = object.pin == Some(Pin::Lds);
+        let is_there =
+            if object.pin == Some(Pin::Lds) { Segment::is_lds } else { Segment::is_in_registers };
         let honours = |home: &Home| match home {
-            Home::Segments(segments) => segments.iter().all(|it| it.is_lds() == wants_lds),
+            Home::Segments(segments) => segments.iter().all(is_there),
             other => *other == Home::Unused,
         };
         require(plan.objects[id].homes().all(honours), Violation::Pin(id))?;

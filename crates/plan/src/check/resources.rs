@@ -36,7 +36,7 @@ fn registers(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
     for (object, partition, segment) in segments(problem, plan) {
         let slots = match segment.form {
             _ if problem.objects[object].stock_home.is_some() => 0,
-            Form::Lds { .. } => 0,
+            Form::Lds { .. } | Form::Scratch => 0,
             Form::Scalars => segment.slot_count(),
             Form::Vector { elements } => elements,
         };
@@ -46,7 +46,7 @@ fn registers(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
     }
     let target = &problem.target;
     let waves = if problem.is_entry_point { plan.waves } else { Waves(1) };
-    let most = pressure::within(target.registers_at(waves.max(target.min_waves)));
+    let most = pressure::within(target.room_at(waves));
     let mut added = 0;
     for (position, (own, step)) in problem.pressure.iter().zip(steps).enumerate() {
         added += step;

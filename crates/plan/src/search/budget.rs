@@ -11,6 +11,9 @@ pub struct Budget {
     pub pressure: Registers,
     /// For each lane.
     pub lds: Bytes,
+    /// It counts on a file of AGPRs, to which the back end can only spill.
+    pub has_agpr_file: bool,
+    pub allows_vectors: bool,
 }
 
 /// The function's occupancy without us is not known, so this is the highest that it could be.
@@ -40,6 +43,8 @@ pub fn levels(problem: &Problem) -> Vec<Budget> {
             waves,
             pressure: pressure::within(target.registers_at(waves.max(target.min_waves))),
             lds: problem.lds.map_or(Bytes::ZERO, |_| lds),
+            has_agpr_file: false,
+            allows_vectors: true,
         }
     };
     // Only a launch that is smaller than the declared one can have fewer waves than LLVM's least.
@@ -51,6 +56,12 @@ pub fn levels(problem: &Problem) -> Vec<Budget> {
     if levels.last().is_some_and(|level| level.lds < most.lds) {
         levels.push(Budget { waves: Waves(1), ..most });
     }
+    let with_agprs = |level: &Budget| {
+        let pressure = pressure::within(target.room_at(level.waves));
+        // A vector is spilled whole, and brought back whole for each access.
+        Budget { pressure, has_agpr_file: true, allows_vectors: false, ..*level }
+    };
+    levels.extend(levels.last().map(with_agprs));
     levels.dedup_by_key(|level| (level.pressure, level.lds));
     levels
 }
@@ -62,5 +73,11 @@ fn for_callable(problem: &Problem) -> Budget {
         Goal::NoScratch => limits::CALLABLE_PRESSURE_AT_MOST,
     };
     let pressure = allowed.min(pressure::within(target.registers_at(target.min_waves)));
-    Budget { waves: target.max_waves, pressure, lds: Bytes::ZERO }
+    Budget {
+        waves: target.max_waves,
+        pressure,
+        lds: Bytes::ZERO,
+        has_agpr_file: false,
+        allows_vectors: true,
+    }
 }

@@ -33,6 +33,10 @@ impl Candidate {
         self.segments.first().filter(|head| head.is_lds()).map_or(0, Segment::slot_count)
     }
 
+    pub fn has_tail(&self) -> bool {
+        self.segments.last().is_some_and(|last| last.form == Form::Scratch)
+    }
+
     fn of(problem: &Problem, partition: &Partition, segments: Vec<Segment>) -> Candidate {
         let (mut cost, mut growth, mut growth_by_bytes) = (0.0, 0.0, 0.0);
         for Use { pattern, sites, runs } in &partition.uses {
@@ -45,7 +49,7 @@ impl Candidate {
             growth_by_bytes += if pattern.slices_per_dword > 1 { added } else { 0.0 };
         }
         let (mut padded, mut slots) = (0, 0);
-        for segment in segments.iter().filter(|segment| !segment.is_lds()) {
+        for segment in segments.iter().filter(|segment| segment.is_in_registers()) {
             slots += segment.slot_count();
             padded += match segment.form {
                 Form::Vector { elements } => elements,
@@ -139,6 +143,25 @@ pub fn with_head(problem: &Problem, partition: &Partition, head: u32) -> Vec<Can
     let mut candidates: Vec<Candidate> = tails.into_iter().map(candidate).collect();
     candidates.sort_by(|a, b| a.cost.total_cmp(&b.cost));
     candidates
+}
+
+/// Whether a partition is a stack or a queue, whose first slots are the hot ones.
+pub fn has_cold_tail(problem: &Problem, object: &Object, partition: &Partition) -> bool {
+    let indexed = || partition.uses.iter().filter(|used| used.pattern.index != Index::Constant);
+    // No trial checks a callee, and its registers are its callers' to pay for.
+    problem.is_entry_point
+        && object.allows_tails
+        && !object.is_indivisible
+        && object.pin.is_none()
+        && object.stock_home.is_none()
+        && indexed().any(|used| used.pattern.writes && used.pattern.drifts)
+        && indexed().map(|used| used.sites).sum::<u32>() <= lowering::MOST_BRANCHES
+}
+
+/// The first `slots` in that form, and the rest in scratch.
+pub fn with_tail(problem: &Problem, partition: &Partition, slots: u32, form: Form) -> Candidate {
+    let tail = Segment { slots: slots..partition.slots, form: Form::Scratch };
+    Candidate::of(problem, partition, vec![Segment { slots: 0..slots, form }, tail])
 }
 
 /// A few dwords of which one is read at a run-time index. If they were just loaded, the back end

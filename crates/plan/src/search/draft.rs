@@ -26,6 +26,8 @@ pub struct Draft {
     pub pressure: Registers,
     /// For each lane.
     pub lds: Bytes,
+    /// It has more values than fit in VGPRs, where the AGPRs have a file of their own.
+    pub needs_agpr_file: bool,
 }
 
 impl Draft {

@@ -1,12 +1,12 @@
 //! A draft's modelled time against stock LLVM's.
 
 use super::draft::Draft;
-use super::outlook::Evidence;
-use crate::plan::{Home, Outlook};
-use crate::problem::{Object, Problem, StockHome};
+use super::outlook::{Evidence, Heads};
+use crate::plan::{Home, Outlook, Segment};
+use crate::problem::{Object, Partition, Problem, StockHome};
 use crate::{demand, limits, lowering};
 use wavelift_model::timing::{self, Cycles, Demand, Rates};
-use wavelift_model::{Bytes, Goal, Lanes, Registers, pressure};
+use wavelift_model::{Bytes, Goal, Lanes, Registers, pressure, prices};
 
 /// Where the busiest unit hides a difference, the model may have the wrong unit. So the score has
 /// these shares of the vector unit's load, and of the waves that are lost.
@@ -23,6 +23,7 @@ pub struct Load {
     /// For a work-group.
     lds: Bytes,
     scratch: Bytes,
+    heads: Heads,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -59,17 +60,24 @@ impl Load {
             pressure,
             lds: problem.lds_taken + lds,
             scratch: problem.other_scratch + bytes(None),
+            heads: Heads::None,
         }
     }
 
     pub fn of(problem: &Problem, draft: &Draft) -> Load {
         let (mut demand, processor) = (problem.other_demand, &problem.target.processor);
         let mut scratch = problem.other_scratch;
+        let moves = agpr_share(problem, draft.pressure) * prices::AGPR_MOVES;
         for (object, homes) in problem.objects.iter().zip(&draft.homes) {
             for (partition, home) in object.partitions.iter().zip(homes) {
                 for used in &partition.uses {
                     let how = lowering::in_home(partition, &used.pattern, home);
-                    demand += demand::of(processor, partition, &used.pattern, &how) * used.runs;
+                    let mut once = demand::of(processor, partition, &used.pattern, &how);
+                    if home.segments().iter().any(Segment::is_in_registers) {
+                        once += Rates::of(processor)
+                            .vector_instructions(moves * f64::from(used.pattern.slots.count));
+                    }
+                    demand += once * used.runs;
                 }
             }
             scratch += left_in_scratch(object, homes.iter());
@@ -78,7 +86,8 @@ impl Load {
             demand += finding_lds(problem, lds.setup_cost);
         }
         let lds = problem.lds_taken + draft.lds.for_each(problem.target.group_size);
-        Load { demand, pressure: draft.pressure, lds, scratch }
+        let heads = draft.homes.iter().flatten().map(head).max().unwrap_or(Heads::None);
+        Load { demand, pressure: draft.pressure, lds, scratch, heads }
     }
 
     fn waves(&self, problem: &Problem, registers: Registers, size: Lanes) -> f64 {
@@ -127,6 +136,7 @@ impl Load {
                 && self.demand.valu <= stock.demand.valu + setup,
             is_near_limit: self.is_near_limit(problem),
             stock_spills: spills(problem, stock.pressure),
+            heads: self.heads,
         };
 
         let mean = (logs.sum::<f64>() / likely.len() as f64).exp();
@@ -155,8 +165,23 @@ impl Load {
 
 /// Whether an entry point is likely to spill with so many live values.
 pub fn spills(problem: &Problem, pressure: Registers) -> bool {
-    let most = problem.target.registers_at(problem.target.min_waves);
+    let most = problem.target.room_at(problem.target.min_waves);
     problem.is_entry_point && pressure::likely_registers(pressure) > most
+}
+
+/// The share of what promotion adds to the registers that is likely to lie in AGPRs.
+fn agpr_share(problem: &Problem, pressure: Registers) -> f64 {
+    let added = pressure.saturating_sub(problem.peak_pressure());
+    let in_agprs = problem.target.in_agprs(pressure::likely_registers(pressure)).min(added);
+    f64::from(in_agprs) / f64::from(added).max(1.0)
+}
+
+fn head(home: &Home) -> Heads {
+    match home.tail_in_scratch() {
+        None => Heads::None,
+        Some(_) if home.segments()[0].is_lds() => Heads::InLds,
+        Some(_) => Heads::InRegisters,
+    }
 }
 
 fn finding_lds(problem: &Problem, instructions: f64) -> Demand {
@@ -166,6 +191,9 @@ fn finding_lds(problem: &Problem, instructions: f64) -> Demand {
 }
 
 fn left_in_scratch<'a>(object: &Object, homes: impl Iterator<Item = &'a Home>) -> Bytes {
-    let left = object.partitions.iter().zip(homes).filter(|(_, home)| **home == Home::Scratch);
-    left.map(|(partition, _)| partition.bytes()).sum()
+    let left = |(partition, home): (&Partition, &Home)| match home {
+        Home::Scratch => partition.bytes(),
+        _ => partition.slot_bytes * home.tail_in_scratch().map_or(0, Segment::slot_count),
+    };
+    object.partitions.iter().zip(homes).map(left).sum()
 }

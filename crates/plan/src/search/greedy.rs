@@ -5,10 +5,10 @@ use super::budget::Budget;
 use super::candidates::{self, Candidate, Candidates};
 use super::draft::{Draft, PerPartition, per_partition};
 use super::tracker::ResourceTracker;
-use crate::plan::{Home, Obstacle, Shortfall};
+use crate::plan::{Form, Home, Obstacle, Shortfall};
 use crate::problem::{Object, ObjectId, Partition, PartitionId, Problem};
 use index_vec::IndexVec;
-use wavelift_model::{Bytes, Registers, prices};
+use wavelift_model::{Bytes, Registers, pressure, prices};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strategy {
@@ -17,7 +17,15 @@ pub enum Strategy {
     Roomiest,
     /// Scratch has the price that it would if it missed L1.
     Eager,
+    /// As the cheapest, and then what is left goes to the heads of the stacks that stay.
+    Heads,
 }
+
+/// A shorter head holds too little of a stack to be worth its branches.
+const SHORTEST_HEAD: u32 = 4;
+
+/// Each slot of a head in registers adds a select to each access, so more is not always better.
+const REGISTER_HEADS: [u32; 3] = [8, 12, 16];
 
 type Id = (ObjectId, PartitionId);
 
@@ -47,6 +55,9 @@ pub fn fill(
         (ResourceTracker::new(problem, budget), per_partition(problem, |_, _| None));
     let mut greedy = Greedy { problem, candidates, strategy, budget, tracker, taken };
     greedy.fill();
+    if strategy == Strategy::Heads {
+        greedy.place_heads();
+    }
     greedy.finish()
 }
 
@@ -143,6 +154,32 @@ impl<'a> Greedy<'a> {
         }
     }
 
+    /// Stacks that are live together get equal shares of the LDS.
+    fn place_heads(&mut self) {
+        let problem = self.problem;
+        let staying = problem.objects.indices().flat_map(|object| self.requests(object, false));
+        let stacks: Vec<Id> = (staying.map(|request| request.id))
+            .filter(|&id| {
+                candidates::has_cold_tail(problem, &problem.objects[id.0], self.partition(id))
+            })
+            .collect();
+        for (number, &id) in stacks.iter().enumerate() {
+            let (partition, whole) = (self.partition(id), self.candidates(id));
+            let meets = |other: &&Id| self.partition(**other).live.overlaps(partition.live);
+            let rivals = stacks[number..].iter().filter(meets).count() as u32;
+            let rows = self.tracker.free_rows(partition).1 / rivals;
+            let in_lds = whole.lds.iter().map(|_| (rows, Form::Lds { first_row: 0 }));
+            let in_registers = REGISTER_HEADS.map(|slots| (slots, Form::Scalars));
+            let mut heads: Vec<Candidate> = in_lds
+                .chain(in_registers.into_iter().filter(|_| !whole.registers.is_empty()))
+                .filter(|(slots, _)| (SHORTEST_HEAD..partition.slots).contains(slots))
+                .map(|(slots, form)| candidates::with_tail(problem, partition, slots, form))
+                .collect();
+            heads.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+            self.try_any(id, &heads, prices::MISS_FACTOR * whole.scratch_cost);
+        }
+    }
+
     /// Takes registers past the budget, as stock LLVM would for this object.
     fn force(&mut self, object: ObjectId) {
         let requests = self.requests(object, true);
@@ -214,7 +251,7 @@ impl<'a> Greedy<'a> {
         match self.strategy {
             _ if request.must_move && candidates.registers.is_empty() => f64::INFINITY,
             Strategy::Roomiest => bytes,
-            Strategy::Cheapest | Strategy::Eager => {
+            Strategy::Cheapest | Strategy::Eager | Strategy::Heads => {
                 let in_lds = candidates.lds.as_ref().map_or(0.0, |whole| whole.cost);
                 (self.cost_without_lds(request).min(f64::MAX) - in_lds) / bytes
             }
@@ -235,18 +272,24 @@ impl<'a> Greedy<'a> {
     }
 
     fn finish(self) -> Draft {
+        let in_vgprs =
+            pressure::within(self.problem.target.most_vgprs()).max(self.problem.peak_pressure());
         let mut draft = Draft {
             homes: IndexVec::new(),
             shortfalls: IndexVec::new(),
             waves: self.budget.waves,
             pressure: self.tracker.peak_pressure(),
             lds: self.tracker.lds_taken(),
+            needs_agpr_file: self.budget.has_agpr_file && self.tracker.peak_pressure() > in_vgprs,
         };
         for (number, object) in self.problem.objects.iter_enumerated() {
-            let left = self.requests(number, false);
+            let mut left = self.requests(number, false);
             let stays = object.is_indivisible && !left.is_empty();
             let mut homes = IndexVec::new();
             for (partition, taken) in self.taken[number].iter_enumerated() {
+                if taken.as_ref().is_some_and(Candidate::has_tail) {
+                    left.push(Request { id: (number, partition), must_move: false });
+                }
                 let free = self.candidates((number, partition)).free.clone().filter(|_| !stays);
                 let taken = taken.as_ref().map(|taken| Home::Segments(taken.segments.clone()));
                 homes.push(taken.or(free).unwrap_or(Home::Scratch));

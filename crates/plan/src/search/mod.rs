@@ -80,17 +80,22 @@ impl<'a> Search<'a> {
         Search { problem, for_speed, for_freedom, candidates }
     }
 
-    fn choices(&self) -> Choices {
+    /// The drafts that are fit to be taken, the best first.
+    fn ranked(&self, as_stock: &Draft) -> Vec<Entry> {
         let problem = self.problem;
-        let mut as_stock = self.following_stock();
         let stock = Load::by_stock(problem, as_stock.pressure);
-        let drafts = self.drafts();
+        let (in_agprs, drafts): (Vec<Draft>, Vec<Draft>) =
+            self.drafts().into_iter().partition(|draft| draft.needs_agpr_file);
 
+        let frees_kernel = |draft: &Draft| {
+            problem.goal == Goal::NoScratch
+                && draft.frees_all()
+                && !problem.has_refused_objects()
+                && !forecast::spills(problem, problem.peak_pressure())
+        };
         // A callee cannot tell whether its kernel will be free, so it does its part.
-        let may_be_freed = !problem.has_refused_objects()
-            && !forecast::spills(problem, problem.peak_pressure())
-            && drafts.iter().any(Draft::frees_all);
-        let frees = problem.goal == Goal::NoScratch && (may_be_freed || !problem.is_entry_point);
+        let frees = drafts.iter().any(frees_kernel)
+            || problem.goal == Goal::NoScratch && !problem.is_entry_point;
         let aim = if frees { &self.for_freedom } else { &self.for_speed };
         let (floor, has_pins) = (budget::floor(aim), problem.objects.iter().any(Object::is_pinned));
 
@@ -105,11 +110,25 @@ impl<'a> Search<'a> {
         for entry in entries.iter_mut().filter(|_| frees || has_pins) {
             entry.forecast.outlook = Outlook::Required;
         }
+        for mut entry in in_agprs.into_iter().map(entry) {
+            let gains = entry.forecast.outlook > Outlook::NoGain && entry.draft.waves >= floor;
+            // Only a trial can tell whether the back end spills no further than the AGPRs.
+            entry.forecast.outlook = Outlook::Possible;
+            entries.extend((frees_kernel(&entry.draft) || gains && !frees).then_some(entry));
+        }
+        let rank = |Entry { forecast, draft, .. }: &Entry| {
+            ((problem.goal == Goal::NoScratch).then_some(forecast.scratch), draft.needs_agpr_file)
+        };
         entries.sort_by(|a, b| {
-            let scratch =
-                |entry: &Entry| (problem.goal == Goal::NoScratch).then_some(entry.forecast.scratch);
-            scratch(a).cmp(&scratch(b)).then(a.forecast.score.total_cmp(&b.forecast.score))
+            rank(a).cmp(&rank(b)).then(a.forecast.score.total_cmp(&b.forecast.score))
         });
+        entries
+    }
+
+    fn choices(&self) -> Choices {
+        let problem = self.problem;
+        let mut as_stock = self.following_stock();
+        let entries = self.ranked(&as_stock);
 
         let obstacle = match forecast::spills(problem, as_stock.pressure) {
             true => Obstacle::Spills,
@@ -117,15 +136,23 @@ impl<'a> Search<'a> {
         };
         let unpaid = |_| Shortfall { obstacle, lds: Bytes::ZERO };
         // What stays even with all that the goal allows has a better reason than that.
-        let lowest = *self.budgets().last().expect("an occupancy");
-        let at_most = greedy::fill(problem, &self.candidates, lowest, Strategy::Cheapest);
-        as_stock.explain_as(&at_most, unpaid);
+        let at_most =
+            greedy::fill(problem, &self.candidates, self.lowest_budget(), Strategy::Cheapest);
+        let is_wanted = problem.goal == Goal::NoScratch
+            && entries.first().is_some_and(|best| {
+                best.forecast.outlook == Outlook::Required && best.draft.frees_all()
+            });
+        as_stock.explain_as(&at_most, |object| match is_wanted {
+            true => Shortfall { obstacle: Obstacle::NotFreed, lds: Bytes::ZERO },
+            false => unpaid(object),
+        });
         let mut contenders: Vec<Plan> = Vec::new();
         for Entry { mut draft, forecast, .. } in entries {
             let is_new =
                 !contenders.iter().any(|plan| plan.homes().eq(draft.homes.iter().flatten()));
             let moves_any = draft.homes.iter().flatten().any(|home| *home != Home::Scratch);
-            if forecast.outlook > Outlook::NoGain && is_new && (moves_any || frees || has_pins) {
+            let is_required = forecast.outlook == Outlook::Required;
+            if is_new && (is_required || moves_any && forecast.outlook > Outlook::NoGain) {
                 draft.explain_as(&at_most, unpaid);
                 let plan = draft.lower(problem);
                 contenders.push(Plan { outlook: forecast.outlook, ratio: forecast.ratio, ..plan });
@@ -152,25 +179,37 @@ impl<'a> Search<'a> {
         let has_pins = self.problem.objects.iter().any(Object::is_pinned);
         let floor = if has_pins { Waves(1) } else { budget::floor(self.problem) };
         let mut levels = budget::levels(self.problem);
+        levels.retain(|level| !(has_pins && level.has_agpr_file));
         levels.truncate(levels.iter().filter(|level| level.waves >= floor).count().max(1));
         levels
     }
 
+    fn lowest_budget(&self) -> Budget {
+        self.budgets().into_iter().rfind(|budget| !budget.has_agpr_file).expect("an occupancy")
+    }
+
     /// Of two that tie, the one with more waves, or without LDS, comes first.
     fn drafts(&self) -> Vec<Draft> {
+        let is_stack =
+            |object, partition| candidates::has_cold_tail(self.problem, object, partition);
+        let mut objects = self.problem.objects.iter();
+        let has_stacks =
+            objects.any(|object| object.partitions.iter().any(|p| is_stack(object, p)));
         let mut drafts = Vec::new();
         for budget in self.budgets() {
             let first = drafts.len();
             self.fill(&self.for_speed, budget, &mut drafts);
             if !drafts[first..].iter().all(Draft::frees_all) {
                 self.fill(&self.for_freedom, budget, &mut drafts);
-                drafts.push(greedy::fill(
-                    &self.for_speed,
-                    &self.candidates,
-                    budget,
-                    Strategy::Eager,
-                ));
+                let fill = |how| greedy::fill(&self.for_speed, &self.candidates, budget, how);
+                drafts.push(fill(Strategy::Eager));
+                drafts.extend(has_stacks.then(|| fill(Strategy::Heads)));
             }
+        }
+        // For a trial to fall back on, if the vectors of the others spill.
+        if self.problem.goal == Goal::NoScratch {
+            let scalars = Budget { allows_vectors: false, ..self.lowest_budget() };
+            self.fill(&self.for_freedom, scalars, &mut drafts);
         }
         drafts
     }

@@ -28,6 +28,17 @@ pub struct Evidence {
     /// The back end may spill, or pass the floor.
     pub is_near_limit: bool,
     pub stock_spills: bool,
+    pub heads: Heads,
+}
+
+/// Where the stacks that have a tail in scratch keep their first slots. Their gain rests on a guess
+/// at how deep they grow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Heads {
+    None,
+    InLds,
+    /// The selects cost as much for one active lane as for all, and scratch does not.
+    InRegisters,
 }
 
 impl Evidence {
@@ -39,7 +50,9 @@ impl Evidence {
         };
         let (gain, loss) = (self.ratio.scratch_competes, slower(self.ratio));
         let frees_at_no_wave = self.frees && self.keeps_waves;
-        let is_safe = slower(self.worst) <= NO_LOSS && !self.is_near_limit;
+        let is_safe = slower(self.worst) <= NO_LOSS
+            && !self.is_near_limit
+            && self.heads <= if self.keeps_waves { Heads::InLds } else { Heads::None };
         // Where scratch costs that much, the forecast is too kind to it in the other scenario.
         let is_likely = (frees_at_no_wave || gain <= LIKELY_GAIN) && loss <= NO_LOSS
             || gain <= SURE_GAIN && loss <= DOUBTFUL_LOSS;
@@ -50,7 +63,7 @@ impl Evidence {
             Outlook::Harmless
         } else if is_safe && self.worst.scratch_competes <= SURE_GAIN {
             Outlook::Sure
-        } else if is_likely && !self.stock_spills {
+        } else if is_likely && !self.stock_spills && self.heads < Heads::InRegisters {
             Outlook::Likely
         } else if is_possible {
             Outlook::Possible

@@ -16,7 +16,10 @@ pub fn as_scalars(
     let mut groups = groups.into_iter().peekable();
     groups.peek()?;
     let (floor, levels) = (budget::floor(problem), budget::levels(problem));
-    let lowest = *levels.iter().rfind(|level| level.waves >= floor).unwrap_or(&levels[0]);
+    let lowest = *levels
+        .iter()
+        .rfind(|level| level.waves >= floor && !level.has_agpr_file)
+        .unwrap_or(&levels[0]);
     let mut tracker = ResourceTracker::new(problem, lowest);
     let mut homes = per_partition(problem, |_, _| Home::Scratch);
     for mut group in groups {
@@ -42,6 +45,14 @@ pub fn as_scalars(
     let shortfalls = problem.objects.iter().map(|_| None).collect();
     let pressure = tracker.peak_pressure();
     Some(
-        Draft { homes, shortfalls, waves: lowest.waves, pressure, lds: Bytes::ZERO }.lower(problem),
+        Draft {
+            homes,
+            shortfalls,
+            waves: lowest.waves,
+            pressure,
+            lds: Bytes::ZERO,
+            needs_agpr_file: false,
+        }
+        .lower(problem),
     )
 }

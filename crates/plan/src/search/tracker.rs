@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::candidates::Candidate;
 use super::profile::Profile;
 use crate::interval::Span;
-use crate::plan::Form;
+use crate::plan::{Form, Segment};
 use crate::problem::{Partition, Problem};
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -95,7 +95,9 @@ impl ResourceTracker {
 
     pub fn fits(&self, partition: &Partition, candidate: &Candidate) -> bool {
         let (registers, rows) = (candidate.registers, candidate.lds_rows());
-        self.keeps_user_limit(candidate.register_bytes)
+        let is_vector = |segment: &Segment| matches!(segment.form, Form::Vector { .. });
+        (self.budget.allows_vectors || !candidate.segments.iter().any(is_vector))
+            && self.keeps_user_limit(candidate.register_bytes)
             && self.allows_growth(candidate.growth)
             && (registers == Registers::ZERO || registers <= self.registers_left(partition.live))
             && (rows == 0 || rows <= self.free_rows(partition).1)

@@ -47,6 +47,7 @@ pub fn array(slots: u32, index: Index, runs: f64) -> Object {
         bytes: partition.bytes(),
         partitions: index_vec![partition],
         allows_registers: true,
+        allows_tails: true,
         ..Default::default()
     }
 }

@@ -168,7 +168,7 @@ fn state_as_shared(object: &mut plan::Object, slots: u32, live: Span, slices: us
         needs_scalars: false,
         holds_frame_addresses: false,
     }];
-    (object.allows_registers, object.stock_home) = (false, None);
+    (object.allows_registers, object.allows_tails, object.stock_home) = (false, false, None);
 }
 
 fn padded(member: &Member) -> u32 {
