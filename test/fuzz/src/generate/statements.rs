@@ -11,7 +11,7 @@ pub type Statement = fn(&mut Generator);
 const DEPTH_LIMIT: u32 = 3;
 
 /// The percentage of kernels that may use a statement, and its weight in those.
-const MEMORY_STATEMENTS: [(u32, u32, Statement); 26] = [
+const MEMORY_STATEMENTS: [(u32, u32, Statement); 28] = [
     (100, 4, Generator::load),
     (100, 7, Generator::store),
     (30, 3, Generator::move_value),
@@ -34,6 +34,8 @@ const MEMORY_STATEMENTS: [(u32, u32, Statement); 26] = [
     (12, 3, Generator::ping_pong),
     (25, 3, Generator::guarded_index),
     (20, 3, Generator::short_lived_allocas),
+    (6, 2, Generator::deep_stack),
+    (6, 2, Generator::choice_of_fields),
     (8, 3, Generator::call_with_own_arrays),
     (20, 4, Generator::escape_to_call),
     (50, 3, Generator::exchange),

@@ -5,8 +5,10 @@ use std::fmt;
 use clap::{Parser, ValueEnum};
 use fastrand::Rng;
 
-pub const PROCESSORS: [&str; 9] =
-    ["gfx803", "gfx906", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1201", "gfx1250"];
+pub const PROCESSORS: [&str; 11] = [
+    "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100",
+    "gfx1201", "gfx1250",
+];
 /// Those that have both sizes of wave.
 const TWO_WAVE_SIZES: [&str; 3] = ["gfx1030", "gfx1100", "gfx1201"];
 
@@ -149,7 +151,7 @@ mod tests {
     #[test]
     fn a_missing_processor_gives_way_and_the_others_stay() {
         let processor =
-            |number| Build::numbered(number, &[Language::Hip], &PROCESSORS[..8]).processor;
-        assert_eq!([7, 8, 17].map(processor), ["gfx1201", "gfx803", "gfx906"]);
+            |number| Build::numbered(number, &[Language::Hip], &PROCESSORS[..10]).processor;
+        assert_eq!([9, 10, 21].map(processor), ["gfx1201", "gfx803", "gfx900"]);
     }
 }

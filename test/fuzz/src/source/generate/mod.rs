@@ -11,6 +11,7 @@ mod frames;
 mod objects;
 mod pointers;
 mod prelude;
+mod stacks;
 mod statements;
 mod types;
 mod values;

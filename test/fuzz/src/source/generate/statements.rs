@@ -10,7 +10,7 @@ type Writer<G> = fn(&mut G) -> Option<()>;
 
 impl Generator<'_> {
     pub(super) fn statement(&mut self) {
-        let kinds: [(u32, Writer<Self>); 24] = [
+        let kinds: [(u32, Writer<Self>); 26] = [
             (30, Self::write),
             (8, Self::read),
             (6, Self::vector_operation),
@@ -26,6 +26,8 @@ impl Generator<'_> {
             (2, Self::spans),
             (2, Self::pointer_table),
             (2, Self::hot_and_cold),
+            (3, Self::deep_stack),
+            (2, Self::choice_of_fields),
             (6, Self::call_with_row),
             (4, Self::call_with_element),
             (6, Self::call_with_two_rows),
