@@ -6,7 +6,7 @@ use super::context::PassState;
 use super::{Function, PassContext, Value, shim};
 use anyhow::{Result, anyhow, ensure};
 use inkwell::context::Context;
-use inkwell::module::Module;
+use inkwell::module::{Linkage, Module};
 use inkwell::passes::PassBuilderOptions;
 use inkwell::support::LLVMString;
 use inkwell::targets::{FileType, TargetMachine};
@@ -82,6 +82,10 @@ impl<'original> Sandbox<'original> {
         let error = |message: LLVMString| anyhow!("{message}");
         let bitcode = self.module().typed().write_bitcode_to_memory();
         let module = Module::parse_bitcode_from_buffer(&bitcode, &context).map_err(error)?;
+        // Before an LTO link such bodies are still there, and the back end crashes on them.
+        (module.get_functions())
+            .filter(|function| function.get_linkage() == Linkage::AvailableExternally)
+            .for_each(|function| function.set_linkage(Linkage::External));
         module.run_passes(pipeline, &machine, PassBuilderOptions::create()).map_err(error)?;
         let assembly =
             machine.write_to_memory_buffer(&module, FileType::Assembly).map_err(error)?;
