@@ -3,7 +3,7 @@
 use super::dry_run::{self, Hopeless};
 use super::listener::{Listener, Nobody};
 use crate::config::{Config, opt_out};
-use crate::llvm::{Change, Function, PassContext, Shape, Type, Value, Weak};
+use crate::llvm::{Change, Function, Opcode, PassContext, Shape, Type, Value, Weak};
 use crate::promote::analysis::{self, CallGraph};
 use crate::promote::object::{MemoryIntrinsic, Reason, layout, limits};
 use crate::shield;
@@ -32,12 +32,23 @@ pub fn hindrance(context: &PassContext, call: Value) -> Option<Hindrance> {
         Some(callee) if CallGraph::of(callee).is_recursive() => Some(Hindrance::Recursive),
         Some(_) if call.has_call_attribute("noinline") => Some(Hindrance::NoInline),
         Some(callee) if callee.has_flag("noinline") => Some(Hindrance::NoInline),
-        Some(callee) if !context.can_inline(callee) || opt_out::is_users(context, callee) => {
+        Some(callee) if !is_compatible(context, callee) || opt_out::is_users(context, callee) => {
             Some(Hindrance::Incompatible)
         }
         Some(callee) if is_fragile(callee) => Some(Hindrance::Fragile),
         Some(_) => None,
     }
+}
+
+fn is_compatible(context: &PassContext, callee: Function) -> bool {
+    let is_unique = |i: Value| {
+        i.opcode() == Opcode::Call
+            && (i.has_call_attribute("noduplicate")
+                || i.callee().is_some_and(|callee| callee.has_flag("noduplicate")))
+    };
+    context.can_inline(callee)
+        && !callee.instructions().any(is_unique)
+        && (!callee.has_convergence_tokens() || context.function().has_convergence_tokens())
 }
 
 /// Whether `CLEAN_UP` might damage the function. It splits volatile copies and aggregates, and

@@ -27,6 +27,33 @@ define amdgpu_kernel void @endless() #0 {
   ret void
 }
 
+; CHECK: remark: {{.*}} kernel 'unique' keeps {{.*}}: it calls 'calls_once', which cannot be inlined here
+define amdgpu_kernel void @unique() #0 {
+  call void @calls_once()
+  call void @calls_once()
+  ret void
+}
+
+define void @calls_once() #0 {
+  call void @leaf() noduplicate
+  call void @saves()
+  call void @saves()
+  ret void
+}
+
+; CHECK: remark: {{.*}} kernel 'uncontrolled' keeps {{.*}}: it calls 'has_token', which cannot be inlined here
+define amdgpu_kernel void @uncontrolled() convergent #0 {
+  call void @has_token()
+  ret void
+}
+
+define void @has_token() convergent #0 {
+  %token = call token @llvm.experimental.convergence.entry()
+  call void @saves()
+  call void @saves()
+  ret void
+}
+
 ; CHECK: remark: {{.*}} kernel 'too_long' keeps {{.*}}: inlining them would add too much code
 define amdgpu_kernel void @too_long() #0 {
   call void @times_4096()
