@@ -4,7 +4,7 @@
 //! distance. So that one access would tie many more fields into one long partition.
 
 use crate::llvm::{Builder, DeadInstructions, Opcode, PassContext, Value, Weak};
-use crate::promote::object::{Access, Extent, NodeId, Object, Origin, limits};
+use crate::promote::object::{Access, Extent, Object, Origin, limits};
 
 /// An address that depends on a condition.
 struct Choice<'ir> {
@@ -58,32 +58,33 @@ fn choices<'ir>(object: &Object<'ir>) -> Vec<Choice<'ir>> {
         _ => &[],
     });
     let Some(record) = scales.map(|term| term.scale).max() else { return Vec::new() };
-    let mixes_fields = |node: NodeId| object.nodes[node].facts.offsets.stride % record != 0;
-    let choice = |access: &Access<'ir>| {
-        let (mut node, mut path) = (access.node, Vec::new());
-        while mixes_fields(node) && path.len() < limits::STEPS_FROM_A_CHOICE {
-            let pointer = object.nodes[node].pointer;
-            path.extend((pointer.opcode() != Opcode::Select).then_some(pointer));
-            let found = match pointer.opcode() {
-                Opcode::Select => {
-                    Some((pointer, pointer.operand(0), [1, 2].map(|n| pointer.operand(n))))
-                }
-                Opcode::Gep => pointer.operands().skip(1).find_map(two_numbers),
-                Opcode::AddrSpaceCast => None,
-                _ => return None,
-            };
-            if let Some((chosen, condition, arms)) = found {
-                return Some(Choice { access: access.instruction, condition, chosen, arms, path });
-            }
-            node = object.nodes[node].origin.sources()[0];
-        }
-        None
-    };
+    let choice = |access: &Access<'ir>| choice_of(object, access, record);
     let is_plain = |access: &&Access| {
         matches!(access.extent, Extent::Typed(_)) && access.instruction.is_simple_access()
     };
     let choices: Vec<Choice> = object.accesses.iter().filter(is_plain).filter_map(choice).collect();
     if choices.len() <= limits::SPLIT_CHOICES { choices } else { Vec::new() }
+}
+
+/// Walks up from an access for as long as its pointer may lie in several fields of a `record`.
+fn choice_of<'ir>(object: &Object<'ir>, access: &Access<'ir>, record: i64) -> Option<Choice<'ir>> {
+    let (access, mut node, mut path) = (access.instruction, &object.nodes[access.node], Vec::new());
+    while node.facts.offsets.stride % record != 0 && path.len() < limits::STEPS_FROM_A_CHOICE {
+        let pointer = node.pointer;
+        match pointer.opcode() {
+            Opcode::Select => {
+                let (condition, arms) = (pointer.operand(0), [1, 2].map(|n| pointer.operand(n)));
+                return Some(Choice { access, condition, chosen: pointer, arms, path });
+            }
+            Opcode::Gep | Opcode::AddrSpaceCast => path.push(pointer),
+            _ => return None,
+        }
+        if let Some((chosen, condition, arms)) = pointer.operands().skip(1).find_map(two_numbers) {
+            return Some(Choice { access, condition, chosen, arms, path });
+        }
+        node = &object.nodes[node.origin.sources()[0]];
+    }
+    None
 }
 
 /// The index, its condition, and its two values.

@@ -9,6 +9,7 @@ use crate::promote::analysis::{self, Survey};
 use crate::promote::object::{Object, Reason, layout, limits};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
+use wavelift_model::Goal;
 
 /// An object may be free only after the preparations that come `later`.
 pub fn run(
@@ -17,23 +18,29 @@ pub fn run(
     listener: &dyn Listener,
     later: impl FnOnce(&mut PassContext) -> Result<()>,
 ) -> Result<Change> {
-    if !may_apply(context)? {
+    // Under `speed`, the forecast would charge stock LLVM for the new branches too.
+    let splits = config.goal == Goal::NoScratch;
+    if !may_apply(context, splits)? {
         return Ok(Change::None);
     }
     let all = Hopeless::default();
     let prepare = |copy: &mut PassContext| {
-        let is_changed = rounds(copy, &all, &Nobody)?;
+        let is_changed = rounds(copy, splits, &all, &Nobody)?;
         is_changed.then(|| later(copy)).transpose()?;
         Ok(is_changed)
     };
     let Some(hopeless) = dry_run::attempt(context, config, prepare)? else {
         return Ok(Change::None);
     };
-    Ok(if rounds(context, &hopeless, listener)? { Change::ControlFlow } else { Change::None })
+    Ok(if rounds(context, splits, &hopeless, listener)? {
+        Change::ControlFlow
+    } else {
+        Change::None
+    })
 }
 
 /// Most functions have nothing of the kind, and a copy is costly.
-fn may_apply(context: &PassContext) -> Result<bool> {
+fn may_apply(context: &PassContext, splits: bool) -> Result<bool> {
     let is_dynamic = |i: Value| analysis::is_private_alloca(i) && i.static_alloca_size().is_none();
     let is_kept = |user: Value| match user.opcode() {
         Opcode::Regroup | Opcode::Store => true,
@@ -46,14 +53,22 @@ fn may_apply(context: &PassContext) -> Result<bool> {
     };
     Ok(context.function().instructions().any(is_dynamic)
         || addresses.iter().any(is_kept_in)
-        || addresses.iter().copied().any(fields::may_choose)
+        || splits
+            && addresses.iter().copied().any(fields::may_choose)
             && analysis::survey(context)?.objects.iter().any(fields::applies_to))
 }
 
 /// Whether anything changed. One change may show the need for another.
-fn rounds(context: &mut PassContext, hopeless: &Hopeless, listener: &dyn Listener) -> Result<bool> {
+fn rounds(
+    context: &mut PassContext,
+    splits: bool,
+    hopeless: &Hopeless,
+    listener: &dyn Listener,
+) -> Result<bool> {
     for round in 0..limits::NORMALISING_ROUNDS {
-        let Some((dead, built)) = step(context, hopeless, listener)? else { return Ok(round > 0) };
+        let Some((dead, built)) = step(context, splits, hopeless, listener)? else {
+            return Ok(round > 0);
+        };
         context.forget_analyses(Change::ControlFlow);
         let orphans = context.erase(dead);
         context.erase_if_dead(built.iter().rev().chain(&orphans));
@@ -64,6 +79,7 @@ fn rounds(context: &mut PassContext, hopeless: &Hopeless, listener: &dyn Listene
 /// The old instructions and the new.
 fn step(
     context: &PassContext,
+    splits: bool,
     hopeless: &Hopeless,
     listener: &dyn Listener,
 ) -> Result<Option<(DeadInstructions, Vec<Weak>)>> {
@@ -87,5 +103,5 @@ fn step(
     let hopeful = objects.iter().filter(|object| !hopeless.contains(&object.members[0].alloca));
     Ok(compounds::take_apart(context, &order, seeds)
         .or_else(|| Some((pointer_copies::retype(context, &holders)?, Vec::new())))
-        .or_else(|| fields::split(context, hopeful)))
+        .or_else(|| fields::split(context, hopeful.filter(|_| splits))))
 }

@@ -1,7 +1,7 @@
-// An access to one of two fields becomes a branch. Otherwise it would make the records one array of
-// over 500 dwords, of which the kernel needs 18.
+// Under no-scratch, an access to one of two fields becomes a branch. Otherwise it would make the
+// records one array of over 500 dwords, of which the kernel needs 18.
 // RUN: %opencl -x cl -I%cases/idioms %unoptimised %s -o %t.input.ll
-// RUN: %opencl -x cl -I%cases/idioms %lift -O3 -S %s -o %t.s
+// RUN: %opencl -x cl -I%cases/idioms %lift -mllvm -wavelift-goal=no-scratch -O3 -S %s -o %t.s
 // RUN: FileCheck %s < %t.s
 // RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx942 %t.s -o %t.hsaco
 // RUN: %emulator check %t.input.ll %t.hsaco --seeds 4
