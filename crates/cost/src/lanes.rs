@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::decode::{AGPRS, Operand, Register, VCC, VGPRS};
 use crate::graph::{BlockId, Graph};
 use crate::listing::Instruction;
+use crate::masks::Masks;
 use crate::spread::Spread;
-use crate::tails::Masks;
 
 /// The share of the lanes that are taken to be active, by the depth of divergent control flow.
 const ACTIVE: [f64; 3] = [1.0, 0.6, 0.5];

@@ -27,6 +27,7 @@ mod inputs;
 mod lanes;
 mod launch;
 mod listing;
+mod masks;
 mod odds;
 mod price;
 mod profile;
