@@ -75,10 +75,11 @@ void wavelift_variables_of(AllocaInst *Alloca, void *Sink,
 }
 
 void wavelift_declare_fragment(AllocaInst *Alloca, const Variable *Whole,
-                               uint64_t FirstBit, uint64_t Bits) {
-  SmallVector<uint64_t, 3> Fragment;
+                               size_t KeptOperations, uint64_t FirstBit,
+                               uint64_t Bits) {
+  SmallVector<uint64_t> Fragment(ArrayRef(Whole->Operations, KeptOperations));
   if (Whole->Node->getSizeInBits() != Bits)
-    Fragment = {dwarf::DW_OP_LLVM_fragment, FirstBit, Bits};
+    Fragment.append({dwarf::DW_OP_LLVM_fragment, FirstBit, Bits});
   DbgVariableRecord *Record = DbgVariableRecord::createDVRDeclare(
       Alloca, Whole->Node, DIExpression::get(Alloca->getContext(), Fragment),
       Whole->Location);

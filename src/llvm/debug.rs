@@ -86,8 +86,9 @@ impl Variable {
         Location::with_line(self.0.location)
     }
 
-    /// Whether the variable starts at the alloca, rather than at an offset or behind a pointer.
-    fn starts_at_its_alloca(&self) -> bool {
+    /// The number of operations that name the alloca's address space. `None` if the variable does not
+    /// start at the alloca, but at an offset or behind a pointer.
+    fn address_space_operations(&self) -> Option<usize> {
         const CONSTU: u64 = 0x10;
         const SWAP: u64 = 0x16;
         const XDEREF: u64 = 0x18;
@@ -102,19 +103,21 @@ impl Variable {
             all => all,
         };
         matches!(past_address_space, [] | [FRAGMENT, _, _])
+            .then(|| operations.len() - past_address_space.len())
     }
 
     /// Says that `holder` takes over `bytes` bytes, `at` bytes into the variable's alloca.
-    pub fn declare_fragment(&self, holder: Value, at: u32, bytes: u32) {
+    pub fn declare_fragment(&self, holder: Value, at: u32, bytes: u32, stays_in_memory: bool) {
         assert_eq!(holder.opcode(), Opcode::Alloca);
         let first_bit = 8 * u64::from(at);
         let bits = (8 * u64::from(bytes)).min(self.0.bits.saturating_sub(first_bit));
-        if bits > 0 && self.starts_at_its_alloca() {
-            // SAFETY: the holder is an alloca, and the fragment lies within the variable.
+        if let Some(operations) = self.address_space_operations().filter(|_| bits > 0) {
+            // SAFETY: the holder is an alloca, and the operations and the fragment are the variable's.
             unsafe {
                 shim::wavelift_declare_fragment(
                     holder.0,
                     &self.0,
+                    if stays_in_memory { operations } else { 0 },
                     self.0.first_bit + first_bit,
                     bits,
                 );

@@ -232,6 +232,12 @@ unsafe extern "C" {
     );
     pub fn wavelift_error(pass: &PassContext, message: Text);
     pub fn wavelift_variables_of(alloca: ValueRef, sink: &mut Vec<Variable>, push: Push<Variable>);
-    pub fn wavelift_declare_fragment(alloca: ValueRef, whole: &Variable, first_bit: u64, bits: u64);
+    pub fn wavelift_declare_fragment(
+        alloca: ValueRef,
+        whole: &Variable,
+        kept_operations: usize,
+        first_bit: u64,
+        bits: u64,
+    );
     pub fn wavelift_erase_debug_records(instruction: ValueRef);
 }

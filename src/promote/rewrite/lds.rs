@@ -17,7 +17,7 @@ pub struct Lds<'ir> {
     lanes: u32,
 }
 
-/// The rows of one segment.
+/// The rows of one segment, in LDS or in a lane's scratch.
 pub struct Rows<'ir> {
     pub lane_address: Value<'ir>,
     first_row: u32,

@@ -112,11 +112,11 @@ impl<'ir> Storage<'ir> {
         variables
     }
 
-    /// The alloca of a tail in scratch.
-    pub fn tail(&self) -> Option<Value<'ir>> {
+    /// The alloca of a tail in scratch, with the slots that it holds.
+    pub fn tail(&self) -> Option<(Value<'ir>, Range<u32>)> {
         let Storage::Slots(slots) = self else { return None };
-        let (_, Backing::Scratch(rows)) = slots.segments.last()? else { return None };
-        Some(rows.lane_address)
+        let (slots, Backing::Scratch(rows)) = slots.segments.last()? else { return None };
+        Some((rows.lane_address, slots.clone()))
     }
 }
 

@@ -15,6 +15,7 @@ struct Heir<'ir> {
     at: u32,
     /// The bytes from there that it holds without a gap.
     bytes: u32,
+    is_tail: bool,
 }
 
 pub fn inherit(
@@ -24,14 +25,16 @@ pub fn inherit(
 ) {
     let mut heirs: FxHashMap<Value, Vec<Heir>> = FxHashMap::default();
     for (partition, storage) in object.partitions.iter().zip(partitions) {
-        for (variable, slots) in storage.variables() {
+        let in_registers = storage.variables().into_iter().map(|held| (held, false));
+        for ((variable, slots), is_tail) in in_registers.chain(storage.tail().map(|it| (it, true)))
+        {
             let [first, last] =
                 [slots.start, slots.end - 1].map(|n| object.slot_offset(partition, n));
             let member = &object.members[object.member_at(first)];
             let is_dense = partition.period * object.cell_bytes == partition.slot_bytes;
             let bytes = partition.slot_bytes * if is_dense { slots.len() as u32 } else { 1 };
             if member.bytes.contains(&first) && member.bytes.contains(&last) {
-                let heir = Heir { variable, at: first - member.bytes.start, bytes };
+                let heir = Heir { variable, at: first - member.bytes.start, bytes, is_tail };
                 heirs.entry(member.alloca).or_default().push(heir);
             }
         }
@@ -42,18 +45,19 @@ pub fn inherit(
     for marker in &object.markers {
         if let Marker::Lifetime { call, alloca } = *marker {
             builder.before(call);
-            heirs_of(alloca).for_each(|heir| registers::clear(builder, heir.variable));
-            // So that the tails of stacks that live apart share the frame, as the stacks did.
-            partitions
-                .iter()
-                .filter_map(Storage::tail)
-                .for_each(|tail| builder.mark_like(call, tail));
+            for heir in heirs_of(alloca) {
+                match heir.is_tail {
+                    // So that the tails of stacks that live apart share the frame, as the stacks did.
+                    true => builder.mark_like(call, heir.variable),
+                    false => registers::clear(builder, heir.variable),
+                }
+            }
         }
     }
     for member in &object.members {
         for source in member.alloca.variables() {
             heirs_of(member.alloca)
-                .for_each(|h| source.declare_fragment(h.variable, h.at, h.bytes));
+                .for_each(|h| source.declare_fragment(h.variable, h.at, h.bytes, h.is_tail));
         }
         member.alloca.forget_variables();
     }
