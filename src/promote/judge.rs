@@ -64,11 +64,7 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         }
         // A plan that spills may keep the scratch that it was to free, and be slower too.
         Some(Outlook::Required) if is_small && is_whole && contenders[0].may_spill(&problem) => {
-            let safer = contenders.iter().find(|plan| !plan.may_spill(&problem));
-            let safer =
-                safer.or(contenders[1..].iter().min_by_key(|plan| plan.most_registers())).cloned();
-            contenders.truncate(1);
-            contenders.extend(safer);
+            let contenders = best_and_safest(&problem, contenders);
             trial::best(context, config, &problem, yardstick, contenders)?
         }
         Some(Outlook::Harmless | Outlook::Required) if !config.tries_variants => {
@@ -90,6 +86,14 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         None if may_leave => Verdict::LeaveToStock,
         None => Verdict::ImitateStock,
     })
+}
+
+/// The first plan, and the best of the others that cannot spill or else the one that spills least.
+fn best_and_safest(problem: &Problem, mut plans: Vec<Plan>) -> Vec<Plan> {
+    let others = plans.split_off(1);
+    let risk = |plan: &Plan| plan.may_spill(problem).then(|| plan.most_registers());
+    plans.extend(others.into_iter().min_by_key(risk));
+    plans
 }
 
 /// The setting and the plan with which variants of a kernel's callees beat stock LLVM, under `speed`.

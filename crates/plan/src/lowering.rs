@@ -71,7 +71,7 @@ fn is_worth_skipping(
     let sites: u32 = partition.uses.iter().map(|used| used.sites).sum();
     // A vector would be copied whole where the ways join.
     let is_scalars = tail.iter().all(|visit| segments[visit.segment].form == Form::Scalars);
-    pattern.drifts
+    pattern.is_stack_top
         && is_scalars
         && slots >= SHORTEST_SKIPPED_TAIL
         && pattern.sharers == 1
@@ -104,7 +104,7 @@ pub fn tail(processor: &Processor, pattern: &Pattern, head: &Visit) -> Tail {
     let (head, slots) = (head.ordinals.len() as f64, f64::from(pattern.slots.count));
     let lanes = f64::from(processor.traits.wave_size);
     match pattern.index {
-        Index::Divergent if pattern.drifts => Tail::of_stack(head, slots, lanes),
+        Index::Divergent if pattern.is_stack_top => Tail::of_stack(head, slots, lanes),
         Index::Divergent => Tail::of_lanes(1.0 - head / slots, lanes),
         Index::Uniform | Index::Constant => Tail { odds: 1.0 - head / slots, lanes: 1.0 },
     }

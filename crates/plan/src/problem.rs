@@ -108,8 +108,10 @@ pub struct Pattern {
     /// Those of which it touches one.
     pub slots: StridedInterval,
     pub index: Index,
-    /// A divergent index starts low in all lanes and moves by small steps, as the top of a stack does.
+    /// A divergent index starts alike in all lanes, and moves by small steps.
     pub drifts: bool,
+    /// It drifts from the first slots, which are therefore the hot ones.
+    pub is_stack_top: bool,
     pub width: Width,
     pub writes: bool,
     /// A store to the same place is at hand, if this is not one itself.

@@ -294,9 +294,12 @@ fn no_scratch_takes_the_fastest_plan_that_frees_the_kernel() {
 
 #[test]
 fn only_a_stack_gets_a_branch_around_its_tail() {
-    let is_branch = |drifts| {
+    let is_branch = |is_stack_top| {
         let mut stack = array(24, Divergent, 100.0);
-        stack.partitions[0].uses.iter_mut().for_each(|used| used.pattern.drifts = drifts);
+        stack.partitions[0]
+            .uses
+            .iter_mut()
+            .for_each(|used| used.pattern = Pattern { drifts: true, is_stack_top, ..used.pattern });
         let problem = kernel(Goal::NoScratch, 10, vec![stack]);
         let plan = choose(&Problem { lds_taken: Bytes(49_152), ..problem });
         assert_eq!(forms(&plan, 0), [lds(0, 16), (Form::Scalars, 8)]);
@@ -307,7 +310,9 @@ fn only_a_stack_gets_a_branch_around_its_tail() {
 
 fn stack(slots: u32) -> Object {
     let mut stack = array(slots, Divergent, 100.0);
-    stack.partitions[0].uses.iter_mut().for_each(|used| used.pattern.drifts = true);
+    for used in &mut stack.partitions[0].uses {
+        used.pattern = Pattern { drifts: true, is_stack_top: true, ..used.pattern };
+    }
     stack
 }
 

@@ -25,7 +25,7 @@ fn used(rng: &mut Rng, slots: u32, slot_bytes: Bytes, is_volatile: bool) -> Use 
     let most = (slots - first).div_ceil(step);
     let count = if rng.bool() { most } else { rng.u32(1..=most) };
     let moves = count > 1 || width == Width::MovingBytes;
-    let writes = rng.bool();
+    let (writes, drifts) = (rng.bool(), rng.bool());
     let pattern = Pattern {
         slots: StridedInterval::new(first.into(), step, count),
         index: if moves {
@@ -38,7 +38,8 @@ fn used(rng: &mut Rng, slots: u32, slot_bytes: Bytes, is_volatile: bool) -> Use 
         is_stored_to: writes || rng.bool(),
         sharers: rng.u32(1..4),
         slices_per_dword: if width == Width::MovingBytes && one_in(rng, 4) { 4 } else { 1 },
-        drifts: rng.bool(),
+        drifts,
+        is_stack_top: drifts && rng.bool(),
         is_volatile,
     };
     Use { pattern, sites: rng.u32(1..5), runs: one_of(rng, &[0.01, 1.0, 8.0, 500.0]) }

@@ -1,6 +1,7 @@
 //! Finds how many bytes each access touches, and at which offsets.
 
 use super::nodes::Nodes;
+use super::stacks;
 use crate::llvm::{Opcode, PassContext, Value};
 use crate::promote::object::offsets::Offsets;
 use crate::promote::object::{Access, Extent, MemoryIntrinsic, Reason, Refusal, limits};
@@ -54,6 +55,7 @@ pub fn describe<'ir>(
         }
         _ => Index::Uniform,
     };
+    let drifts = index == Index::Divergent && stacks::only_counts(instruction.operand(operand));
     Ok(Access {
         instruction,
         operand,
@@ -65,29 +67,10 @@ pub fn describe<'ir>(
         starts,
         wraps,
         index,
-        drifts: index == Index::Divergent && only_counts(instruction.operand(operand)),
+        drifts,
+        is_stack_top: drifts && starts.is_some_and(|all| stacks::starts_low(web, node, all)),
         slices: Vec::new(),
     })
-}
-
-/// Whether an address is made of constants alone, by sums and choices.
-fn only_counts(address: Value) -> bool {
-    const MOST_VALUES: usize = 48;
-    let (mut pending, mut seen) = (vec![address], FxHashSet::default());
-    while let Some(value) = pending.pop() {
-        use Opcode::*;
-        match value.opcode() {
-            _ if value.is_constant() || value.ty().integer_bits() == Some(1) => {}
-            _ if !seen.insert(value) => {}
-            _ if seen.len() > MOST_VALUES => return false,
-            Alloca => {}
-            Gep | Add | Sub | Phi | Select | Freeze | Trunc | ZExt | SExt | AddrSpaceCast => {
-                pending.extend(value.operands());
-            }
-            _ => return false,
-        }
-    }
-    true
 }
 
 /// Finds the work that accesses, and the slices of each, can share.

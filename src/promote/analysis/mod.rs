@@ -8,6 +8,7 @@ mod nodes;
 mod order;
 mod partition;
 mod pointer_slots;
+mod stacks;
 mod stock;
 mod tables;
 mod web;

@@ -31,7 +31,7 @@ pub fn describe_all(
             is_indivisible: is_indivisible(module, object),
             allows_registers: config.allows_registers
                 && config.registers_per_array.is_none_or(|most| largest <= most),
-            allows_tails: has_plain_lifetime(object),
+            allows_tails: has_plain_lifetime(object) && object.accesses.iter().all(is_one_way),
             is_crowded: bytes.registers() <= SMALL_PARTITION
                 && object.accesses.iter().any(|a| crowded.contains(&a.instruction.block())),
             stock_home: None,
@@ -93,6 +93,13 @@ fn needs_scalars(module: Module, partition: &Partition) -> bool {
         .is_some_and(|ty| module.is_non_integral(ty) || ![4, 8].contains(&partition.slot_bytes))
 }
 
+/// Whether one branch would serve an access, and no neighbour could share its access to scratch.
+/// That rules out the fields of records, each of which would get a branch of its own.
+fn is_one_way(access: &Access) -> bool {
+    let is_dense = |slice: &Slice| access.starts.is_some_and(|starts| starts.step == slice.bytes);
+    !access.is_stack_top || matches!(&access.slices[..], [slice] if is_dense(slice))
+}
+
 /// Whether it is one alloca, which all its markers name directly.
 fn has_plain_lifetime(object: &Object) -> bool {
     let is_direct = |marker: &Marker| match *marker {
@@ -114,6 +121,7 @@ pub fn pattern(object: &Object, access: &Access, slice: &Slice) -> Pattern {
         slots: slice.slots,
         index: access.index,
         drifts: access.drifts,
+        is_stack_top: access.is_stack_top,
         width: match slice.byte {
             None => Width::MovingBytes,
             Some(_) if slice.bytes < object.partitions[slice.partition].slot_bytes => {

@@ -23,6 +23,8 @@ pub struct Access<'ir> {
     pub index: Index,
     /// Lanes come apart only by taking small steps or not, as the top of a stack does.
     pub drifts: bool,
+    /// It drifts, and starts at the low end of its offsets.
+    pub is_stack_top: bool,
     pub slices: Vec<Slice>,
 }
 

@@ -10,15 +10,25 @@
 // REMARK: (512 bytes) in kernel 'k' moves to LDS with [[#HEAD:]] of its bytes: its first slots are the hot ones
 // REMARK: (512 bytes) in kernel 'k' stays in scratch with [[#512-HEAD]] of its bytes
 
+// WHOLE-NOT: wavelift.tail
+// WHOLE:     ; LDSByteSize: 0
+
 // Under `speed`, a trial finds that the selects cost too much.
 // RUN: %{build} -mllvm -disable-promote-alloca-to-lds
 // RUN: FileCheck %s --check-prefix=WHOLE < %t.s
-// WHOLE-NOT: wavelift.tail
-// WHOLE:     ; ScratchSize: {{51[26]}}
 // RUN: %{build} -mllvm -disable-promote-alloca-to-lds -mllvm -amdgpu-promote-alloca-to-vector-limit=64 \
 // RUN:   -mllvm -wavelift-goal=no-scratch
 // RUN: FileCheck %s --check-prefixes=CHECK,REGISTERS < %t.s
 // RUN: %{run}
+
+// A stack that grows down has its cold end first, and each field of a record would need a branch.
+// RUN: %{build} -DTOP='(127 - depth)' && FileCheck %s --check-prefix=WHOLE < %t.s
+// RUN: %{build} -DRECORDS && FileCheck %s --check-prefix=WHOLE < %t.s
+
+// A debugger finds the tail.
+// RUN: %{build} -g && %{run}
+// RUN: %{build} -g -emit-llvm && FileCheck %s --check-prefix=DEBUG < %t.s
+// DEBUG: #dbg_declare(ptr addrspace(5) %{{.*}}.tail, {{.*}} DW_OP_xderef, DW_OP_LLVM_fragment, {{[1-9][0-9]+, 3[0-9]+}})
 
 // CHECK:         ; %wavelift.tail
 // CHECK-NOT:     {{^.LBB|ds_}}
@@ -28,15 +38,28 @@
 // REGISTERS:     ; LDSByteSize: 0
 #include "kernel.h"
 
+#ifndef TOP
+#define TOP depth
+#endif
+#ifdef RECORDS
+typedef struct { u32 node; u8 level; } Entry;
+#define PUSH(value) stack[TOP] = (Entry){value, step}, depth++
+#define POP() (depth--, stack[TOP].node + stack[TOP].level)
+#else
+typedef u32 Entry;
+#define PUSH(value) stack[TOP] = value, depth++
+#define POP() (depth--, stack[TOP])
+#endif
+
 LANE {
-  u32 stack[128], depth = 1, sum = 0;
-  stack[0] = 1;
-  for (u32 step = 0; depth > 0 && step < 300; step++) {
-    u32 node = stack[--depth], bits = (in[node & 15] ^ node * 0x9e3779b9u) >> 9;
+  Entry stack[128];
+  u32 depth = 0, sum = 0, step = 0;
+  for (PUSH(1); depth > 0 && step < 300; step++) {
+    u32 node = POP(), bits = (in[node & 15] ^ node * 0x9e3779b9u) >> 9;
     sum = sum * 31 + node;
     if (depth > 125) continue;
-    if (bits & 7) stack[depth++] = node * 2 + step;
-    if (bits & 24) stack[depth++] = node * 3 + 1;
+    if (bits & 7) PUSH(node * 2 + step);
+    if (bits & 24) PUSH(node * 3 + 1);
   }
   out[0] = sum;
 }

@@ -154,7 +154,7 @@ pub fn has_cold_tail(problem: &Problem, object: &Object, partition: &Partition) 
         && !object.is_indivisible
         && object.pin.is_none()
         && object.stock_home.is_none()
-        && indexed().any(|used| used.pattern.writes && used.pattern.drifts)
+        && indexed().any(|used| used.pattern.writes && used.pattern.is_stack_top)
         && indexed().map(|used| used.sites).sum::<u32>() <= lowering::MOST_BRANCHES
 }
 

@@ -28,6 +28,8 @@ pub struct Draft {
     pub lds: Bytes,
     /// It has more values than fit in VGPRs, where the AGPRs have a file of their own.
     pub needs_agpr_file: bool,
+    /// Its budget has no vectors, so that a trial has a plan that spills less.
+    pub is_fallback: bool,
 }
 
 impl Draft {

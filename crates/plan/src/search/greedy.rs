@@ -25,6 +25,7 @@ pub enum Strategy {
 const SHORTEST_HEAD: u32 = 4;
 
 /// Each slot of a head in registers adds a select to each access, so more is not always better.
+/// Wider slots than a dword would add several, and get no such head.
 const REGISTER_HEADS: [u32; 3] = [8, 12, 16];
 
 type Id = (ObjectId, PartitionId);
@@ -169,9 +170,11 @@ impl<'a> Greedy<'a> {
             let rivals = stacks[number..].iter().filter(meets).count() as u32;
             let rows = self.tracker.free_rows(partition).1 / rivals;
             let in_lds = whole.lds.iter().map(|_| (rows, Form::Lds { first_row: 0 }));
+            let allows_selects =
+                !whole.registers.is_empty() && partition.slot_bytes == Bytes::DWORD;
             let in_registers = REGISTER_HEADS.map(|slots| (slots, Form::Scalars));
             let mut heads: Vec<Candidate> = in_lds
-                .chain(in_registers.into_iter().filter(|_| !whole.registers.is_empty()))
+                .chain(in_registers.into_iter().filter(|_| allows_selects))
                 .filter(|(slots, _)| (SHORTEST_HEAD..partition.slots).contains(slots))
                 .map(|(slots, form)| candidates::with_tail(problem, partition, slots, form))
                 .collect();
@@ -281,6 +284,7 @@ impl<'a> Greedy<'a> {
             pressure: self.tracker.peak_pressure(),
             lds: self.tracker.lds_taken(),
             needs_agpr_file: self.budget.has_agpr_file && self.tracker.peak_pressure() > in_vgprs,
+            is_fallback: !self.budget.allows_vectors,
         };
         for (number, object) in self.problem.objects.iter_enumerated() {
             let mut left = self.requests(number, false);
@@ -316,7 +320,8 @@ impl<'a> Greedy<'a> {
                 if is_slower && !self.problem.must_move(object) {
                     Obstacle::Slower
                 } else if lacking > Registers::ZERO {
-                    Obstacle::Registers { lacking, waves: self.budget.waves }
+                    let waves = self.budget.waves.max(self.problem.target.min_waves);
+                    Obstacle::Registers { lacking, waves }
                 } else if !self.tracker.allows_growth(best.iter().map(|best| best.growth).sum()) {
                     Obstacle::Growth
                 } else {

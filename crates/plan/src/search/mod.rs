@@ -117,7 +117,8 @@ impl<'a> Search<'a> {
             entries.extend((frees_kernel(&entry.draft) || gains && !frees).then_some(entry));
         }
         let rank = |Entry { forecast, draft, .. }: &Entry| {
-            ((problem.goal == Goal::NoScratch).then_some(forecast.scratch), draft.needs_agpr_file)
+            let scratch = (problem.goal == Goal::NoScratch).then_some(forecast.scratch);
+            (scratch, draft.needs_agpr_file, draft.is_fallback)
         };
         entries.sort_by(|a, b| {
             rank(a).cmp(&rank(b)).then(a.forecast.score.total_cmp(&b.forecast.score))

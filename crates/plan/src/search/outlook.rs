@@ -50,9 +50,8 @@ impl Evidence {
         };
         let (gain, loss) = (self.ratio.scratch_competes, slower(self.ratio));
         let frees_at_no_wave = self.frees && self.keeps_waves;
-        let is_safe = slower(self.worst) <= NO_LOSS
-            && !self.is_near_limit
-            && self.heads <= if self.keeps_waves { Heads::InLds } else { Heads::None };
+        let is_safe =
+            slower(self.worst) <= NO_LOSS && !self.is_near_limit && self.heads == Heads::None;
         // Where scratch costs that much, the forecast is too kind to it in the other scenario.
         let is_likely = (frees_at_no_wave || gain <= LIKELY_GAIN) && loss <= NO_LOSS
             || gain <= SURE_GAIN && loss <= DOUBTFUL_LOSS;

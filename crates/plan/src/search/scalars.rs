@@ -52,6 +52,7 @@ pub fn as_scalars(
             pressure,
             lds: Bytes::ZERO,
             needs_agpr_file: false,
+            is_fallback: false,
         }
         .lower(problem),
     )

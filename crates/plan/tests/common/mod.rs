@@ -25,6 +25,7 @@ pub fn array(slots: u32, index: Index, runs: f64) -> Object {
             slots: touched,
             index,
             drifts: false,
+            is_stack_top: false,
             width: Width::Slot,
             writes,
             is_stored_to: writes,

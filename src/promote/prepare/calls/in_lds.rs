@@ -141,6 +141,7 @@ fn state_as_shared(object: &mut plan::Object, slots: u32, live: Span, slices: us
     let by_callees = [false, true].map(|writes| Use {
         pattern: Pattern {
             drifts: false,
+            is_stack_top: false,
             slots: StridedInterval::new(0, 1, slots),
             index: Index::Divergent,
             width: Width::Slot,
