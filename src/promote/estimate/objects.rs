@@ -31,7 +31,7 @@ pub fn describe_all(
             is_indivisible: is_indivisible(module, object),
             allows_registers: config.allows_registers
                 && config.registers_per_array.is_none_or(|most| largest <= most),
-            allows_tails: has_plain_lifetime(object) && object.accesses.iter().all(is_one_way),
+            allows_tails: has_plain_lifetime(object) && object.accesses.iter().all(suits_a_tail),
             is_crowded: bytes.registers() <= SMALL_PARTITION
                 && object.accesses.iter().any(|a| crowded.contains(&a.instruction.block())),
             stock_home: None,
@@ -93,11 +93,11 @@ fn needs_scalars(module: Module, partition: &Partition) -> bool {
         .is_some_and(|ty| module.is_non_integral(ty) || ![4, 8].contains(&partition.slot_bytes))
 }
 
-/// Whether one branch would serve an access, and no neighbour could share its access to scratch.
-/// That rules out the fields of records, each of which would get a branch of its own.
-fn is_one_way(access: &Access) -> bool {
-    let is_dense = |slice: &Slice| access.starts.is_some_and(|starts| starts.step == slice.bytes);
-    !access.is_stack_top || matches!(&access.slices[..], [slice] if is_dense(slice))
+/// Each slice gets a branch of its own, and cannot share an access to scratch with its neighbours.
+/// That is too costly for the fields of records, but not for the push of a node's two children.
+fn suits_a_tail(access: &Access) -> bool {
+    let is_element = |slice: &Slice| access.starts.is_some_and(|starts| starts.step == slice.bytes);
+    !access.is_stack_top || access.slices.len() <= 2 && access.slices.iter().all(is_element)
 }
 
 /// Whether it is one alloca, which all its markers name directly.

@@ -25,6 +25,11 @@
 // RUN: %{build} -DTOP='(127 - depth)' && FileCheck %s --check-prefix=WHOLE < %t.s
 // RUN: %{build} -DRECORDS && FileCheck %s --check-prefix=WHOLE < %t.s
 
+// A push of two may straddle the end of the head.
+// RUN: %{build} -DPAIRS && FileCheck %s --check-prefixes=CHECK,LDS < %t.s
+// RUN: %opencl -x cl -I%cases/idioms -DPAIRS %unoptimised %s -o %t.pairs.ll
+// RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx942 %t.s -o %t.hsaco && %emulator check %t.pairs.ll %t.hsaco --seeds 2
+
 // A debugger finds the tail.
 // RUN: %{build} -g && %{run}
 // RUN: %{build} -g -emit-llvm && FileCheck %s --check-prefix=DEBUG < %t.s
@@ -58,8 +63,13 @@ LANE {
     u32 node = POP(), bits = (in[node & 15] ^ node * 0x9e3779b9u) >> 9;
     sum = sum * 31 + node;
     if (depth > 125) continue;
+#ifdef PAIRS
+    u32 children[2] = {node * 2 + step, node * 3 + 1};
+    if (bits & 3) __builtin_memcpy(&stack[depth], children, 8), depth += 2;
+#else
     if (bits & 7) PUSH(node * 2 + step);
     if (bits & 24) PUSH(node * 3 + 1);
+#endif
   }
   out[0] = sum;
 }
