@@ -16,7 +16,8 @@ pub enum Space {
 }
 
 const FLAT_REGION_BITS: u32 = 40;
-const SEGMENT_REGION_BITS: u32 = 20;
+/// An object may have a quarter of its region, and gfx1250 has 320 KiB of LDS.
+const SEGMENT_REGION_BITS: u32 = 21;
 
 /// Usable regions of LDS and of private memory: the first holds 0 and the last holds null.
 pub const SEGMENT_OBJECTS: usize = (1 << (32 - SEGMENT_REGION_BITS)) - 2;
