@@ -113,8 +113,15 @@ fn may_turn_constant(context: &PassContext, value: Value, has_dead_edges: bool) 
             value.intrinsic().is_some_and(is_of_target)
                 || value.operands().all(Value::is_constant)
                 || context.has_known_value(value)
+                || has_one_value(context, value)
         }
     }
+}
+
+/// Known bits look only six steps back, and the back end may first fold a longer chain.
+fn has_one_value(context: &PassContext, instruction: Value) -> bool {
+    let bounds = context.bounds(instruction, instruction);
+    bounds.low == bounds.high
 }
 
 /// On gfx8 and gfx10, the back end merges an indirect read and a left shift by whole bytes into an
