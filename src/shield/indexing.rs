@@ -1,8 +1,10 @@
 //! Two faults of the back end in indirect register addressing. Empty inline assembly keeps each
 //! away: it costs no instruction, and no pass can look through it.
 
+use super::dwords;
 use crate::llvm::{
-    Builder, Change, Feature, Opcode, PassContext, Shape, Value, backward_slice, forward_slice,
+    Builder, Change, Feature, Opcode, PassContext, Shape, Type, Value, backward_slice,
+    forward_slice,
 };
 use rustc_hash::FxHashSet;
 
@@ -131,7 +133,10 @@ pub fn hide_shifted_reads(context: &mut PassContext) -> Change {
         return Change::None;
     }
     let mut reads = indirect_accesses(context);
-    reads.retain(|&(access, _)| access.is_extract_element());
+    // A buffer's descriptor is not shifted, and has no cast to dwords.
+    let is_descriptor =
+        |ty: Type| ty.pointer_space().is_some() && context.module().bit_size(ty) > 64;
+    reads.retain(|&(access, _)| access.is_extract_element() && !is_descriptor(access.ty()));
     if reads.is_empty() {
         return Change::None;
     }
@@ -151,11 +156,11 @@ pub fn hide_shifted_reads(context: &mut PassContext) -> Change {
     for (read, is_divergent) in reads {
         let users = read.users();
         builder.before(read.next_instruction().expect("a terminator"));
-        let mut hidden = builder.opaque(read, 'v');
-        // LLVM takes any result in a vector register for divergent.
-        if !is_divergent && allows_wave_calls {
-            hidden = builder.first_lane(hidden);
-        }
+        let hidden = dwords::map(&builder, read, |part| match builder.opaque(part, 'v') {
+            // LLVM takes any result in a vector register for divergent.
+            hidden if !is_divergent && allows_wave_calls => builder.first_lane(hidden),
+            hidden => hidden,
+        });
         users.for_each(|user| read.replace_in(user, hidden));
     }
     Change::Instructions

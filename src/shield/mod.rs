@@ -5,6 +5,7 @@
 
 pub mod arrays;
 mod ballots;
+mod dwords;
 mod flat_offsets;
 mod frozen_halves;
 mod halves;

@@ -4,6 +4,7 @@
 //!
 //! Such a value is uniform, so reading it once more changes nothing else.
 
+use super::dwords;
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice};
 
 pub fn read_again(context: &mut PassContext) -> Change {
@@ -39,7 +40,7 @@ pub fn read_again(context: &mut PassContext) -> Change {
     let builder = Builder::new(function);
     for (call, value) in operands {
         builder.before(call);
-        value.replace_in(call, builder.first_lane(value));
+        value.replace_in(call, dwords::map(&builder, value, |part| builder.first_lane(part)));
     }
     Change::Instructions
 }
