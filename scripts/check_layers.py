@@ -26,6 +26,7 @@ LAYERS = [
     "promote::trial",
     "promote::judge",
     "promote::frames",
+    "promote::joins",
     "promote",
     "launches",
     "plugin",

@@ -43,6 +43,8 @@ pub enum Opcode {
     /// `extractelement`, `insertelement`, `shufflevector` and the like for aggregates.
     Regroup,
     Atomic,
+    /// `br`, with or without a condition.
+    Branch,
     Return,
     Other,
 }
@@ -79,6 +81,7 @@ impl Opcode {
             "extractelement" | "insertelement" | "shufflevector" | "extractvalue"
             | "insertvalue" => Self::Regroup,
             "atomicrmw" | "cmpxchg" => Self::Atomic,
+            "br" => Self::Branch,
             "ret" => Self::Return,
             _ => Self::Other,
         }

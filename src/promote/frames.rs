@@ -6,12 +6,12 @@
 //!
 //! No clean-up follows, as there is no offset to show, and the callees may be shielded already.
 
-use super::analysis::{self, CallGraph};
+use super::analysis::CallGraph;
 use super::prepare::copy;
 use super::prepare::inline::{self, Hindrance};
 use super::remarks::{FrameObstacle, Reporter};
-use super::{estimate, trial};
-use crate::config::{Config, Scope, opt_out};
+use super::trial::{self, is_free};
+use crate::config::{Config, opt_out};
 use crate::llvm::{Change, Function, PassContext, Value, Weak};
 use crate::promote::object::limits;
 use crate::shield;
@@ -19,7 +19,8 @@ use rustc_hash::FxHashSet;
 use wavelift_cost::{BlockProfile, Kernel};
 
 pub fn inline(context: &mut PassContext, config: &Config) -> Change {
-    if !may_apply(context, config) {
+    if calls(context.function()).next().is_none() || !trial::shows_the_last_scratch(context, config)
+    {
         return Change::None;
     }
     let Some(kernel) =
@@ -44,24 +45,6 @@ pub fn inline(context: &mut PassContext, config: &Config) -> Change {
     frameless.inline_others(context);
     opt_out::note_promotion(context.function());
     Change::ControlFlow
-}
-
-/// A callee's objects may still be waiting for their turn, so a compile would not show its frame.
-fn may_apply(context: &PassContext, config: &Config) -> bool {
-    let function = context.function();
-    let has_only_frames = |graph: CallGraph| {
-        !graph.callees.is_empty()
-            && graph.is_whole()
-            && !graph.callees.into_iter().chain([function]).any(analysis::has_objects)
-    };
-    config.scope == Scope::AnyHome
-        && function.is_kernel()
-        && has_only_frames(CallGraph::of(function))
-        && !estimate::is_lds_laid_out(context)
-}
-
-fn is_free(kernel: &Kernel) -> bool {
-    kernel.resources.scratch == 0 && !kernel.resources.dynamic_stack
 }
 
 fn rehearse(

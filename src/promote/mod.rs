@@ -11,6 +11,7 @@ pub mod early;
 mod estimate;
 mod frames;
 pub mod hand_back;
+mod joins;
 mod judge;
 mod narrow_vectors;
 mod object;
@@ -59,7 +60,8 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
         Goal::Speed => change,
         Goal::NoScratch => {
             let change = change.max(narrow_vectors::expand(context, &config));
-            change.max(frames::inline(context, &config))
+            let change = change.max(frames::inline(context, &config));
+            change.max(joins::select(context, &config))
         }
     })
 }

@@ -4,7 +4,7 @@ use super::analysis::{self, CallGraph};
 use super::prepare::{self, Nobody, copy};
 use super::remarks::Reporter;
 use super::{estimate, hand_back, rewrite};
-use crate::config::{Config, opt_out};
+use crate::config::{Config, Scope, opt_out};
 use crate::llvm::{PassContext, Sandbox};
 use crate::shield;
 use anyhow::Result;
@@ -103,6 +103,23 @@ pub fn measure(copy: &mut Sandbox, left_to_stock: bool, effort: u64) -> Option<K
     }
     let assembly = copy.compile(REST_OF_PIPELINE).ok()?;
     wavelift_cost::analyse_within(&assembly, effort)?.into_iter().next()
+}
+
+/// Whether a compile of a kernel would show only frames and spills, and all of those. A callee's
+/// objects may still be waiting for their turn.
+pub fn shows_the_last_scratch(context: &PassContext, config: &Config) -> bool {
+    let function = context.function();
+    let has_no_objects = |graph: CallGraph| {
+        graph.is_whole() && !graph.callees.into_iter().chain([function]).any(analysis::has_objects)
+    };
+    config.scope == Scope::AnyHome
+        && function.is_kernel()
+        && has_no_objects(CallGraph::of(function))
+        && !estimate::is_lds_laid_out(context)
+}
+
+pub fn is_free(kernel: &Kernel) -> bool {
+    kernel.resources.scratch == 0 && !kernel.resources.dynamic_stack
 }
 
 /// At every size of launch. A trial can always fall back on the yardstick, so it never accepts more

@@ -1,4 +1,4 @@
-//! The remarks on a kernel whose scratch is the frames of its callees.
+//! The remarks on a kernel whose scratch is the frames of its callees, or its spills.
 
 use super::explanation::{callee_name, explanation, with_reason};
 use super::refused::hindered;
@@ -18,6 +18,15 @@ impl Reporter<'_> {
             let remark = self.about_kernel(RemarkKind::Passed, "InlinedFrame").text(" calls '");
             let remark = remark.field("Callee", callee.source_name());
             self.emit(remark.text("', which is inlined, as it would have a frame in scratch"));
+        }
+    }
+
+    pub fn selects_end_spills(&self) {
+        if self.has_listener {
+            let remark = self.about_kernel(RemarkKind::Passed, "Selects");
+            self.emit(
+                remark.text(" no longer spills: selects pick the values that its branches did"),
+            );
         }
     }
 

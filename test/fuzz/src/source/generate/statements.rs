@@ -10,7 +10,7 @@ type Writer<G> = fn(&mut G) -> Option<()>;
 
 impl Generator<'_> {
     pub(super) fn statement(&mut self) {
-        let kinds: [(u32, Writer<Self>); 26] = [
+        let kinds: [(u32, Writer<Self>); 27] = [
             (30, Self::write),
             (8, Self::read),
             (6, Self::vector_operation),
@@ -28,6 +28,7 @@ impl Generator<'_> {
             (2, Self::hot_and_cold),
             (3, Self::deep_stack),
             (2, Self::choice_of_fields),
+            (1, Self::rounds_of_keys),
             (6, Self::call_with_row),
             (4, Self::call_with_element),
             (6, Self::call_with_two_rows),
@@ -95,6 +96,30 @@ impl Generator<'_> {
         if self.statements_left > 0 && self.chance(40) {
             self.block("else {".to_owned(), is_divergent, |_| {});
         }
+        Some(())
+    }
+
+    /// A row of branches that each choose many values, which spill unless they become selects.
+    fn rounds_of_keys(&mut self) -> Option<()> {
+        // It is slow to compile.
+        (self.depth == 1 && self.chance(20)).then_some(())?;
+        let (ty, count) = (self.pick(&["uint", "uint", "ulong"]), self.rng.u32(12..24));
+        let each = format!("_Pragma(\"unroll\") for (uint j = 0; j < {count}; j++)");
+        self.line(format!(
+            "{{ {ty} all[{count}], keys[{count}], v[{count}]; \
+             {each} all[j] = ({ty})in[x * 16 + j % 16] * (2 * j + 1), v[j] = in[x + j];"
+        ));
+        for _ in 0..self.rng.u32(4..12) {
+            let (condition, _) = self.condition();
+            let [one, other] = [(); 2].map(|()| self.rng.u32(..count));
+            let work = self.pick(&["", "", "keys[0] += x;"]);
+            self.line(format!(
+                "  if ({condition}) {{ {each} keys[j] = all[(j + {one}) % {count}]; {work} }} \
+                 else {each} keys[j] = all[(j + {other}) % {count}]; \
+                 {each} v[j] = (v[j] ^ keys[j]) + (v[(j + 1) % {count}] >> 3);"
+            ));
+        }
+        self.line(format!("  {each} s = s * 31 + (uint)(v[j] ^ all[j]); }}"));
         Some(())
     }
 

@@ -1,0 +1,93 @@
+//! Under `no-scratch`, turns phis into selects where that ends a kernel's spills.
+//!
+//! The back end sinks a computation to its users, but a phi stays where the paths join. So a row of
+//! branches that choose among older values can leave all their choices live at once. A select sinks
+//! with its users. Only the register allocator knows whether that is enough, so one copy is compiled
+//! to see the spills, and another to confirm that they are gone.
+
+use super::analysis::Order;
+use super::prepare::copy;
+use super::remarks::Reporter;
+use super::trial;
+use crate::config::{Config, opt_out};
+use crate::llvm::{
+    Block, Builder, Change, DeadInstructions, Function, Opcode, PassContext, Shape, Value,
+};
+use crate::shield;
+
+/// Fewer seldom decide whether a kernel spills, and are not worth the compiles.
+const LEAST_PHIS: usize = 16;
+
+pub fn select(context: &mut PassContext, config: &Config) -> Change {
+    let is_worth_trying = trial::shows_the_last_scratch(context, config)
+        && choices(context.function()).len() >= LEAST_PHIS;
+    let mut is_free = |change: fn(&mut PassContext) -> Change| {
+        let mut copy = copy::of(context)?;
+        change(&mut copy);
+        trial::measure(&mut copy, false, u64::MAX).as_ref().map(trial::is_free)
+    };
+    if !is_worth_trying
+        || is_free(|_| Change::None) != Some(false)
+        || is_free(rewrite) != Some(true)
+    {
+        return Change::None;
+    }
+    Reporter::new(context, config).selects_end_spills();
+    opt_out::note_promotion(context.function());
+    rewrite(context)
+}
+
+/// A phi that has the first of its values if the branch's condition holds, and else the second.
+struct Choice<'ir> {
+    phi: Value<'ir>,
+    branch: Value<'ir>,
+    values: [Value<'ir>; 2],
+}
+
+fn choices(function: Function) -> Vec<Choice> {
+    let order = Order::of(function);
+    let mut choices = Vec::new();
+    for &fork in &order.blocks {
+        let Some((join, sides)) = join_of(&order, fork) else { continue };
+        for phi in join.instructions().take_while(|i| i.opcode() == Opcode::Phi) {
+            let older = |side: Block| {
+                let (value, _) =
+                    phi.operands().zip(phi.incoming_blocks()).find(|it| it.1 == side)?;
+                (side == fork || !value.is_instruction() || value.block() != side).then_some(value)
+            };
+            // LLVM has faults in selects of addresses, and of halves of registers.
+            let element = phi.ty().scalar();
+            if matches!(element.shape(), Shape::Integer { .. } | Shape::Float)
+                && function.module().bit_size(element) >= 32
+                && let [Some(then), Some(otherwise)] = sides.map(older)
+            {
+                choices.push(Choice { phi, branch: fork.terminator(), values: [then, otherwise] });
+            }
+        }
+    }
+    choices
+}
+
+/// Where the two sides of a branch meet, with at most one block on each and no other way in; and
+/// the blocks from which they arrive.
+fn join_of<'ir>(order: &Order<'ir>, fork: Block<'ir>) -> Option<(Block<'ir>, [Block<'ir>; 2])> {
+    let successors: [Block; 2] = fork.successors().collect::<Vec<_>>().try_into().ok()?;
+    let [(join, then), (other_join, otherwise)] =
+        successors.map(|next| match next.successors().collect::<Vec<_>>()[..] {
+            [after] if order.predecessors(next) == [fork] => (after, next),
+            _ => (next, fork),
+        });
+    let meet = join == other_join && then != otherwise && order.predecessors(join).len() == 2;
+    (meet && fork.terminator().opcode() == Opcode::Branch).then_some((join, [then, otherwise]))
+}
+
+fn rewrite(context: &mut PassContext) -> Change {
+    let (builder, mut dead) = (Builder::new(context.function()), DeadInstructions::default());
+    for Choice { phi, branch, values: [then, otherwise] } in choices(context.function()) {
+        builder.before(branch);
+        dead.replace(phi, builder.select(branch.operand(0), then, otherwise));
+    }
+    drop(builder);
+    context.erase(dead);
+    shield::after_promotion(context)
+}

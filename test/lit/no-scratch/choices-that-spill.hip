@@ -1,0 +1,40 @@
+// A branch chooses each round's keys. The rounds sink past all the branches, so the keys of all of
+// them are live at once, and spill. As selects, the keys sink too.
+// RUN: %runs_as_hip
+// RUN: FileCheck %s < %t.s
+// CHECK: ; ScratchSize: 0{{$}}
+
+// DEFINE: %{build} = %clang -xhip --offload-arch=gfx942 --cuda-device-only -nogpuinc -nogpulib -O3 -S %s %lift -Rpass=wavelift
+// RUN: %{build} -mllvm -wavelift-goal=no-scratch -o %t.remarks.s 2>&1 | FileCheck %s --check-prefix=REMARK
+// REMARK: kernel 'k' no longer spills: selects pick the values that its branches did
+
+// Nothing changes under the default goal; or if there are no spills; or if they would stay.
+// RUN: %{build} -o - 2>&1 | FileCheck %s --check-prefix=SPILLS --implicit-check-not='no longer'
+// RUN: %{build} -mllvm -wavelift-goal=no-scratch -DROUNDS=2 -o - 2>&1 | FileCheck %s --implicit-check-not='no longer'
+// RUN: %{build} -mllvm -wavelift-goal=no-scratch -DROUNDS=2 -DKEYS=80 -o - 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=SPILLS --implicit-check-not='no longer'
+// SPILLS: ; ScratchSize: {{[1-9]}}
+#ifndef ROUNDS
+#define ROUNDS 8
+#endif
+#ifndef KEYS
+#define KEYS 20
+#endif
+#define EACH(i, n) _Pragma("unroll") for (unsigned i = 0; i < n; i++)
+
+extern "C" __attribute__((global)) void k(unsigned *__restrict out, const unsigned *__restrict in) {
+  unsigned lane = __builtin_amdgcn_workitem_id_x(), all[KEYS], state[KEYS];
+  EACH(i, KEYS) all[i] = in[lane * 16 + i % 16] * (2 * i + 1), state[i] = in[lane + i];
+  EACH(round, ROUNDS) {
+    unsigned keys[KEYS];
+    // Every other branch is divergent.
+    if (in[round % 2 * lane + round] & 1)
+      EACH(i, KEYS) keys[i] = all[(i + round) % KEYS];
+    else
+      EACH(i, KEYS) keys[i] = all[(i + 2 * round + 7) % KEYS];
+    EACH(i, KEYS) state[i] = (state[i] ^ keys[i]) * (state[(i + 1) % KEYS] | 1);
+  }
+  unsigned sum = 0;
+  EACH(i, KEYS) sum = sum * 31 + (state[i] ^ all[i]);
+  out[lane] = sum;
+}
