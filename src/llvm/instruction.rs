@@ -126,6 +126,10 @@ impl<'ir> Value<'ir> {
         }
     }
 
+    pub fn is_multiplication(self) -> bool {
+        self.opcode() == Opcode::Arithmetic && compat::opcode_name(self) == "mul"
+    }
+
     pub fn is_volatile(self) -> bool {
         matches!(self.opcode(), Opcode::Load | Opcode::Store)
             && self.instruction().get_volatile() == Ok(true)

@@ -3,8 +3,7 @@
 
 use super::dwords;
 use crate::llvm::{
-    Builder, Change, Feature, Opcode, PassContext, Shape, Type, Value, backward_slice,
-    forward_slice,
+    Builder, Change, Feature, Opcode, PassContext, Shape, Value, backward_slice, forward_slice,
 };
 use rustc_hash::FxHashSet;
 
@@ -133,10 +132,9 @@ pub fn hide_shifted_reads(context: &mut PassContext) -> Change {
         return Change::None;
     }
     let mut reads = indirect_accesses(context);
-    // A buffer's descriptor is not shifted, and has no cast to dwords.
-    let is_descriptor =
-        |ty: Type| ty.pointer_space().is_some() && context.module().bit_size(ty) > 64;
-    reads.retain(|&(access, _)| access.is_extract_element() && !is_descriptor(access.ty()));
+    reads.retain(|&(read, _)| {
+        read.is_extract_element() && dwords::can_map(context.module(), read.ty())
+    });
     if reads.is_empty() {
         return Change::None;
     }

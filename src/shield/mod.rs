@@ -12,6 +12,8 @@ mod halves;
 mod indexing;
 mod lane_loops;
 mod loads;
+mod loop_exits;
+mod products;
 mod reductions;
 mod scalar_operands;
 mod selects;
@@ -54,6 +56,10 @@ pub fn for_vectors(context: &mut PassContext, pass: Option<&'static CStr>) -> Ch
 /// All the shields. Promotion's own remarks say that the function has changed.
 pub fn after_promotion(context: &mut PassContext) -> Change {
     let change = raise(context, &FOR_ANY, None).max(for_vectors(context, None));
+    for shield in [selects::hide_addresses, products::keep_apart, loop_exits::copy_inside] {
+        let change = shield(context);
+        context.forget_analyses(change);
+    }
     halves::use_whole_registers(context);
     frozen_halves::read_into_scalars(context);
     flat_offsets::join_steps(context);

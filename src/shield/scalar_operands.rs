@@ -27,6 +27,7 @@ pub fn read_again(context: &mut PassContext) -> Change {
             derived.contains(&value)
                 && !is_read(value)
                 && value.ty().pointer_space().is_none()
+                && dwords::can_map(context.module(), value.ty())
                 && context.module().bit_size(value.ty()) >= 16
                 && !context.is_divergent_use(call, at)
         };

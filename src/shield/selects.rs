@@ -3,6 +3,7 @@
 //!
 //! With the cast moved into the arms, one arm is an instruction that nothing can fold.
 
+use super::{dwords, indexing};
 use crate::llvm::{Builder, Change, DeadInstructions, Opcode, PassContext, Value};
 
 pub fn cast_arms(context: &mut PassContext) -> Change {
@@ -22,6 +23,38 @@ pub fn cast_arms(context: &mut PassContext) -> Change {
     let selects = context.erase(dead);
     context.erase_if_dead(&selects);
     Change::Instructions
+}
+
+/// Promotion leaves such numbers in LDS and behind freezes and phis, from where later passes can
+/// bring them into a select.
+pub fn hide_addresses(context: &mut PassContext) -> Change {
+    use Opcode::*;
+    let (function, module) = (context.function(), context.module());
+    let is_number = |value: &Value| {
+        has_expression(*value)
+            && value.ty().pointer_space().is_none()
+            && dwords::can_map(module, value.ty())
+    };
+    let uses: Vec<(Value, Value)> = (function.instructions())
+        .filter(|i| matches!(i.opcode(), Store | Freeze | Phi | Select | Regroup))
+        .flat_map(|user| user.operands().filter(is_number).map(move |number| (user, number)))
+        .collect();
+    if uses.is_empty() {
+        return Change::None;
+    }
+    let (builder, allows_wave_calls) = (Builder::new(function), !function.has_convergence_tokens());
+    builder.at_entry();
+    for (user, number) in uses {
+        let hide = |part| indexing::hidden(&builder, part, allows_wave_calls);
+        number.replace_in(user, dwords::map(&builder, number, hide));
+    }
+    Change::Instructions
+}
+
+fn has_expression(value: Value) -> bool {
+    value.is_constant()
+        && !value.is_global()
+        && (value.opcode() != Opcode::Other || value.operands().any(has_expression))
 }
 
 fn crashes(cast: Value) -> bool {
