@@ -12,6 +12,7 @@ use super::trial;
 use crate::config::{Config, opt_out};
 use crate::llvm::{
     Block, Builder, Change, DeadInstructions, Function, Opcode, PassContext, Shape, Value,
+    backward_slice,
 };
 use crate::shield;
 
@@ -46,10 +47,20 @@ struct Choice<'ir> {
 
 fn choices(function: Function) -> Vec<Choice> {
     let order = Order::of(function);
+    // A select may move a value to a vector register, which an "s" operand cannot take.
+    let is_assembly = |i: &Value| i.is_any_call() && i.is_inline_assembly();
+    let may_stay_scalar =
+        |i: Value| i.opcode() != Opcode::Load && i.intrinsic() != Some("amdgcn.readfirstlane");
+    let for_assembly = backward_slice(function.instructions().filter(is_assembly), may_stay_scalar);
     let mut choices = Vec::new();
     for &fork in &order.blocks {
         let Some((join, sides)) = join_of(&order, fork) else { continue };
-        for phi in join.instructions().take_while(|i| i.opcode() == Opcode::Phi) {
+        let phis = || join.instructions().take_while(|i| i.opcode() == Opcode::Phi);
+        // LLVM would make a select of the one that is left.
+        if phis().any(|phi| for_assembly.contains(&phi)) {
+            continue;
+        }
+        for phi in phis() {
             let older = |side: Block| {
                 let (value, _) =
                     phi.operands().zip(phi.incoming_blocks()).find(|it| it.1 == side)?;

@@ -14,11 +14,18 @@
 // RUN: %{build} -mllvm -wavelift-goal=no-scratch -DROUNDS=2 -DKEYS=80 -o - 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=SPILLS --implicit-check-not='no longer'
 // SPILLS: ; ScratchSize: {{[1-9]}}
+
+// A select of floats is made in a vector register, which an "s" operand cannot take.
+// RUN: %{build} -mllvm -wavelift-goal=no-scratch -DOPERAND -DSPREAD=0 -o - | FileCheck %s --check-prefix=OPERAND
+// OPERAND: ; takes s{{[0-9]+}}
 #ifndef ROUNDS
 #define ROUNDS 8
 #endif
 #ifndef KEYS
 #define KEYS 20
+#endif
+#ifndef SPREAD
+#define SPREAD lane
 #endif
 #define EACH(i, n) _Pragma("unroll") for (unsigned i = 0; i < n; i++)
 
@@ -27,11 +34,20 @@ extern "C" __attribute__((global)) void k(unsigned *__restrict out, const unsign
   EACH(i, KEYS) all[i] = in[lane * 16 + i % 16] * (2 * i + 1), state[i] = in[lane + i];
   EACH(round, ROUNDS) {
     unsigned keys[KEYS];
+    float scale;
     // Every other branch is divergent.
-    if (in[round % 2 * lane + round] & 1)
+    if (((const float *)in)[round % 2 * SPREAD + round] > 1) {
+      scale = 1.5f + round;
       EACH(i, KEYS) keys[i] = all[(i + round) % KEYS];
-    else
+    } else {
+      scale = 100.25f + round;
       EACH(i, KEYS) keys[i] = all[(i + 2 * round + 7) % KEYS];
+    }
+#ifdef OPERAND
+    unsigned bits = 0;
+    if (round == 1) asm("; takes %1" : "=s"(bits) : "s"(scale));
+    state[0] += bits;
+#endif
     EACH(i, KEYS) state[i] = (state[i] ^ keys[i]) * (state[(i + 1) % KEYS] | 1);
   }
   unsigned sum = 0;
