@@ -92,6 +92,14 @@ impl PassContext {
         (known.zero | known.one).count_ones() == bits
     }
 
+    /// Whether all higher bits of an integer, or of each one in a vector, are known to be 0.
+    pub fn is_below_power_of_two(&self, value: Value, power: u32) -> bool {
+        let Some(bits @ ..=64) = value.ty().scalar().integer_bits() else { return false };
+        // SAFETY: the integers have at most 64 bits.
+        let known = unsafe { shim::wavelift_known_bits(&self.raw, value.0) };
+        (power..bits).all(|bit| known.zero >> bit & 1 == 1)
+    }
+
     /// How many low bits of an integer instruction anything reads.
     pub fn demanded_width(&self, instruction: Value) -> u32 {
         assert!(instruction.is_instruction() && instruction.ty().integer_bits().is_some());

@@ -379,6 +379,14 @@ impl<'ir> Builder<'ir> {
         call
     }
 
+    /// The same, in a call that no pass moves out of its loop or branch. A function with convergence
+    /// tokens cannot have one.
+    pub fn opaque_in_place(&self, value: Value<'ir>, constraint: char) -> Value<'ir> {
+        let call = self.opaque(value, constraint);
+        call.add_call_attribute("convergent");
+        call
+    }
+
     pub fn pointer_to_int(&self, value: Value<'ir>, ty: Type) -> Value<'ir> {
         self.built(self.inner.build_ptr_to_int(pointer(value), ty.basic().into_int_type(), ""))
     }

@@ -26,6 +26,8 @@ pub enum Feature {
     Movrel,
     Agprs,
     Sdwa,
+    /// Scratch is addressed by a lane's own bytes, not the wave's.
+    FlatScratch,
     /// The back end allocates halves of registers.
     HalfRegisters,
     /// A load into one half may touch the other too. LLVM knows of it from 22.
@@ -37,7 +39,7 @@ pub enum Feature {
 /// A feature's names, newest first, and a processor that cannot be described without it.
 type Spelling = (Feature, &'static [&'static str], Option<&'static str>);
 
-const SPELLINGS: [Spelling; 19] = [
+const SPELLINGS: [Spelling; 20] = [
     (Feature::Wave32, &["wavefrontsize32"], Some("gfx1010")),
     (Feature::Wave64, &["wavefrontsize64"], Some("gfx900")),
     (Feature::Gfx90a, &["gfx90a-insts"], Some("gfx90a")),
@@ -55,6 +57,7 @@ const SPELLINGS: [Spelling; 19] = [
     (Feature::Movrel, &["movrel"], Some("gfx803")),
     (Feature::Agprs, &["mai-insts"], Some("gfx908")),
     (Feature::Sdwa, &["sdwa"], Some("gfx803")),
+    (Feature::FlatScratch, &["architected-flat-scratch"], Some("gfx1100")),
     (Feature::HalfRegisters, &["real-true16"], Some("gfx1100")),
     (Feature::HalfLoadHazard, &["d16-write-vgpr32"], None),
     (Feature::PromoteAlloca, &["promote-alloca"], None),

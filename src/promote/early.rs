@@ -8,6 +8,7 @@ use super::estimate::{self, stock};
 use super::remarks::Reporter;
 use crate::config::{Config, annotation, opt_out};
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value, Weak, backward_slice};
+use crate::shield;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use wavelift_model::{Bytes, Goal};
@@ -37,8 +38,10 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
             budget = left;
         }
     }
+    let withheld: Vec<Value> = withheld.into_iter().map(|(alloca, _)| alloca).collect();
+    let mut change = shield::constant_copies::launder_addresses(context, &withheld);
     if offered.is_empty() {
-        return Ok(Change::None);
+        return Ok(change);
     }
     // Worded now, as a promoted alloca takes its name with it.
     let remarks: Vec<_> =
@@ -59,7 +62,6 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
     })?;
     context.erase_if_dead(&guards);
 
-    let mut change = Change::None;
     for (_, remark) in remarks.into_iter().filter(|(alloca, _)| alloca.get(context).is_none()) {
         remark.into_iter().for_each(|remark| Reporter::new(context, config).emit(remark));
         change = Change::Instructions;

@@ -19,25 +19,30 @@ pub fn map<'ir>(
     value: Value<'ir>,
     change: impl Fn(Value<'ir>) -> Value<'ir>,
 ) -> Value<'ir> {
-    let module = builder.module;
-    let (bits, is_vector) =
-        (module.bit_size(value.ty()) as u32, value.ty().vector_length().is_some());
+    let (module, ty) = (builder.module, value.ty());
+    let (bits, is_vector) = (module.bit_size(ty) as u32, ty.vector_length().is_some());
+    let count = bits.div_ceil(32);
     if [32, 64].contains(&bits) && !is_vector {
         return change(value);
     }
+    if module.bit_size(ty.scalar()) % 32 == 0 {
+        let dwords = builder.bitcast(value, module.int(32).vector(count));
+        return builder.bitcast(map_elements(builder, dwords, change), ty);
+    }
     // One element's poison must not reach another.
-    let whole =
-        builder.bitcast(if is_vector { builder.freeze(value) } else { value }, module.int(bits));
-    let count = bits.div_ceil(32);
-    let padded = builder.resize(whole, 32 * count, false);
-    let mapped = match count {
-        1 => change(padded),
-        _ => {
-            let dwords = builder.bitcast(padded, module.int(32).vector(count));
-            (0..count).map(|n| builder.word(n.into())).fold(dwords, |mapped, n| {
-                builder.insert_element(mapped, change(builder.extract_element(dwords, n)), n)
-            })
-        }
-    };
-    builder.bitcast(builder.resize(builder.bitcast(mapped, padded.ty()), bits, false), value.ty())
+    let whole = if is_vector { builder.freeze(value) } else { value };
+    let padded = builder.resize(builder.bitcast(whole, module.int(bits)), 32 * count, false);
+    builder.bitcast(builder.resize(map(builder, padded, change), bits, false), ty)
+}
+
+/// A scalar is its own one element.
+pub fn map_elements<'ir>(
+    builder: &Builder<'ir>,
+    value: Value<'ir>,
+    change: impl Fn(Value<'ir>) -> Value<'ir>,
+) -> Value<'ir> {
+    let Some(length) = value.ty().vector_length() else { return change(value) };
+    (0..length).map(|n| builder.word(n.into())).fold(value.ty().poison(), |mapped, n| {
+        builder.insert_element(mapped, change(builder.extract_element(value, n)), n)
+    })
 }

@@ -77,9 +77,10 @@ pub fn hidden<'ir>(
     index: Value<'ir>,
     allows_wave_calls: bool,
 ) -> Value<'ir> {
-    // A uniform value may still be in a vector register.
+    // A uniform value may still be in a vector register, and is again after a loop that lanes leave
+    // at different times.
     match allows_wave_calls {
-        true => builder.opaque(builder.first_lane(index), 's'),
+        true => builder.opaque_in_place(builder.first_lane(index), 's'),
         false => builder.opaque(index, 'v'),
     }
 }

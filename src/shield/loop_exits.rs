@@ -6,41 +6,39 @@
 
 use super::dwords;
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value};
+use rustc_hash::FxHashMap;
 
 pub fn copy_inside(context: &mut PassContext) -> Change {
     let function = context.function();
-    let may_leave = |value: &Value| {
-        context.loop_of(value.block()).is_some()
+    let is_late = |&(user, value, at): &(Value, Value, u32)| {
+        value.is_instruction()
+            && value.block() != user.block()
+            && value.opcode() != Opcode::Alloca
             && value.next_instruction().is_some()
             && dwords::can_map(context.module(), value.ty())
-            && !context.is_divergent(*value)
+            && !context.is_divergent(value)
+            && context.is_divergent_use(user, at)
     };
-    let late_users = |value| {
-        let is_late = |&user: &Value| {
-            let mut operands = user.operands().zip(0..);
-            operands.any(|(operand, at)| operand == value && context.is_divergent_use(user, at))
-        };
-        Some((value, Value::users(value).filter(is_late).collect::<Vec<_>>()))
-            .filter(|(_, users)| !users.is_empty())
-    };
-    let values: Vec<_> = function.instructions().filter(may_leave).filter_map(late_users).collect();
-    if values.is_empty() {
+    let uses: Vec<(Value, Value, u32)> = (function.instructions())
+        .flat_map(|user| user.operands().zip(0..).map(move |(value, at)| (user, value, at)))
+        .filter(is_late)
+        .collect();
+    if uses.is_empty() {
         return Change::None;
     }
     let builder = Builder::new(function);
     let allows_wave_calls = !function.has_convergence_tokens();
-    for (value, users) in values {
-        let mut later = std::iter::successors(value.next_instruction(), |i| i.next_instruction());
-        builder.before(later.find(|i| i.opcode() != Opcode::Phi).expect("a terminator"));
-        let copy = dwords::map(&builder, value, |part| {
-            let copy = builder.opaque(part, 'v');
-            // No pass sinks such a call.
-            if allows_wave_calls {
-                copy.add_call_attribute("convergent");
-            }
-            copy
+    let hold = |part| match allows_wave_calls {
+        true => builder.opaque_in_place(part, 'v'),
+        false => builder.opaque(part, 'v'),
+    };
+    let mut copies: FxHashMap<Value, Value> = FxHashMap::default();
+    for (user, value, _) in uses {
+        let copy = copies.entry(value).or_insert_with(|| {
+            builder.before(value.block().terminator());
+            dwords::map(&builder, value, hold)
         });
-        users.into_iter().for_each(|user| value.replace_in(user, copy));
+        value.replace_in(user, *copy);
     }
     Change::Instructions
 }

@@ -5,8 +5,10 @@
 
 pub mod arrays;
 mod ballots;
+pub mod constant_copies;
 mod dwords;
 mod flat_offsets;
+pub mod frame;
 mod frozen_halves;
 mod halves;
 mod indexing;
@@ -35,12 +37,13 @@ const FOR_ANY: [Shield; 4] = [
     (selects::cast_arms, "a cast of a select between addresses"),
 ];
 
-const FOR_VECTORS: [Shield; 5] = [
+const FOR_VECTORS: [Shield; 6] = [
     (single_bits::hide_indices, "a write to a vector whose index is one bit"),
     (indexing::hide_constant_indices, "an index into a vector that may turn constant"),
     (indexing::hide_shifted_reads, "an indexed read of a vector that is shifted"),
     (loads::keep_whole, "an indexed read of a loaded vector"),
     (scalar_operands::read_again, "a converted operand of inline assembly"),
+    (frame::hide_offsets, "an offset into scratch that may turn 0"),
 ];
 
 /// The shields that any function may need.
@@ -56,7 +59,7 @@ pub fn for_vectors(context: &mut PassContext, pass: Option<&'static CStr>) -> Ch
 /// All the shields. Promotion's own remarks say that the function has changed.
 pub fn after_promotion(context: &mut PassContext) -> Change {
     let change = raise(context, &FOR_ANY, None).max(for_vectors(context, None));
-    for shield in [selects::hide_addresses, products::keep_apart, loop_exits::copy_inside] {
+    for shield in [selects::hide_addresses, products::widen_factors, loop_exits::copy_inside] {
         let change = shield(context);
         context.forget_analyses(change);
     }

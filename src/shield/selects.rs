@@ -3,8 +3,8 @@
 //!
 //! With the cast moved into the arms, one arm is an instruction that nothing can fold.
 
-use super::{dwords, indexing};
-use crate::llvm::{Builder, Change, DeadInstructions, Opcode, PassContext, Value};
+use super::dwords;
+use crate::llvm::{Block, Builder, Change, DeadInstructions, Opcode, PassContext, Value};
 
 pub fn cast_arms(context: &mut PassContext) -> Change {
     let casts: Vec<Value> = context.function().instructions().filter(|&i| crashes(i)).collect();
@@ -35,18 +35,25 @@ pub fn hide_addresses(context: &mut PassContext) -> Change {
             && value.ty().pointer_space().is_none()
             && dwords::can_map(module, value.ty())
     };
-    let uses: Vec<(Value, Value)> = (function.instructions())
-        .filter(|i| matches!(i.opcode(), Store | Freeze | Phi | Select | Regroup))
+    let may_pass_on = |user: &Value| match user.opcode() {
+        Store => user.operand(1).is_lds_pointer(),
+        opcode => matches!(opcode, Freeze | Phi | Select | Regroup),
+    };
+    let uses: Vec<(Value, Value)> = (function.instructions().filter(may_pass_on))
         .flat_map(|user| user.operands().filter(is_number).map(move |number| (user, number)))
         .collect();
     if uses.is_empty() {
         return Change::None;
     }
-    let (builder, allows_wave_calls) = (Builder::new(function), !function.has_convergence_tokens());
-    builder.at_entry();
+    let builder = Builder::new(function);
     for (user, number) in uses {
-        let hide = |part| indexing::hidden(&builder, part, allows_wave_calls);
-        number.replace_in(user, dwords::map(&builder, number, hide));
+        let place = match user.opcode() {
+            Phi => context.dominator(user.block()).map(Block::terminator),
+            _ => Some(user),
+        };
+        let Some(place) = place else { continue };
+        builder.before(place);
+        number.replace_in(user, dwords::map(&builder, number, |part| builder.opaque(part, 's')));
     }
     Change::Instructions
 }

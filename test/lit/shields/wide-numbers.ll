@@ -18,7 +18,7 @@ define amdgpu_kernel void @wide(ptr addrspace(1) %out, ptr addrspace(1) %in) {
 }
 
 ; CHECK-LABEL:   @odd(
-; CHECK-COUNT-2: call i32 asm "", "=v,0"
+; CHECK:         call i64 asm "", "=v,0"
 define amdgpu_kernel void @odd(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %n = load i32, ptr addrspace(1) %in
   %whole = load <4 x i64>, ptr addrspace(1) %in
