@@ -46,7 +46,7 @@ pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
             Change::None => Change::None,
             change => {
                 opt_out::note_promotion(context.function());
-                change.max(shield::frame::round_size(context))
+                change.max(shield::frame::after_last_round(context))
             }
         },
     };

@@ -1,6 +1,6 @@
-//! Two faults of the back end that depend on what is left in a function's frame.
+//! Faults of the back end that depend on what is left in a function's frame.
 
-use super::indexing;
+use super::{dwords, indexing};
 use crate::llvm::{
     Builder, Change, Feature, Opcode, PassContext, Value, backward_slice, forward_slice,
 };
@@ -8,10 +8,18 @@ use crate::llvm::{
 /// The largest wave.
 const STEP: u32 = 64;
 
+/// For a function whose promotion is over, as an object that these touch could no longer move.
+pub fn after_last_round(context: &mut PassContext) -> Change {
+    context.forget_analyses(Change::ControlFlow);
+    let change = round_size(context).max(hide_chosen_addresses(context));
+    context.forget_analyses(change);
+    change
+}
+
 /// Where scratch is not scaled by the size of the wave, `stacksave` still divides by it. So a
 /// restored stack starts inside the frame, unless the frame's size is a multiple. Promotion changes
 /// that size, and what lies at the frame's end.
-pub fn round_size(context: &mut PassContext) -> Change {
+fn round_size(context: &PassContext) -> Change {
     let function = context.function();
     let rounds = |i: Value| {
         i.opcode() == Opcode::Alloca && i.static_alloca_size().is_some() && i.alignment() >= STEP
@@ -29,6 +37,36 @@ pub fn round_size(context: &mut PassContext) -> Change {
     // An unused alloca gets no place. No pass that follows drops a dead store.
     builder.store(builder.word(0), padding, STEP, false);
     Change::Instructions
+}
+
+/// Where scratch is scaled, the back end works out an address in a callee's frame in a vector
+/// register, even for a scalar select (LLVM PR 178991). An array of pointers becomes such selects.
+fn hide_chosen_addresses(context: &PassContext) -> Change {
+    use Opcode::*;
+    let function = context.function();
+    if function.is_kernel() || context.has(Feature::FlatScratch) {
+        return Change::None;
+    }
+    let allocas = function.instructions().filter(|i| i.opcode() == Alloca);
+    let addresses = forward_slice(allocas, |user| {
+        user.is_cast() || matches!(user.opcode(), Gep | Add | Or | Freeze | Regroup)
+    });
+    let is_scalar_select = |i: &Value| {
+        i.opcode() == Select
+            && i.operands().any(|arm| addresses.contains(&arm))
+            && dwords::can_map(context.module(), i.ty())
+            && !context.is_divergent(*i)
+    };
+    let selects: Vec<Value> = function.instructions().filter(is_scalar_select).collect();
+    let (builder, allows_wave_calls) = (Builder::new(function), !function.has_convergence_tokens());
+    for &select in &selects {
+        builder.before(select);
+        for arm in [1, 2].map(|n| select.operand(n)).into_iter().filter(|a| addresses.contains(a)) {
+            let hide = |part| indexing::hidden(&builder, part, allows_wave_calls);
+            arm.replace_in(select, dwords::map(&builder, arm, hide));
+        }
+    }
+    if selects.is_empty() { Change::None } else { Change::Instructions }
 }
 
 /// If an offset into the frame turns 0 only in the machine code, as a wave's number can, the back

@@ -6,6 +6,7 @@ use crate::promote::object::limits;
 use crate::promote::prepare::holders;
 use crate::promote::prepare::listener::Nobody;
 use crate::promote::{analysis, estimate, rewrite};
+use crate::shield;
 use anyhow::Result;
 use wavelift_model::Goal;
 
@@ -57,6 +58,7 @@ impl<'a> Job<'a> {
         let estimate = estimate::of(variant, config, analysis::survey(variant)?, spent);
         let plan = wavelift_plan::choose(&estimate.problem);
         rewrite::build(variant, config, estimate, &plan)?.finish(variant);
+        shield::frame::after_last_round(variant);
         opt_out::note_promotion(variant.function());
         Ok(())
     }
