@@ -1,4 +1,6 @@
 // What the VGPRs cannot hold goes to AGPRs: on gfx908 to a file of their own, if a trial confirms it.
+// Before 22 the register allocator spills instead, and the trial refuses the plan.
+// REQUIRES: llvm-from-22
 // DEFINE: %{build} = %clang -x hip --cuda-device-only -nogpuinc -nogpulib -O3 -S %s -o - %lift \
 // DEFINE:   -Xclang -mllvm -Xclang -wavelift-goal=no-scratch -Rpass-analysis=wavelift
 // RUN: %{build} --offload-arch=gfx908 -DLENGTH=72 -DLANES=1024 2>&1 | FileCheck %s --check-prefixes=CHECK,TRIED

@@ -1,5 +1,6 @@
 // A saved stack pointer is rounded down to a multiple of 64. With `pair` in registers, that is below
 // `cells`, on which the second trip's array must not land.
+// REQUIRES: llvm-from-20
 // DEFINE: %{hip} = %clang -xhip --offload-arch=gfx942 --cuda-device-only --no-gpu-bundle-output -nogpuinc -nogpulib -w
 // RUN: %{hip} %unoptimised %s -o %t.input.ll
 // RUN: %{hip} %lift -O2 -S %s -o %t.s
