@@ -109,7 +109,13 @@ fn may_turn_constant(context: &PassContext, value: Value, has_dead_edges: bool) 
         }
         Opcode::Load => false,
         Opcode::Phi => has_dead_edges || !heads_loop(),
-        Opcode::PtrToInt => true,
+        // Known bits follow neither a float's bits, nor the dwords of a wide read.
+        Opcode::PtrToInt | Opcode::BitCast => true,
+        _ if value.intrinsic() == Some("amdgcn.readfirstlane")
+            && context.module().bit_size(value.ty()) > 32 =>
+        {
+            true
+        }
         _ if value.intrinsic().is_some_and(|name| name.starts_with("amdgcn.workgroup.id")) => false,
         _ => {
             value.intrinsic().is_some_and(is_of_target)
