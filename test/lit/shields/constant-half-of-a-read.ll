@@ -3,7 +3,7 @@
 ; RUN: llc -mcpu=gfx90a -verify-machineinstrs %t.ll -o /dev/null
 ; RUN: FileCheck %s < %t.ll
 ; CHECK: [[INDEX:%.*]] = call i32 asm "", "=s,0"
-; CHECK: extractelement <9 x i32> %row, i32 [[INDEX]]
+; CHECK: extractelement <9 x i32> %{{.*}}, i32 [[INDEX]]
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in, i64 %high) {
