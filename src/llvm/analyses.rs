@@ -71,33 +71,32 @@ impl PassContext {
         if both.low <= both.high { both } else { b }
     }
 
+    /// For an integer of at most 64 bits, or for all those in a vector.
+    fn known_bits(&self, value: Value) -> Option<shim::Bits> {
+        value.ty().scalar().integer_bits().filter(|&bits| bits <= 64)?;
+        // SAFETY: the integers have at most 64 bits.
+        Some(unsafe { shim::wavelift_known_bits(&self.raw, value.0) })
+    }
+
     /// How many low bits of an integer are known, up to `most`, and their value.
     pub fn low_bits(&self, value: Value, most: u32) -> (u32, u64) {
-        if !is_narrow_integer(value) {
-            return (0, 0);
-        }
-        // SAFETY: the integer has at most 64 bits.
-        let known = unsafe { shim::wavelift_known_bits(&self.raw, value.0) };
+        let Some(bits) = value.ty().integer_bits() else { return (0, 0) };
+        let Some(known) = self.known_bits(value) else { return (0, 0) };
         // The sign bit also fills the bits above it, so it does not count as a low one.
-        let below_sign = value.ty().integer_bits().map_or(0, |bits| bits - 1);
-        let count = (known.zero | known.one).trailing_ones().min(most).min(below_sign);
+        let count = (known.zero | known.one).trailing_ones().min(most).min(bits - 1);
         (count, known.one & ((1 << count) - 1))
     }
 
     /// Whether every bit of an integer is known, though it is not written as a constant.
     pub fn has_known_value(&self, value: Value) -> bool {
-        let Some(bits) = value.ty().integer_bits().filter(|&bits| bits <= 64) else { return false };
-        // SAFETY: the integer has at most 64 bits.
-        let known = unsafe { shim::wavelift_known_bits(&self.raw, value.0) };
-        (known.zero | known.one).count_ones() == bits
+        let Some(bits) = value.ty().integer_bits() else { return false };
+        self.known_bits(value).is_some_and(|known| (known.zero | known.one).count_ones() == bits)
     }
 
     /// Whether all higher bits of an integer, or of each one in a vector, are known to be 0.
     pub fn is_below_power_of_two(&self, value: Value, power: u32) -> bool {
-        let Some(bits @ ..=64) = value.ty().scalar().integer_bits() else { return false };
-        // SAFETY: the integers have at most 64 bits.
-        let known = unsafe { shim::wavelift_known_bits(&self.raw, value.0) };
-        (power..bits).all(|bit| known.zero >> bit & 1 == 1)
+        let Some(bits) = value.ty().scalar().integer_bits() else { return false };
+        self.known_bits(value).is_some_and(|known| (power..bits).all(|n| known.zero >> n & 1 == 1))
     }
 
     /// How many low bits of an integer instruction anything reads.

@@ -553,7 +553,6 @@ impl<'ir> Builder<'ir> {
         call
     }
 
-    /// Tells LLVM that a load gives the same value whenever it runs.
     /// A lifetime marker of the model's kind, for all of another alloca.
     pub fn mark_like(&self, model: Value<'ir>, alloca: Value<'ir>) {
         // Before LLVM 22, a marker starts with a size, in which -1 stands for all.
@@ -562,6 +561,7 @@ impl<'ir> Builder<'ir> {
         self.call(model.callee().expect("a marker"), &arguments);
     }
 
+    /// Tells LLVM that a load gives the same value whenever it runs.
     pub fn mark_invariant(&self, load: Value<'ir>) {
         assert_eq!(load.opcode(), Opcode::Load);
         self.attach_empty_node(load, "invariant.load");

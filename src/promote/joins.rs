@@ -48,10 +48,10 @@ struct Choice<'ir> {
 fn choices(function: Function) -> Vec<Choice> {
     let order = Order::of(function);
     // A select may move a value to a vector register, which an "s" operand cannot take.
-    let is_assembly = |i: &Value| i.is_any_call() && i.is_inline_assembly();
+    let assembly = function.instructions().filter(|i| i.is_inline_assembly());
     let may_stay_scalar =
         |i: Value| i.opcode() != Opcode::Load && i.intrinsic() != Some("amdgcn.readfirstlane");
-    let for_assembly = backward_slice(function.instructions().filter(is_assembly), may_stay_scalar);
+    let for_assembly = backward_slice(assembly, may_stay_scalar);
     let mut choices = Vec::new();
     for &fork in &order.blocks {
         let Some((join, sides)) = join_of(&order, fork) else { continue };

@@ -84,7 +84,7 @@ pub fn hide_offsets(context: &mut PassContext) -> Change {
     let allocas = function.instructions().filter(|i| i.opcode() == Alloca);
     let addresses = forward_slice(allocas, |user| is_step(user) || user.is_cast());
     let offsets = addresses.iter().filter(|&&it| is_step(it)).flat_map(|step| step.operands());
-    let is_computed = |i: Value| i.opcode() != Load && !(i.is_any_call() && i.is_inline_assembly());
+    let is_computed = |i: Value| i.opcode() != Load && !i.is_inline_assembly();
     let inputs = backward_slice(offsets, is_computed);
     reads.retain(|read| inputs.contains(read));
     let doubtful = indexing::doubtful(context, reads.iter().copied());

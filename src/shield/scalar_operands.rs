@@ -9,8 +9,7 @@ use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice};
 
 pub fn read_again(context: &mut PassContext) -> Change {
     let function = context.function();
-    let calls: Vec<Value> =
-        function.instructions().filter(|i| i.is_any_call() && i.is_inline_assembly()).collect();
+    let calls: Vec<Value> = function.instructions().filter(|i| i.is_inline_assembly()).collect();
     if calls.is_empty() {
         return Change::None;
     }
