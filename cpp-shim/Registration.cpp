@@ -43,6 +43,9 @@ cl::opt<bool> TrialCodegen(
 cl::opt<std::string>
     Launches("wavelift-launches", cl::value_desc("file"),
              cl::desc("The sizes with which kernels are launched"));
+cl::opt<std::string>
+    SkipShield("wavelift-skip-shield", cl::value_desc("name,..."),
+               cl::desc("Leave these shields out, to show LLVM's faults"));
 cl::opt<std::string> FindLaunches(
     "wavelift-find-launches", cl::Hidden, cl::value_desc("file"),
     cl::desc("Write the launches in HIP host code here, and compile nothing"));

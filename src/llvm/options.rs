@@ -14,6 +14,7 @@ pub struct Word(&'static str);
 
 pub const GOAL: Word = Word("wavelift-goal");
 pub const LAUNCHES: Word = Word("wavelift-launches");
+pub const SKIP_SHIELD: Word = Word("wavelift-skip-shield");
 pub const FIND_LAUNCHES: Word = Word("wavelift-find-launches");
 pub static TRIAL_CODEGEN: Switch = Switch::new("wavelift-trial-codegen");
 pub static MARK_REWRITES: Switch = Switch::new("wavelift-mark-rewrites");
