@@ -165,16 +165,18 @@ bool wavelift_is_interposable(GlobalValue *Global) {
 bool wavelift_is_inline_viable(const PassContext *Context, Function *Callee) {
   // The target also caps the number of blocks, which is a matter of cost. So it
   // is shown a callee with the same attributes and no body.
-  const std::unique_ptr<Function> Bodiless(
+  // It reads the module's flags too.
+  Function *Bodiless =
       Function::Create(Callee->getFunctionType(), GlobalValue::ExternalLinkage,
-                       Callee->getAddressSpace()));
+                       Callee->getAddressSpace(), "", Callee->getParent());
   Bodiless->setCallingConv(Callee->getCallingConv());
   Bodiless->setAttributes(Callee->getAttributes());
   Bodiless->addFnAttr(Attribute::InlineHint);
-  return isInlineViable(*Callee).isSuccess() &&
-         AttributeFuncs::areInlineCompatible(*Context->F, *Callee) &&
-         Context->get<TargetIRAnalysis>().areInlineCompatible(Context->F,
-                                                              Bodiless.get());
+  const bool SuitsTarget = Context->get<TargetIRAnalysis>().areInlineCompatible(
+      Context->F, Bodiless);
+  Bodiless->eraseFromParent();
+  return SuitsTarget && isInlineViable(*Callee).isSuccess() &&
+         AttributeFuncs::areInlineCompatible(*Context->F, *Callee);
 }
 
 Constant *wavelift_fold_constant(Module *M, Constant *Expression) {

@@ -8,9 +8,14 @@
 #ifndef WAVELIFT_COMPAT_H
 #define WAVELIFT_COMPAT_H
 
+#include "llvm/ADT/Any.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Target/TargetMachine.h"
+
+// A type's id is this symbol's address, so the plugin must not have a copy of
+// its own. The headers say so only after 19.
+extern template struct llvm::Any::TypeId<const llvm::Function *>;
 
 namespace wavelift::compat {
 
@@ -100,6 +105,21 @@ auto atVectorizerEnd(Builder &Pipelines, Callback Extend, Preferred)
 template <typename Builder, typename Callback>
 bool atVectorizerEnd(Builder &, Callback, Fallback) {
   return false;
+}
+
+// After 22, a level is a plain enum.
+template <typename Level>
+auto speedOf(Level Of, Preferred) -> decltype(Of.getSpeedupLevel()) {
+  return Of.getSpeedupLevel();
+}
+template <typename Level> unsigned speedOf(Level Of, Fallback) {
+  return static_cast<unsigned>(Of);
+}
+
+/// What instrumentation is told that a pass runs on, if that is a function.
+inline const llvm::Function *functionOf(const llvm::Any &Unit) {
+  const auto *F = llvm::any_cast<const llvm::Function *>(&Unit);
+  return F ? *F : nullptr;
 }
 
 } // namespace wavelift::compat

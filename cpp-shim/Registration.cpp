@@ -31,6 +31,7 @@ void wavelift_pass_delete(void *Instance);
 Change wavelift_run_pass(void *Instance, PassContext Context);
 void wavelift_run_module_pass(Module *M, TargetMachine *Machine);
 Text wavelift_passes_at(PipelinePoint Point, unsigned SpeedLevel);
+bool wavelift_skips(Text Pass, const Function *F);
 }
 
 namespace {
@@ -147,7 +148,8 @@ void registerPasses(PassBuilder &Builder,
 template <typename Manager>
 auto extend(PassBuilder &Builder, PipelinePoint Point) {
   return [&Builder, Point](Manager &Passes, OptimizationLevel Level, auto...) {
-    const Text Pipeline = wavelift_passes_at(Point, Level.getSpeedupLevel());
+    const Text Pipeline =
+        wavelift_passes_at(Point, compat::speedOf(Level, compat::Preferred()));
     if (Pipeline.Size != 0)
       cantFail(Builder.parsePassPipeline(Passes, Pipeline.ref()));
   };
@@ -174,7 +176,7 @@ void extendAfterVectorizer(PassBuilder &Builder) {
   LinkLast.insert(LinkLast.begin(),
                   [=](ModulePassManager &Passes, OptimizationLevel Level) {
                     *HasVectorizer = false;
-                    if (Level.getSpeedupLevel() <= 1)
+                    if (compat::speedOf(Level, compat::Preferred()) <= 1)
                       return;
                     Extend(Passes, Level);
                     // As follows the real point. 19's back end crashes on an
@@ -236,6 +238,15 @@ void wavelift_extend_pipelines(PassBuilder &Builder) {
       extend<ModulePassManager>(Builder, PipelinePoint::Last));
   Builder.registerFullLinkTimeOptimizationLastEPCallback(
       extend<ModulePassManager>(Builder, PipelinePoint::Last));
+}
+
+void wavelift_ask_before_passes(PassBuilder &Builder) {
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
+    Callbacks->registerShouldRunOptionalPassCallback(
+        [](StringRef Pass, const auto &Unit) {
+          const Function *F = compat::functionOf(Unit);
+          return !F || !wavelift_skips(text(Pass), F);
+        });
 }
 
 void wavelift_start_with_module_pass(PassBuilder &Builder) {

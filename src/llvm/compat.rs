@@ -3,7 +3,9 @@
 //!
 //! llvm-sys and inkwell describe LLVM 22. A number that is not in one of their enums would be
 //! undefined behaviour, so an enum that other versions extend is read here, as an integer.
+//! `enumerators.rs` checks the numbers.
 
+use super::enumerators::Enumerator;
 use super::{Opcode, Type, Value, shim};
 use llvm_sys::LLVMTypeKind;
 use llvm_sys::prelude::{LLVMTypeRef, LLVMValueRef};
@@ -14,7 +16,7 @@ use std::sync::LazyLock;
 /// `LLVM_PLUGIN_API_VERSION`, from the header.
 pub const PLUGIN_API: u32 = match u32::from_str_radix(env!("WAVELIFT_PLUGIN_API"), 10) {
     Ok(version) => version,
-    Err(_) => panic!("build.rs writes a number"),
+    Err(_) => panic!("the build script writes a number"),
 };
 
 /// Every version numbers its opcodes in another way, and has fewer than this.
@@ -43,10 +45,10 @@ unsafe extern "C" {
     fn LLVMGetValueKind(value: LLVMValueRef) -> u32;
 }
 
-/// An `LLVMValueKind`, or one that a later version has added.
-pub fn value_kind(value: Value) -> u32 {
+/// One of the host's `LLVMValueKind`s, which 23 has renumbered.
+pub fn value_kind(value: Value) -> Enumerator {
     // SAFETY: any value may be asked.
-    unsafe { LLVMGetValueKind(value.0) }
+    Enumerator(unsafe { LLVMGetValueKind(value.0) })
 }
 
 /// `None` for a type that has no `Shape`. Among those are 19's `x86_mmx` and 23's byte types.

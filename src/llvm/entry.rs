@@ -2,8 +2,10 @@
 
 use super::context::PassState;
 use super::shim::{self, Opaque, Text};
-use super::{Change, Machine, ModuleContext, PassContext, PipelinePoint, compat, host};
-use llvm_sys::prelude::LLVMModuleRef;
+use super::{
+    Change, Function, Machine, ModuleContext, PassContext, PipelinePoint, Value, compat, host,
+};
+use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 use std::ffi::{CStr, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -32,6 +34,11 @@ pub trait Plugin: Sync {
 
     /// The passes to add at an extension point, in the syntax of `opt -passes`.
     fn passes_at(&self, point: PipelinePoint, speed_level: u32) -> &'static str;
+
+    /// Whether to keep a pass of the host's pipelines off a function. It is asked before each pass
+    /// that is not required, by the name of its class, such as `SROAPass`. The code generator and
+    /// the pipelines that the plugin runs itself do not ask.
+    fn skips(&self, pass: &str, function: Function) -> bool;
 
     /// A pass to run before all others on each module, whatever its target.
     fn module_pass(&self) -> Option<ModulePass>;
@@ -99,6 +106,7 @@ extern "C" fn register(builder: Opaque) {
         shim::wavelift_register_passes(builder);
         if machine.is_some_and(|machine| plugin().attach(machine)) {
             shim::wavelift_extend_pipelines(builder);
+            shim::wavelift_ask_before_passes(builder);
         }
         if plugin().module_pass().is_some() {
             shim::wavelift_start_with_module_pass(builder);
@@ -121,6 +129,14 @@ extern "C" fn wavelift_pass_is_required(pass: u32) -> bool {
 #[unsafe(no_mangle)]
 extern "C" fn wavelift_passes_at(point: PipelinePoint, speed_level: u32) -> Text {
     Text::of(plugin().passes_at(point, speed_level))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wavelift_skips(pass: Text, function: LLVMValueRef) -> bool {
+    // SAFETY: the host owns the name for the length of this call.
+    let pass = unsafe { pass.bytes() }.and_then(|name| str::from_utf8(name).ok());
+    let function = Value::new(function).as_function();
+    pass.zip(function).is_some_and(|(pass, function)| plugin().skips(pass, function))
 }
 
 /// A pass at one place in a pipeline.

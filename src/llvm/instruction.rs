@@ -4,11 +4,11 @@
 //! flags, and it panics on an alloca or a phi of a type that it does not know. llvm-sys serves for
 //! those.
 
+use super::enumerators::host::LLVMInlineAsmValueKind;
 use super::function::attribute_kind;
 use super::{Block, Function, IntPredicate, Value, compat, shim};
 use inkwell::AtomicOrdering;
 use inkwell::attributes::AttributeLoc;
-use llvm_sys::LLVMValueKind::LLVMInlineAsmValueKind;
 use llvm_sys::core::*;
 use llvm_sys::{LLVMGEPFlagInBounds, LLVMGEPFlagNUW};
 

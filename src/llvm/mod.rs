@@ -20,6 +20,7 @@ mod context;
 mod debug;
 mod diagnostics;
 mod entry;
+mod enumerators;
 mod erase;
 mod features;
 mod flow;

@@ -127,6 +127,7 @@ unsafe extern "C" {
     pub fn wavelift_fatal_error(message: Text) -> !;
     pub fn wavelift_register_passes(builder: Opaque);
     pub fn wavelift_extend_pipelines(builder: Opaque);
+    pub fn wavelift_ask_before_passes(builder: Opaque);
     pub fn wavelift_start_with_module_pass(builder: Opaque);
     pub fn wavelift_run_passes(pass: &PassContext, pipeline: Text) -> bool;
     pub fn wavelift_bool_option(name: Text) -> *const bool;

@@ -3,10 +3,10 @@
 //! inkwell has no test of a value's kind, and panics on operands, users and types that are labels,
 //! tokens or metadata. So llvm-sys walks the graph of uses.
 
+use super::enumerators::{Enumerator, host::*};
 use super::shim::{self, Text};
 use super::{Borrow, Module, Opcode, Type, compat};
 use inkwell::values::IntValue;
-use llvm_sys::LLVMValueKind::{self, *};
 use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMUseRef, LLVMValueRef};
 use std::iter::successors;
@@ -32,8 +32,8 @@ impl<'ir> Value<'ir> {
         !unsafe { class(self.0) }.is_null()
     }
 
-    pub(super) fn is_one_of<const N: usize>(self, kinds: [LLVMValueKind; N]) -> bool {
-        kinds.map(|kind| kind as u32).contains(&compat::value_kind(self))
+    pub(super) fn is_one_of<const N: usize>(self, kinds: [Enumerator; N]) -> bool {
+        kinds.contains(&compat::value_kind(self))
     }
 
     pub fn ty(self) -> Type {
@@ -101,7 +101,7 @@ impl<'ir> Value<'ir> {
 
     /// True of poison too.
     pub fn is_undef(self) -> bool {
-        self.is_one_of([LLVMUndefValueValueKind, LLVMPoisonValueKind])
+        self.is_one_of([LLVMUndefValueValueKind, LLVMPoisonValueValueKind])
     }
 
     /// A splat is a `ConstantInt` too, of a vector type.

@@ -5,7 +5,7 @@ mod pipeline;
 mod upstream;
 
 use crate::launches;
-use crate::llvm::{self, Machine, PipelinePoint};
+use crate::llvm::{self, Function, Machine, PipelinePoint};
 use passes::Pass;
 
 struct Wavelift;
@@ -27,9 +27,17 @@ impl llvm::Plugin for Wavelift {
         pipeline::passes_at(point, speed_level)
     }
 
+    fn skips(&self, pass: &str, function: Function) -> bool {
+        skips(pass, function)
+    }
+
     fn module_pass(&self) -> Option<llvm::ModulePass> {
         llvm::options::FIND_LAUNCHES.given().map(|_| launches::find as _)
     }
+}
+
+fn skips(_pass: &str, _function: Function) -> bool {
+    false
 }
 
 llvm::export_plugin!(Wavelift);

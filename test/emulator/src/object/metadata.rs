@@ -46,9 +46,9 @@ pub struct KernelArgument {
 }
 
 impl Metadata {
-    /// The target is a triple, a processor and then features, each after a colon.
+    /// The target is a triple of four parts, a processor and then features, each after a colon.
     pub fn processor(&self) -> &str {
-        let name = self.target.split_once("--").map_or(&*self.target, |(_, name)| name);
+        let name = self.target.splitn(5, '-').last().unwrap_or_default();
         name.split_once(':').map_or(name, |(name, _)| name)
     }
 }
