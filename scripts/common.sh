@@ -102,17 +102,22 @@ apt_offers() {
   [[ $(LC_ALL=C apt-cache policy "$1") =~ Candidate:\ [0-9] ]]
 }
 
-# Installs LLVM $1, Debian's or else conda-forge's, and makes it the one to build for.
+# Gets LLVM $1, and makes it the one to build for. It is this Debian's if there is one. Otherwise it
+# is a later Debian's if it is newer than 22, and conda-forge's if not.
 choose_llvm() {
-  local major=$1 store=${WAVELIFT_LLVM_STORE:-$CARGO_TARGET_DIR/conda}
+  local major=$1 store
   [[ $major =~ ^(19|2[0-9])$ ]] || die "--llvm needs a major version from 19 on, not '$major'"
+  store=$(realpath -m "${WAVELIFT_LLVM_STORE:-$CARGO_TARGET_DIR/hosts}/$major")
   export WAVELIFT_LLVM_PREFIX
-  if [[ ! -d $store/$major ]] && apt_offers "llvm-$major-dev"; then
+  if [[ ! -d $store ]] && apt_offers "llvm-$major-dev"; then
     need_packages "llvm-$major-dev" "clang-$major" "clang-tools-$major" "lld-$major"
     WAVELIFT_LLVM_PREFIX=$("llvm-config-$major" --prefix)
+  elif ((major > 22)) && command -v apt-get >/dev/null; then
+    scripts/unpack-llvm "$major" "$store"
+    WAVELIFT_LLVM_PREFIX=$store/usr/lib/llvm-$major
   else
-    WAVELIFT_LLVM_PREFIX=$(realpath -m "$store/$major")
-    need_conda "$WAVELIFT_LLVM_PREFIX" {llvmdev,llvm-tools,clang,clangxx,clang-tools,lld}"=$major"
+    WAVELIFT_LLVM_PREFIX=$store
+    need_conda "$store" {llvmdev,llvm-tools,clang,clangxx,clang-tools,lld}"=$major"
   fi
   # A build of its own leaves the usual plugin in place. It starts from the usual one's dependencies.
   local own=$CARGO_TARGET_DIR/llvm-$major
