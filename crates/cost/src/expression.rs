@@ -151,21 +151,31 @@ fn call(target: IsaVersion, function: &str, arguments: &[i64]) -> Option<i64> {
             _ => 2 * i64::from(vcc != 0),
         }),
         ("occupancy", &[max_waves, granule, file, _generation, by_lds, sgprs, vgprs]) => {
-            let [size, granule, vgprs] =
-                [file, granule, vgprs].map(|n| n.try_into().ok().map(Registers));
-            let file =
-                RegisterFile { size: size?, granule: granule.filter(|granule| granule.0 > 0)? };
-            let by_vgprs = i64::from(file.waves_with(vgprs?).0.max(1));
-            let sgpr_limits: &[i64] = match target.major {
-                ..=7 => &[48, 56, 64, 72, 80],
-                8..=9 => &[80, 88, 100],
-                _ => return Some(max_waves.min(by_lds).min(by_vgprs)),
+            let by_sgprs =
+                |limits: &[i64]| 10 - limits.partition_point(|&most| most < sgprs) as i64;
+            let by_sgprs = match target.major {
+                ..=7 => by_sgprs(&[48, 56, 64, 72, 80]),
+                8..=9 => by_sgprs(&[80, 88, 100]),
+                _ => max_waves,
             };
-            let by_sgprs = 10 - sgpr_limits.iter().filter(|&&limit| sgprs > limit).count() as i64;
-            Some(max_waves.min(by_lds).min(by_vgprs).min(by_sgprs))
+            Some(max_waves.min(by_lds).min(by_sgprs).min(waves_by_vgprs(file, granule, vgprs)?))
+        }
+        // From LLVM 23 it describes the scalar file too, and counts no SGPRs where they set no limit.
+        ("occupancy", &[max_waves, granule, file, by_lds, total, unit, trap, sgprs, vgprs]) => {
+            let by_sgprs = match sgprs {
+                0 => max_waves,
+                _ => total.checked_div(align(sgprs, unit)?.checked_add(trap)?)?.max(1),
+            };
+            Some(max_waves.min(by_lds).min(by_sgprs).min(waves_by_vgprs(file, granule, vgprs)?))
         }
         _ => None,
     }
+}
+
+fn waves_by_vgprs(file: i64, granule: i64, vgprs: i64) -> Option<i64> {
+    let [size, granule, vgprs] = [file, granule, vgprs].map(|n| n.try_into().ok().map(Registers));
+    let file = RegisterFile { size: size?, granule: granule.filter(|granule| granule.0 > 0)? };
+    Some(file.waves_with(vgprs?).0.max(1).into())
 }
 
 #[cfg(test)]
@@ -190,6 +200,19 @@ mod tests {
         assert_eq!(evaluate("occupancy(8, 8, 512, 8, 8, 40, k.v)"), Some(7));
         assert_eq!(evaluate("occupancy(8, 8, 512, 8, 3, 40, k.v)"), Some(3));
         assert_eq!(evaluate("occupancy(8, 8, 512, 8, 8, 96+extrasgprs(1, 1, 1), 4)"), Some(7));
+    }
+
+    /// The values are those that `llvm-mc` 23 gives.
+    #[test]
+    fn computes_the_occupancy_of_llvm_23() {
+        let by_sgprs = |file| evaluate(&format!("occupancy(10, 4, 256, 10, {file}, 4)"));
+        assert_eq!(by_sgprs("800, 16, 16, 80"), Some(8));
+        assert_eq!(by_sgprs("800, 16, 16, 81"), Some(7));
+        assert_eq!(by_sgprs("800, 16, 0, 81"), Some(8));
+        assert_eq!(by_sgprs("800, 16, 16, 0"), Some(10));
+        assert_eq!(by_sgprs("80, 16, 16, 100"), Some(1));
+        assert_eq!(evaluate("occupancy(8, 8, 512, 8, 800, 16, 16, 40, k.v)"), Some(7));
+        assert_eq!(evaluate("occupancy(8, 8, 512, 3, 800, 16, 16, 40, k.v)"), Some(3));
     }
 
     #[test]
