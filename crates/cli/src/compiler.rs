@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use crate::language::Language;
 use crate::llvm_build::LlvmBuild;
-use crate::process;
+use crate::{process, rocm};
 
 pub const TARGET: &str = "--target=amdgcn-amd-amdhsa";
 /// For a plugin that does not say what it was built for.
@@ -35,6 +35,7 @@ impl Compiler {
         let short = PathBuf::from(format!("clang-{major}"));
         let others = [&format!("/usr/lib/llvm-{major}/bin/clang"), "amdclang", "clang"];
         let programs = [short].into_iter().chain(own).chain(others.map(PathBuf::from));
+        let programs = programs.chain(rocm::compilers());
         let mut found = Vec::new();
         for compiler in programs.filter_map(|program| Self::ask(program).ok()) {
             if wanted.is_none_or(|build| build.is_same_as(&compiler.build)) {

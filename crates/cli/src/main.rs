@@ -28,6 +28,7 @@ mod plugin_file;
 mod process;
 mod remarks;
 mod report;
+mod rocm;
 mod scratch;
 mod sizes;
 mod source;
