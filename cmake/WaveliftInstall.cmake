@@ -12,7 +12,9 @@ write_basic_package_version_file(WaveliftConfigVersion.cmake
 # The command finds the plugin beside itself, and WaveliftConfig.cmake finds both by this path.
 set(home lib/wavelift/${llvm_flavour})
 install(PROGRAMS "${command}" DESTINATION ${home} COMPONENT own)
-install(FILES "${plugin}" DESTINATION ${home} COMPONENT own)
+install(FILES "${plugin}" crates/cli/wavelift.cfg DESTINATION ${home} COMPONENT own)
+# It names the plugin beside it, so one text serves every build.
+install(FILES crates/cli/wavelift.cfg DESTINATION lib/wavelift COMPONENT plain)
 
 set(links "${PROJECT_BINARY_DIR}/links")
 file(MAKE_DIRECTORY "${links}")

@@ -11,10 +11,13 @@
 // DEFINE:   && llvm-readelf --stack-sizes image
 // RUN: %{build} && %{read} > both
 // RUN: %{build} %at-compile %at-offload-link && %{read} >> both
+// RUN: %{build} --config=%config -Xclang -mllvm -Xclang -wavelift-goal=no-scratch \
+// RUN:   -Xoffload-linker -mllvm=-wavelift-goal=no-scratch && %{read} >> both
 // RUN: FileCheck %s < both
 
 // The loop is outlined. Its frame loses the array with its padding, and keeps what the runtime is passed.
 // CHECK: [[#STOCK:]] __omp_offloading_{{.*}}_omp_outlined
+// CHECK: [[#STOCK - 112]] __omp_offloading_{{.*}}_omp_outlined
 // CHECK: [[#STOCK - 112]] __omp_offloading_{{.*}}_omp_outlined
 
 void tally(unsigned *out, const unsigned *in, int count) {

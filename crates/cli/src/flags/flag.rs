@@ -17,6 +17,9 @@ const WITH_VALUE: &str = "\
     --include-directory --language --load-pass-plugin --output --param --serialize-diagnostics \
     --std --sysroot --undefine-macro";
 
+/// The carriers that are one word with their value, as `-Xarch_device` and its kin need.
+const JOINED_CARRIERS: [&str; 3] = ["-Xclang=", "--for-linker=", "-Wl,"];
+
 /// An option with its value, or an input.
 #[derive(Clone, Debug)]
 pub struct Flag {
@@ -34,11 +37,11 @@ impl Flag {
     /// One spelling to match against: no carrier, and `=` before a separate value.
     pub fn text(&self) -> String {
         let words = [&self.name].into_iter().chain(&self.value).map(|word| word.to_string_lossy());
-        // `-Xarch_device` can carry `-Xclang=`.
-        words
-            .map(|word| word.trim_start_matches("-Xclang=").to_owned())
-            .collect::<Vec<_>>()
-            .join("=")
+        let bare = |word: &str| {
+            let inner = JOINED_CARRIERS.iter().find_map(|carrier| word.strip_prefix(carrier));
+            inner.unwrap_or(word).to_owned()
+        };
+        words.map(|word| bare(&word)).collect::<Vec<_>>().join("=")
     }
 
     /// The value of the driver's `OPTION VALUE` or `OPTION=VALUE`.
@@ -88,9 +91,9 @@ pub fn parse(words: Vec<OsString>) -> Vec<Flag> {
             singles.extend(words.drain(..).map(input));
         } else if let Some(name) = word.as_bytes().strip_prefix(b"-Xclang=") {
             singles.push_back(flag(Some("-Xclang"), name));
-        } else if text.starts_with("-Wp,") && !is_for_preprocessor(&text) {
+        } else if let Some(carrier) = carrier_of_list(&text) {
             let names = word.as_bytes().split(|&byte| byte == b',').skip(1);
-            singles.extend(names.map(|name| flag(Some("-Xpreprocessor"), name)));
+            singles.extend(names.map(|name| flag(Some(carrier), name)));
         } else if let Some(name) = text.starts_with("-X").then(|| words.pop_front()).flatten() {
             singles.push_back(flag(Some(&text), name.as_bytes()));
         } else {
@@ -112,6 +115,15 @@ pub fn parse(words: Vec<OsString>) -> Vec<Flag> {
 
 fn takes_value(option: &str) -> bool {
     WITH_VALUE.split(' ').any(|known| known == option)
+}
+
+/// The option that passes the items of `word` one by one, if they need telling apart.
+fn carrier_of_list(word: &str) -> Option<&'static str> {
+    match word.split_once(',')? {
+        ("-Wp", _) if !is_for_preprocessor(word) => Some("-Xpreprocessor"),
+        ("-Wl", items) if items.contains("-load") || items.contains("-mllvm") => Some("-Xlinker"),
+        _ => None,
+    }
 }
 
 /// `-Wp,` can pass any flag of `-cc1`, but the driver itself reads `-Wp,-MD,FILE`.

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use super::flag::Flag;
 
 const LOADERS: [&str; 4] = ["fpass-plugin=", "fplugin=", "load=", "load-pass-plugin="];
+const CONFIG: &str = "wavelift.cfg";
 /// Every build of the plugin holds the name of this option.
 const MARK: &[u8] = b"wavelift-goal";
 
@@ -15,7 +16,10 @@ const MARK: &[u8] = b"wavelift-goal";
 pub fn is_loaded_by(flag: &Flag, directory: &Path) -> bool {
     let option = option(flag);
     let file = LOADERS.iter().find_map(|loader| option.strip_prefix(loader));
+    // One that can be read has been expanded. Like the plugin, it may not be built yet.
+    let is_our_config = |file| Path::new(file).ends_with(CONFIG);
     file.is_some_and(|file| is_plugin(&directory.join(file)))
+        || flag.value_of("--config").is_some_and(is_our_config)
 }
 
 /// A project that has adopted the plugin still needs a stock side.
