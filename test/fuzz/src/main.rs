@@ -43,7 +43,12 @@ enum Fuzzer {
     #[command(flatten)]
     Ir(Action),
     /// Send random OpenCL and HIP kernels through the whole of clang
-    Source(source::Options),
+    Source {
+        #[command(flatten)]
+        kernels: source::Kernels,
+        #[command(flatten)]
+        options: source::Options,
+    },
     /// Send csmith's programs through the whole of clang
     Csmith {
         #[command(flatten)]
@@ -99,7 +104,7 @@ fn main() -> Result<ExitCode> {
     let Arguments { tools, fuzzer } = Arguments::parse();
     let passed = match fuzzer {
         Fuzzer::Ir(action) => fuzz_ir(&tools, action),
-        Fuzzer::Source(options) => options.execute(&tools, &source::Kernels),
+        Fuzzer::Source { kernels, options } => options.execute(&tools, &kernels),
         Fuzzer::Csmith { csmith, options } => options.execute(&tools, &csmith),
     };
     match passed {

@@ -36,6 +36,10 @@ pub enum Kind {
     Backend,
     /// The final code computes something else, or faults, on the emulator
     WrongCode,
+    /// Under the goal `speed`, the kernel has scratch and stock's has none
+    NewScratch,
+    /// Under the goal `speed`, the modelled time is over 1.25 times stock's
+    Slower,
     /// The input itself misbehaves
     GeneratorBug,
     /// The interpreter cannot run the output
@@ -49,6 +53,11 @@ pub enum Kind {
 impl Kind {
     pub fn is_ours(self) -> bool {
         !matches!(self, Self::Stock | Self::StockWrongCode)
+    }
+
+    /// Whether the kernel is right, and only worse than stock's.
+    pub fn is_regression(self) -> bool {
+        matches!(self, Self::NewScratch | Self::Slower)
     }
 
     /// What a failure of this kind counts as if LLVM alone has it too.

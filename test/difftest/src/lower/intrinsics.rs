@@ -11,6 +11,7 @@ use crate::FaultKind;
 use crate::arith::{Flags, FloatOp, IntOp, Predicate, Scalar};
 use crate::llvm::Node;
 use crate::program::Op;
+use crate::value::Value;
 use crate::value::low_bits;
 
 impl Builder {
@@ -39,6 +40,7 @@ impl Builder {
             "cttz" => {
                 return self.integers(IntOp::TrailingZeros, strict(is_set(1)), &arguments[..1]);
             }
+            "experimental.cttz.elts" => return self.first_set(arguments[0], is_set(1)),
             "scmp" | "ucmp" => return self.three_way(name == "scmp", call, arguments),
             "fabs" => {
                 return self.with_constant(IntOp::And, arguments[0], format_of(call)?.sign() - 1);
@@ -149,6 +151,21 @@ impl Builder {
             }
         }
         Ok([results, overflows].concat())
+    }
+
+    /// The index of the first element of a mask that is set.
+    fn first_set(&mut self, mask: Node, none_is_poison: bool) -> Lowered<Slots> {
+        if width_of(mask)? != 1 {
+            return Err("a count of elements that are wider than a bit".into());
+        }
+        let bits = self.value(mask)?;
+        let none = if none_is_poison { Value::POISON } else { Value::known(bits.len() as u64) };
+        let mut first = self.constants.slot(none);
+        for (index, &bit) in bits.iter().enumerate().rev() {
+            let index = self.constants.slot(Value::known(index as u64));
+            first = self.scalar(Scalar::Select, &[bit, index, first]);
+        }
+        Ok(vec![first])
     }
 
     fn reduce_vector(&mut self, operation: &str, call: Node, arguments: &[Node]) -> Lowered<Slots> {

@@ -12,6 +12,7 @@ pub const PROCESSORS: [&str; 11] = [
 /// Those that have both sizes of wave.
 const TWO_WAVE_SIZES: [&str; 3] = ["gfx1030", "gfx1100", "gfx1201"];
 
+const NO_SCRATCH: &str = "-wavelift-goal=no-scratch";
 const WAVE64: &str = "-mwavefrontsize64";
 const PARTIAL_BLOCKS: &str = "-fno-offload-uniform-block";
 pub const TRIPLE: &str = "--target=amdgcn-amd-amdhsa";
@@ -51,7 +52,7 @@ impl Build {
         }
         let language = languages[rng.usize(..languages.len())];
         let level = ["-O1", "-O2", "-O3", "-O3", "-Os"][rng.usize(..5)];
-        let goal = ["-wavelift-goal=speed", "-wavelift-goal=no-scratch"][in_turn(2)];
+        let goal = ["-wavelift-goal=speed", NO_SCRATCH][in_turn(2)];
         let is_opencl = matches!(language, Language::Cl12 | Language::Cl20);
         let extras = [
             (25, TWO_WAVE_SIZES.contains(&processor), WAVE64),
@@ -87,6 +88,11 @@ impl Build {
         self.language == Language::Cl20 || self.has(PARTIAL_BLOCKS)
     }
 
+    /// Whether the plugin must do no worse than stock. csmith's programs only test values.
+    pub fn is_held_against_stock(&self) -> bool {
+        !self.has(NO_SCRATCH) && self.language != Language::C
+    }
+
     pub fn extension(&self) -> &'static str {
         match self.language {
             Language::Cl12 | Language::Cl20 => "cl",
@@ -113,6 +119,13 @@ impl Build {
     /// clang's arguments for bitcode that is already optimised.
     pub fn back_end_arguments(&self) -> Vec<String> {
         self.arguments(&["-xir", "-Xclang", "-disable-llvm-passes"], false)
+    }
+
+    pub fn assembler_arguments(&self) -> Vec<String> {
+        // The assembly already has its debug information.
+        let options = self.options.iter().filter(|option| option.starts_with("-m"));
+        Self { options: options.cloned().collect(), ..self.clone() }
+            .arguments(&["-xassembler"], false)
     }
 
     fn arguments(&self, language: &[&str], is_offload: bool) -> Vec<String> {

@@ -7,8 +7,9 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::baseline::{Comparison, Figures, measure_stock};
 use super::clang::Clang;
-use super::judge::{attribute, judge, judge_each};
+use super::judge::{against_stock, attribute, explain, first_failure, judge, judge_each};
 use super::origin::Origin;
 use super::program::Program;
 use super::report::annotated;
@@ -48,10 +49,14 @@ impl Campaign<'_> {
                 return Ok(false);
             }
         };
+        let mut measured = Vec::new();
         for (&seed, judgement) in seeds.iter().zip(judgements) {
             summary.count_compiled();
             match judgement {
-                Ok(passed) => summary.count_passed(passed),
+                Ok(passed) => {
+                    measured.extend(passed.figures.map(|figures| (seed, figures)));
+                    summary.count_passed(passed);
+                }
                 Err(failure) if self.origin.excuses(&failure) => summary.count_skipped(),
                 Err(failure) => {
                     if matches!(failure.kind, Kind::Mismatch | Kind::WrongCode) {
@@ -61,7 +66,68 @@ impl Campaign<'_> {
                 }
             }
         }
+        self.hold_against_stock(&measured, &program, summary)?;
         Ok(true)
+    }
+
+    /// Compares kernels of `batch` with one stock compile of them all, or of those that compile.
+    fn hold_against_stock(
+        &self,
+        measured: &[(u64, Figures)],
+        batch: &Program,
+        summary: &mut Summary,
+    ) -> Result<()> {
+        if measured.is_empty() {
+            return Ok(());
+        }
+        let seeds: Vec<u64> = measured.iter().map(|&(seed, _)| seed).collect();
+        let program = self.origin.program(&seeds, self.processors)?;
+        let stock = match measure_stock(self.clang, &program)? {
+            Ok(stock) => stock,
+            Err(_) if seeds.len() == 1 => {
+                summary.count_against_stock(seeds[0], None);
+                return Ok(());
+            }
+            Err(failure) => {
+                return (parts(measured, &program, &failure).iter())
+                    .try_for_each(|part| self.hold_against_stock(part, batch, summary));
+            }
+        };
+        for (&(seed, ours), dispatch) in measured.iter().zip(&program.dispatches) {
+            let ratio = match stock.get(&dispatch.kernel).map(|stock| ours.against(stock)) {
+                Some(Comparison { failure: Some(_), .. }) => self.confirm(seed, batch, summary)?,
+                comparison => comparison.map(|comparison| comparison.ratio),
+            };
+            summary.count_against_stock(seed, ratio);
+        }
+        Ok(())
+    }
+
+    /// Reports a kernel that seems worse than stock's, if it is so alone or else with its company.
+    /// Gives its time over stock's.
+    fn confirm(&self, seed: u64, batch: &Program, summary: &mut Summary) -> Result<Option<f64>> {
+        let alone = self.origin.program(&[seed], self.processors)?;
+        let together = Program { dispatches: alone.dispatches.clone(), ..batch.clone() };
+        let mut ratio = None;
+        for program in [alone, together] {
+            let passed = match first_failure(self.clang, &program)? {
+                Ok(passed) => passed,
+                Err(failure) => {
+                    let failure = attribute(self.clang, &program, failure)?;
+                    return self.report(&[seed], &program, &failure, summary).map(|()| None);
+                }
+            };
+            let Some((kernel, comparison)) = against_stock(self.clang, &program, &passed)? else {
+                break;
+            };
+            ratio = Some(comparison.ratio);
+            if let Some(failure) = comparison.failure {
+                let failure = explain(self.clang, &program, kernel, failure)?;
+                self.report(&[seed], &program, &failure, summary)?;
+                break;
+            }
+        }
+        Ok(ratio)
     }
 
     /// Goes on with the parts of a program that does not compile.
@@ -72,17 +138,8 @@ impl Campaign<'_> {
         failure: Failure,
         summary: &mut Summary,
     ) -> Result<()> {
-        // A crash usually names its function, which saves a search.
-        let named = program.dispatches.iter().position(|each| failure.names(&each.kernel));
-        let parts = match named {
-            _ if seeds.len() == 1 => Vec::new(),
-            Some(index) => {
-                vec![vec![seeds[index]], [&seeds[..index], &seeds[index + 1..]].concat()]
-            }
-            None => seeds.chunks(seeds.len().div_ceil(2)).map(<[u64]>::to_vec).collect(),
-        };
         let mut parts_compile = true;
-        for part in parts {
+        for part in parts(seeds, program, &failure) {
             parts_compile &= self.run_together(&part, summary)?;
         }
         if parts_compile {
@@ -139,5 +196,15 @@ impl Campaign<'_> {
                 description.replace('\n', "\n    ")
             )),
         }
+    }
+}
+
+/// What to try next of the kernels of a program that does not compile.
+fn parts<T: Copy>(kernels: &[T], program: &Program, failure: &Failure) -> Vec<Vec<T>> {
+    // A crash usually names its function, which saves a search.
+    match program.dispatches.iter().position(|each| failure.names(&each.kernel)) {
+        _ if kernels.len() == 1 => Vec::new(),
+        Some(at) => vec![vec![kernels[at]], [&kernels[..at], &kernels[at + 1..]].concat()],
+        None => kernels.chunks(kernels.len().div_ceil(2)).map(<[T]>::to_vec).collect(),
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
+use wavelift_cost::ODDS_FLAGS;
 use wavelift_emulator::{CodeObject, Processor};
 
 use super::build::{Build, Language, PROCESSORS};
@@ -33,7 +34,18 @@ pub struct Job<'a> {
 }
 
 /// What a stage wrote, or how it failed. An outer error means that it could not be tried.
-pub type Stage = Result<Result<Vec<u8>, Failure>>;
+pub type Stage<T = Vec<u8>> = Result<Result<T, Failure>>;
+
+/// Hands a failure on to the caller, as `?` does an error.
+macro_rules! or_fail {
+    ($result:expr) => {
+        match $result {
+            Ok(value) => value,
+            Err(failure) => return Ok(Err(failure)),
+        }
+    };
+}
+pub(super) use or_fail;
 
 impl<'a> Job<'a> {
     pub fn new(program: &'a Program) -> Result<Self> {
@@ -117,9 +129,41 @@ impl Clang<'_> {
         self.stage(job, arguments, ["source", "optimised.bc"], Kind::Crash)
     }
 
-    /// The object, from what `optimise` has left.
-    pub fn generate_code(&self, job: &Job) -> Stage {
-        self.stage(job, job.build.back_end_arguments(), ["optimised.bc", "object"], Kind::Backend)
+    /// Makes the object from what `optimise` has left. Gives its assembly, if that is to be measured.
+    pub fn generate_code(&self, job: &Job) -> Stage<Vec<String>> {
+        let arguments = job.build.back_end_arguments();
+        let directly =
+            || self.stage(job, arguments.clone(), ["optimised.bc", "object"], Kind::Backend);
+        if self.plugin.is_none() || !job.build.is_held_against_stock() {
+            return Ok(directly()?.map(|_| Vec::new()));
+        }
+        let listings = or_fail!(self.print(job, arguments.clone(), "optimised.bc")?);
+        let assembler = job.build.assembler_arguments();
+        // LLVM cannot read back all that it prints.
+        if self.stock().stage(job, assembler, ["code.s", "object"], Kind::Backend)?.is_err() {
+            or_fail!(directly()?);
+        }
+        Ok(Ok(listings))
+    }
+
+    /// The assembly, straight from the source.
+    pub fn listings(&self, job: &Job) -> Stage<Vec<String>> {
+        self.print(job, job.build.source_arguments(), "source")
+    }
+
+    fn print(&self, job: &Job, mut arguments: Vec<String>, input: &str) -> Stage<Vec<String>> {
+        arguments.extend(ODDS_FLAGS.into_iter().chain(["-S"]).map(String::from));
+        let text = or_fail!(self.stage(job, arguments, [input, "code.s"], Kind::Backend)?);
+        Ok(Ok(vec![String::from_utf8(text)?]))
+    }
+
+    /// The plugin's remarks, as YAML. They cost time, so no other stage asks for them.
+    pub fn remarks(&self, job: &Job) -> Stage<String> {
+        let (mut arguments, record) = (job.build.source_arguments(), job.file("remarks.yaml"));
+        arguments.push("-foptimization-record-passes=^wavelift".into());
+        arguments.push(format!("-foptimization-record-file={}", record.display()));
+        or_fail!(self.print(job, arguments, "source")?);
+        Ok(Ok(fs::read_to_string(record)?))
     }
 
     /// What `generate_code` has left, linked, if the emulator can run it.

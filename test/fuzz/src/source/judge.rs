@@ -3,8 +3,10 @@
 use anyhow::Result;
 use wavelift_difftest::{Coverage, Launch, Module, Verdict, run};
 
-use super::clang::{Clang, Job};
+use super::baseline::{Comparison, Figures, measure, measure_stock};
+use super::clang::{Clang, Job, or_fail};
 use super::program::{Dispatch, Program};
+use super::remarks;
 use crate::emulate::{Emulated, emulate, input_seeds};
 use crate::tools::{Failure, Kind};
 
@@ -12,7 +14,6 @@ use crate::tools::{Failure, Kind};
 const STEP_LIMIT: u64 = 1_000_000;
 
 /// What is known of a kernel that compiled, and ran as it should.
-#[derive(Clone, Default)]
 pub struct Passed {
     pub was_partial: bool,
     /// Its optimised IR has instructions that the plugin made.
@@ -20,6 +21,8 @@ pub struct Passed {
     /// Some of those ran.
     pub change_ran: bool,
     pub emulated: Emulated,
+    /// If it is to be held against stock.
+    pub figures: Option<Figures>,
 }
 
 pub type Judgement = Result<Passed, Failure>;
@@ -30,20 +33,14 @@ pub fn judge_each(clang: &Clang, program: &Program) -> Result<Result<Vec<Judgeme
     let parse = |bitcode: Vec<u8>, kind: Kind| {
         Module::parse(&bitcode).map_err(|error| Failure { kind, message: format!("{error:#}") })
     };
-    macro_rules! or_fail {
-        ($result:expr) => {
-            match $result {
-                Ok(value) => value,
-                Err(failure) => return Ok(Err(failure)),
-            }
-        };
-    }
     let reference = or_fail!(clang.translate(&job)?.and_then(|ir| parse(ir, Kind::GeneratorBug)));
     let candidate = or_fail!(clang.optimise(&job)?.and_then(|ir| parse(ir, Kind::Verifier)));
-    or_fail!(clang.generate_code(&job)?);
+    let listings = or_fail!(clang.generate_code(&job)?);
+    let measured = or_fail!(measure(program, &listings));
     let object = or_fail!(clang.link(&job)?);
     let judge = |dispatch: &Dispatch| {
-        let passed = execute(&reference, &candidate, dispatch)?;
+        let figures = measured.get(&dispatch.kernel).copied();
+        let passed = Passed { figures, ..execute(&reference, &candidate, dispatch)? };
         let Some(object) = &object else { return Ok(passed) };
         let launches = input_seeds(clang.tools, dispatch.inputs)
             .flat_map(|inputs| Dispatch { inputs, ..dispatch.clone() }.launches(STEP_LIMIT));
@@ -52,12 +49,61 @@ pub fn judge_each(clang: &Clang, program: &Program) -> Result<Result<Vec<Judgeme
     Ok(Ok(program.dispatches.iter().map(judge).collect()))
 }
 
-/// The judgement of a whole program. A failure that stock clang shares is not ours.
-pub fn judge(clang: &Clang, program: &Program) -> Result<Judgement> {
-    match first_failure(clang, program)? {
-        Ok(passed) => Ok(Ok(passed)),
-        Err(failure) => attribute(clang, program, failure).map(Err),
+/// The failure of a whole program, or else its worst time over stock's, if that was compared.
+/// A failure that stock clang shares is not ours.
+pub fn judge(clang: &Clang, program: &Program) -> Result<Result<Option<f64>, Failure>> {
+    let passed = match first_failure(clang, program)? {
+        Ok(passed) => passed,
+        Err(failure) => return attribute(clang, program, failure).map(Err),
+    };
+    Ok(match against_stock(clang, program, &passed)? {
+        Some((kernel, Comparison { failure: Some(failure), .. })) => {
+            Err(explain(clang, program, kernel, failure)?)
+        }
+        worst => Ok(worst.map(|(_, comparison)| comparison.ratio)),
+    })
+}
+
+/// The kernel that fares worst against stock. Stock sets no standard where it crashes or is wrong.
+pub fn against_stock<'a>(
+    clang: &Clang,
+    program: &'a Program,
+    passed: &[Passed],
+) -> Result<Option<(&'a str, Comparison)>> {
+    if passed.iter().all(|kernel| kernel.figures.is_none()) {
+        return Ok(None);
     }
+    let Ok(stock) = measure_stock(clang, program)? else { return Ok(None) };
+    let mut comparisons = Vec::new();
+    for (dispatch, passed) in program.dispatches.iter().zip(passed) {
+        let Some((ours, stock)) = passed.figures.zip(stock.get(&dispatch.kernel)) else { continue };
+        let comparison = ours.against(stock);
+        let launched = || Program { dispatches: vec![dispatch.clone()], ..program.clone() };
+        if comparison.failure.is_none() || first_failure(&clang.stock(), &launched())?.is_ok() {
+            comparisons.push((dispatch.kernel.as_str(), comparison));
+        }
+    }
+    let harm = |(_, own): &(_, Comparison)| (own.failure.is_some(), own.ratio);
+    Ok(comparisons
+        .into_iter()
+        .reduce(|one, other| if harm(&other) > harm(&one) { other } else { one }))
+}
+
+/// Adds what the plugin says that it did to the kernel.
+pub fn explain(
+    clang: &Clang,
+    program: &Program,
+    kernel: &str,
+    failure: Failure,
+) -> Result<Failure> {
+    let mut lines = match clang.remarks(&Job::new(program)?)? {
+        Ok(record) => remarks::passed(&record, kernel),
+        Err(failure) => vec![format!("asking for remarks fails: {}", failure.message)],
+    };
+    if lines.is_empty() {
+        lines.push("no Passed remark".into());
+    }
+    Ok(Failure { message: format!("{}\n{}", failure.message, lines.join("\n")), ..failure })
 }
 
 pub fn attribute(clang: &Clang, program: &Program, failure: Failure) -> Result<Failure> {
@@ -75,9 +121,9 @@ pub fn attribute(clang: &Clang, program: &Program, failure: Failure) -> Result<F
     })
 }
 
-pub fn first_failure(clang: &Clang, program: &Program) -> Result<Judgement> {
-    let all = judge_each(clang, program)?;
-    Ok(all.and_then(|all| all.into_iter().try_fold(Passed::default(), |_, next| next)))
+/// Checks values only.
+pub fn first_failure(clang: &Clang, program: &Program) -> Result<Result<Vec<Passed>, Failure>> {
+    Ok(judge_each(clang, program)?.and_then(|all| all.into_iter().collect()))
 }
 
 fn execute(reference: &Module, candidate: &Module, dispatch: &Dispatch) -> Judgement {
@@ -105,6 +151,7 @@ fn execute(reference: &Module, candidate: &Module, dispatch: &Dispatch) -> Judge
         is_changed: coverage.marked() > 0,
         change_ran: coverage.reached() > 0,
         emulated: Emulated::No,
+        figures: None,
     })
 }
 

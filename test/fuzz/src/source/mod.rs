@@ -1,13 +1,16 @@
 //! Sends programs in OpenCL, HIP and C through the whole of clang, and runs what it makes of them.
 
+mod baseline;
 mod build;
 mod campaign;
 mod clang;
 mod csmith;
+mod family;
 mod generate;
 mod judge;
 mod origin;
 mod program;
+mod remarks;
 mod report;
 mod shrink;
 mod summary;
@@ -92,7 +95,10 @@ impl Options {
                 Ok(true)
             }
             Action::Check { file } => match judge::judge(&clang, &Program::load(&file)?)? {
-                Ok(_) => say("same").map(|()| true),
+                Ok(None) => say("same").map(|()| true),
+                Ok(Some(ratio)) => {
+                    say(format_args!("same, in {ratio:.2} times stock's time")).map(|()| true)
+                }
                 Err(failure) => {
                     say(format_args!("{}: {}", failure.kind, failure.message))?;
                     Ok(!failure.kind.is_ours())

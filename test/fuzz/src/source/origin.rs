@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use anyhow::Result;
+use clap::Args;
 
 use super::build::{Build, Language};
+use super::family::Family;
 use super::generate;
 use super::program::Program;
 use crate::tools::Failure;
@@ -29,7 +31,12 @@ pub trait Origin: Sync {
 }
 
 /// Our own generator.
-pub struct Kernels;
+#[derive(Args)]
+pub struct Kernels {
+    /// Make only kernels or builds of this family
+    #[arg(long, global = true, value_name = "FAMILY")]
+    only: Option<Family>,
+}
 
 impl Origin for Kernels {
     fn noun(&self) -> &'static str {
@@ -49,9 +56,10 @@ impl Origin for Kernels {
     fn program(&self, seeds: &[u64], processors: &[&str]) -> Result<Program> {
         use Language::*;
         let languages = [Cl12, Cl20, Cl20, Cl20, Hip, Hip, Hip, Hip];
-        let build = Build::numbered(seeds[0] / self.batch(), &languages, processors);
+        let languages = if self.only == Some(Family::Frames) { &[Hip][..] } else { &languages };
+        let build = Build::numbered(seeds[0] / self.batch(), languages, processors);
         let (kernels, dispatches): (String, _) =
-            seeds.iter().map(|&seed| generate::kernel(&build, seed)).unzip();
+            seeds.iter().map(|&seed| generate::kernel(&build, seed, self.only)).unzip();
         Ok(Program { code: generate::prelude(&build, &kernels) + &kernels, build, dispatches })
     }
 }

@@ -39,10 +39,16 @@ pub struct Program {
     pub code: String,
 }
 
+impl Shape {
+    pub fn work_items(self) -> u32 {
+        self.0.iter().product()
+    }
+}
+
 impl Dispatch {
     pub fn launches(&self, step_limit: u64) -> Vec<Launch> {
         let Shape(shape) = self.shape;
-        let rows = shape.iter().product::<u32>() + SPARE_ROWS;
+        let rows = self.shape.work_items() + SPARE_ROWS;
         let mut whole =
             Launch { shape, step_limit, ..Launch::out_in(&self.kernel, [rows, 1, 1], self.inputs) };
         if let Inputs::Explicit(arguments) = &mut whole.inputs {
@@ -59,6 +65,12 @@ impl Dispatch {
 }
 
 impl Program {
+    /// Whether a kernel pins an object to a home. Its text ends at a `}` with a line to itself.
+    pub fn has_pin(&self, kernel: &str) -> bool {
+        let head = format!("void {kernel}(");
+        self.code.split("\n}\n").any(|text| text.contains(&head) && text.contains("wavelift-home"))
+    }
+
     pub fn load(path: &Path) -> Result<Self> {
         let context = || format!("cannot read {}", path.display());
         std::fs::read_to_string(path).with_context(context)?.parse().with_context(context)

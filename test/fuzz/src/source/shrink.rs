@@ -5,13 +5,13 @@ use std::ops::Range;
 use anyhow::{Context, Result, ensure};
 
 use super::clang::Clang;
-use super::judge::{first_failure, judge};
+use super::judge::{against_stock, first_failure, judge};
 use super::program::Program;
 use crate::tools::{Failure, Kind};
 
 /// A smaller program that fails in the same way, and its failure.
 pub fn shrink(clang: &Clang, mut program: Program) -> Result<(Program, Failure)> {
-    let mut failure = judge(clang, &program)?.err().context("the program does not fail")?;
+    let failure = judge(clang, &program)?.err().context("the program does not fail")?;
     ensure!(failure.kind != Kind::GeneratorBug, "the program is at fault: {}", failure.message);
     ensure!(failure.kind.is_ours(), "stock clang fails too; reduce it with --no-plugin");
     loop {
@@ -22,28 +22,30 @@ pub fn shrink(clang: &Clang, mut program: Program) -> Result<(Program, Failure)>
             let Some(unit) = unit_at(&lines, start) else { continue };
             lines.drain(unit);
             let smaller = Program { code: lines.join("\n") + "\n", ..program.clone() };
-            if let Some(same) = fails_as(clang, &smaller, failure.kind)? {
-                (program, failure) = (smaller, same);
+            if fails_as(clang, &smaller, failure.kind)? {
+                program = smaller;
             }
         }
         if program.code.len() == before {
+            let failure = judge(clang, &program)?.err().context("the failure comes and goes")?;
             return Ok((program, failure));
         }
     }
 }
 
-fn fails_as(clang: &Clang, program: &Program, kind: Kind) -> Result<Option<Failure>> {
-    let Some(failure) = first_failure(clang, program)?.err().filter(|own| own.kind == kind) else {
-        return Ok(None);
-    };
-    // Stock clang compiles it, and so can show whether it is still well defined.
-    if clang.plugin.is_some()
-        && first_failure(&clang.stock(), program)?
-            .is_err_and(|own| own.kind == kind || own.kind == Kind::GeneratorBug)
-    {
-        return Ok(None);
-    }
-    Ok(Some(failure))
+fn fails_as(clang: &Clang, program: &Program, kind: Kind) -> Result<bool> {
+    Ok(match first_failure(clang, program)? {
+        Ok(passed) if kind.is_regression() => against_stock(clang, program, &passed)?
+            .and_then(|(_, comparison)| comparison.failure)
+            .is_some_and(|own| own.kind == kind),
+        // Stock clang compiles it, and so can show whether it is still well defined.
+        Err(own) if own.kind == kind => {
+            clang.plugin.is_none()
+                || !first_failure(&clang.stock(), program)?
+                    .is_err_and(|own| own.kind == kind || own.kind == Kind::GeneratorBug)
+        }
+        _ => false,
+    })
 }
 
 /// The line at `start` with any block that it opens; nothing if it closes one.

@@ -15,6 +15,8 @@ enum Counter {
     Partial,
     Changed,
     ChangeRan,
+    AgainstStock,
+    NoStock,
     Failures(Kind),
 }
 
@@ -22,6 +24,8 @@ enum Counter {
 pub struct Summary {
     counts: BTreeMap<Counter, usize>,
     emulated: Tally,
+    /// The highest modelled time over stock's, and its seed.
+    worst: Option<(f64, u64)>,
 }
 
 impl Summary {
@@ -36,7 +40,20 @@ impl Summary {
     pub fn merged(mut self, other: Self) -> Self {
         other.counts.into_iter().for_each(|(counter, amount)| self.add(counter, amount));
         self.emulated.merge(other.emulated);
+        self.note_ratio(other.worst);
         self
+    }
+
+    fn note_ratio(&mut self, ratio: Option<(f64, u64)>) {
+        if ratio > self.worst {
+            self.worst = ratio;
+        }
+    }
+
+    /// There is no ratio where stock fails.
+    pub fn count_against_stock(&mut self, seed: u64, ratio: Option<f64>) {
+        self.add(if ratio.is_some() { Counter::AgainstStock } else { Counter::NoStock }, 1);
+        self.note_ratio(ratio.map(|ratio| (ratio, seed)));
     }
 
     pub fn count_compiled(&mut self) {
@@ -90,6 +107,11 @@ impl fmt::Display for Summary {
             writeln!(f, "{:>7} {label}", self.get(counter))?;
         }
         writeln!(f, "{}", self.emulated)?;
+        write!(f, "{:>7} held against stock's scratch and time", self.get(Counter::AgainstStock))?;
+        if let Some((ratio, seed)) = self.worst {
+            write!(f, "; the worst takes {ratio:.2} times as long (seed {seed})")?;
+        }
+        writeln!(f, "\n{:>7} not held against it, as stock fails", self.get(Counter::NoStock))?;
         write!(f, "{:>7} failures", self.failures())?;
         self.our_failures().try_for_each(|(kind, count)| write!(f, ", {count} {kind}"))
     }

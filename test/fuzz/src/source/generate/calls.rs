@@ -3,10 +3,22 @@
 use super::Generator;
 use super::types::Type;
 
+pub const NOINLINE: &str = "__attribute__((noinline)) ";
+
 impl Generator<'_> {
-    fn helper(&mut self, result: &str, parameters: &str, body: &str) -> String {
+    pub(super) fn helper(&mut self, result: &str, parameters: &str, body: &str) -> String {
+        let inlining = if self.chance(60) { NOINLINE } else { "" };
+        self.helper_with(inlining, result, parameters, body)
+    }
+
+    pub(super) fn helper_with(
+        &mut self,
+        inlining: &str,
+        result: &str,
+        parameters: &str,
+        body: &str,
+    ) -> String {
         let name = self.item_name("helper");
-        let inlining = if self.chance(60) { "__attribute__((noinline)) " } else { "" };
         self.items.push(format!("HELPER {inlining}{result} {name}({parameters}) {{ {body} }}"));
         name
     }

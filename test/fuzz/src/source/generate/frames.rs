@@ -2,6 +2,7 @@
 //! large for any home.
 
 use super::Generator;
+use super::calls::NOINLINE;
 use super::types::{Pointer, Space};
 use crate::source::build::Language;
 
@@ -16,6 +17,38 @@ impl Generator<'_> {
              v[{to} % m] ^= x; s += v[{from} % m]; }}"
         ));
         Some(())
+    }
+
+    /// A callee with a frame of its own, and a variable-length array that comes and goes after it.
+    pub(super) fn call_with_frames(&mut self) -> Option<()> {
+        (self.build.language == Language::Hip).then_some(())?;
+        let (cells, most) = (self.rng.u32(2..48), self.rng.u32(2..16));
+        let alignment = self.pick(&["", "", "", " __attribute__((aligned(32)))"]);
+        let body = format!(
+            "uint cells[{cells}]{alignment}; __builtin_memcpy(cells, in, sizeof cells); \
+             _Pragma(\"nounroll\") for (uint trip = 0; trip < trips; trip++) {{ uint row[m]; \
+             for (uint j = 0; j < m; j++) row[j] = s + j; s += row[(s & 4095) % m]; }} \
+             _Pragma(\"nounroll\") for (uint j = 0, at = s & 255; j < {cells}; j++) \
+             s = s * 31 + cells[(at + j) % {cells}]; return s;"
+        );
+        let parameters = "const uint *in, uint s, uint m, uint trips";
+        let helper = self.helper_with(NOINLINE, "uint", parameters, &body);
+        let (value, length, trips) = (self.loaded(), self.uniform(), self.uniform());
+        self.line(format!(
+            "s += {helper}(in + x, {value}, 1 + {length} % {most}, 2 + ({trips} & 1));"
+        ));
+        Some(())
+    }
+
+    /// The kernel's own objects decide where such a callee's frame starts.
+    pub(super) fn frames_in_callee(&mut self) {
+        let bins = self.rng.u32(3..48);
+        self.lines(&format!(
+            "uint bins[{bins}] = {{0}};\n\
+             for (uint i = 0, end = 20 + in[0] % 8; i < end; i++) bins[in[x + i] % {bins}]++;\n\
+             s += bins[in[x] % {bins}];"
+        ));
+        self.call_with_frames().or_else(|| self.algorithm());
     }
 
     /// Records that hold an address, and are copied or swapped whole.

@@ -5,14 +5,19 @@
 //! range, arithmetic is unsigned, and expressions have no side effects. Each statement has a line to
 //! itself, so that deleting lines reduces a kernel.
 
+mod algorithms;
+mod arithmetic;
 mod calls;
 mod copies;
+mod exits;
 mod frames;
+mod marks;
 mod objects;
 mod pointers;
 mod prelude;
 mod stacks;
 mod statements;
+mod textbook;
 mod types;
 mod values;
 mod waves;
@@ -24,6 +29,7 @@ use fastrand::Rng;
 pub use prelude::prelude;
 
 use super::build::{Build, Language};
+use super::family::{Family, KERNELS};
 use super::program::{Dispatch, Shape};
 use objects::Object;
 
@@ -71,7 +77,7 @@ struct Generator<'a> {
 }
 
 /// A seed's kernel, and how it is launched.
-pub fn kernel(build: &Build, seed: u64) -> (String, Dispatch) {
+pub fn kernel(build: &Build, seed: u64, only: Option<Family>) -> (String, Dispatch) {
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
         build,
@@ -91,12 +97,13 @@ pub fn kernel(build: &Build, seed: u64) -> (String, Dispatch) {
     };
     generator.shape = generator.weighted(&SHAPES);
     generator.favours_indexed_registers = generator.chance(15);
-    generator.fill_body();
+    let drawn = generator.weighted(&KERNELS);
+    generator.fill_body(only.unwrap_or(drawn));
     (generator.text(), generator.dispatch(seed))
 }
 
 impl Generator<'_> {
-    fn fill_body(&mut self) {
+    fn mix_statements(&mut self) {
         let length = self.weighted(&LENGTHS);
         self.statements_left = self.rng.u32(length);
         for _ in 0..1 + self.statements_left / 6 + u32::from(self.chance(25)) {
@@ -106,6 +113,16 @@ impl Generator<'_> {
             self.statement();
         }
         self.observe_objects(0);
+    }
+
+    fn fill_body(&mut self, family: Family) {
+        match family {
+            Family::Algorithms => _ = self.algorithm(),
+            Family::Exits => self.search_and_use(true),
+            Family::Arithmetic => (0..self.rng.u32(1..=3)).for_each(|_| _ = self.arithmetic()),
+            Family::Frames => self.frames_in_callee(),
+            Family::Mixed => self.mix_statements(),
+        }
         self.line("out[x * 16] = s;");
         if self.body.iter().any(|line| line.trim_start().starts_with("w ")) {
             self.entry.insert(0, "ulong w = 1;".to_owned());
@@ -166,6 +183,15 @@ impl Generator<'_> {
 
     fn line(&mut self, text: impl AsRef<str>) {
         self.body.push("  ".repeat(self.depth) + text.as_ref());
+    }
+
+    /// Adds the lines of `text`, indented by its braces.
+    fn lines(&mut self, text: &str) {
+        for line in text.lines().map(str::trim).filter(|line| !line.is_empty()) {
+            self.depth -= usize::from(line.starts_with('}'));
+            self.line(line);
+            self.depth += usize::from(line.ends_with('{'));
+        }
     }
 
     fn local_name(&mut self, stem: &str) -> String {

@@ -27,7 +27,7 @@ pub struct Place {
 }
 
 impl Generator<'_> {
-    fn scalar_type(&mut self) -> Scalar {
+    pub(super) fn scalar_type(&mut self) -> Scalar {
         let class = self.weighted(&[(5, Class::Unsigned), (3, Class::Signed), (2, Class::Float)]);
         let bytes = self.weighted(&[(2, 1), (2, 2), (6, 4), (2, 8)]);
         Scalar { class, bytes: if class == Class::Float && bytes == 1 { 4 } else { bytes } }

@@ -10,7 +10,7 @@ type Writer<G> = fn(&mut G) -> Option<()>;
 
 impl Generator<'_> {
     pub(super) fn statement(&mut self) {
-        let kinds: [(u32, Writer<Self>); 27] = [
+        let kinds: [(u32, Writer<Self>); 31] = [
             (30, Self::write),
             (8, Self::read),
             (6, Self::vector_operation),
@@ -28,12 +28,16 @@ impl Generator<'_> {
             (2, Self::hot_and_cold),
             (3, Self::deep_stack),
             (2, Self::choice_of_fields),
+            (2, Self::algorithm),
             (1, Self::rounds_of_keys),
             (6, Self::call_with_row),
             (4, Self::call_with_element),
             (6, Self::call_with_two_rows),
             (5, Self::call_with_record),
             (14, Self::wave_call),
+            (4, Self::search),
+            (3, Self::arithmetic),
+            (1, Self::call_with_frames),
             (1, Self::barrier),
             (6, Self::branch),
             (6, Self::repeat),

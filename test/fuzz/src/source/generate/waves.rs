@@ -16,25 +16,7 @@ impl Generator<'_> {
             8..17 => self.loaded(),
             _ => self.divergent(),
         };
-        let lanes = self.build.wave_size();
-        let ballot = |vote: &str| format!("(ulong)__builtin_amdgcn_ballot_w{lanes}({vote})");
-        let votes = ballot(&format!("({value} & 3) != 0"));
-        let call = match self.rng.u32(..20) {
-            0..3 => format!("__builtin_amdgcn_readfirstlane({value})"),
-            3 if !self.is_divergent => format!("__builtin_amdgcn_readlane({value}, 0)"),
-            3..6 => {
-                format!("__builtin_amdgcn_readlane({value}, 63 - __builtin_clzl({}))", ballot("1"))
-            }
-            6 => format!("__builtin_popcountl({votes})"),
-            7 => format!("{votes} != 0"),
-            8 => format!("(uint){votes} == 0"),
-            9 => format!("{votes} == {}", ballot("1")),
-            10 => format!("__builtin_amdgcn_read_exec_lo() & {votes}"),
-            _ => {
-                let (name, strategy) = (self.pick(&REDUCTIONS), self.pick(&[0, 0, 1]));
-                format!("__builtin_amdgcn_wave_reduce_{name}({value}, {strategy})")
-            }
-        };
+        let call = self.across_lanes(&value);
         let result = self.local_name("u");
         self.line(format!("uint {result} = {call};"));
         // The source may rely on these results being in scalar registers.
@@ -50,5 +32,35 @@ impl Generator<'_> {
         }
         self.line(format!("s = s * 5 + {result};"));
         Some(())
+    }
+
+    /// An integer that depends on `value` in other lanes.
+    pub(super) fn across_lanes(&mut self, value: &str) -> String {
+        let lanes = self.build.wave_size();
+        let ballot = |vote: &str| format!("(ulong)__builtin_amdgcn_ballot_w{lanes}({vote})");
+        let votes = ballot(&format!("({value} & 3) != 0"));
+        match self.rng.u32(..22) {
+            0..3 => format!("__builtin_amdgcn_readfirstlane({value})"),
+            3 if !self.is_divergent => format!("__builtin_amdgcn_readlane({value}, 0)"),
+            3..6 => {
+                format!("__builtin_amdgcn_readlane({value}, 63 - __builtin_clzl({}))", ballot("1"))
+            }
+            6 => format!("__builtin_popcountl({votes})"),
+            7 => format!("{votes} != 0"),
+            8 => format!("(uint){votes} == 0"),
+            9 => format!("{votes} == {}", ballot("1")),
+            10 => format!("__builtin_amdgcn_read_exec_lo() & {votes}"),
+            // From the first active lane of its half, which is as far as some processors reach.
+            11..13 => {
+                let half =
+                    "(__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)) & 32)";
+                let lane = format!("{half} + __builtin_ctzl({} >> {half})", ballot("1"));
+                format!("__builtin_amdgcn_ds_bpermute(({lane}) * 4, {value})")
+            }
+            _ => {
+                let (name, strategy) = (self.pick(&REDUCTIONS), self.pick(&[0, 0, 1]));
+                format!("__builtin_amdgcn_wave_reduce_{name}({value}, {strategy})")
+            }
+        }
     }
 }

@@ -1,0 +1,26 @@
+//! The families of kernels, to one of which a campaign may be confined.
+
+use clap::ValueEnum;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Family {
+    /// Statements of every kind, on private objects of every type
+    Mixed,
+    /// One sort, search, queue or the like, and nothing else
+    Algorithms,
+    /// A wave call or an index, after loops that lanes leave apart
+    Exits,
+    /// Narrow products and the like, with no private object
+    Arithmetic,
+    /// In HIP, a variable-length array in a callee
+    Frames,
+}
+
+/// Each family of kernels, with its share of a campaign.
+pub const KERNELS: [(u32, Family); 5] = [
+    (54, Family::Mixed),
+    (18, Family::Algorithms),
+    (16, Family::Exits),
+    (9, Family::Arithmetic),
+    (3, Family::Frames),
+];
