@@ -31,11 +31,15 @@ pub fn link(tools: &Tools, object: &Path) -> Result<Result<CodeObject, Failure>>
     let linked = object.with_extension("hsaco");
     match attempt(tools.linker().arg("-shared").arg(object).arg("-o").arg(&linked))? {
         Some(failure) => Ok(Err(Failure { kind: Kind::Backend, ..failure })),
-        None => Ok(CodeObject::parse(&std::fs::read(linked)?).map_err(|error| Failure {
-            kind: Kind::Uncompared,
-            message: format!("the emulator cannot load the code: {error:#}"),
-        })),
+        None => load(&linked),
     }
+}
+
+pub fn load(linked: &Path) -> Result<Result<CodeObject, Failure>> {
+    Ok(CodeObject::parse(&std::fs::read(linked)?).map_err(|error| Failure {
+        kind: Kind::Uncompared,
+        message: format!("the emulator cannot load the code: {error:#}"),
+    }))
 }
 
 /// The seed of each round's input. A uniform index gets one value a round.

@@ -78,9 +78,12 @@ pub struct Failure {
 }
 
 impl Failure {
-    /// Whether the message has this word. A crash usually names its function.
+    /// Whether the message has this word, which may follow its length in a mangled name. A crash
+    /// usually names its function.
     pub fn names(&self, kernel: &str) -> bool {
-        self.message.split(|c: char| !c.is_alphanumeric()).any(|word| word == kernel)
+        let words = self.message.split(|c: char| !c.is_alphanumeric());
+        (words.filter_map(|word| word.strip_suffix(kernel)))
+            .any(|before| before.is_empty() || before.ends_with(|c: char| c.is_ascii_digit()))
     }
 }
 
@@ -206,24 +209,27 @@ impl Tools {
     }
 
     /// A directory that holds only a clang under test borrows the tester's own linker.
-    pub fn linker(&self) -> Command {
+    pub fn linker_path(&self) -> PathBuf {
         let own = self.path("ld.lld");
-        let mut command =
-            Command::new(if own.is_file() { own } else { Path::new(LLVM_BIN).join("ld.lld") });
+        if own.is_file() { own } else { Path::new(LLVM_BIN).join("ld.lld") }
+    }
+
+    pub fn linker(&self) -> Command {
+        let mut command = Command::new(self.linker_path());
         command.arg("--threads=1");
         command
     }
 
     fn for_target(&self, tool: &str, config: &Config) -> Command {
-        let mut command = self.limited(tool);
+        let mut command = self.limited(self.path(tool));
         command.arg(format!("-mcpu={}", config.dialect.target.cpu));
         command
     }
 
     /// A tool under the time limit.
-    pub fn limited(&self, tool: &str) -> Command {
+    pub fn limited(&self, tool: PathBuf) -> Command {
         let mut command = Command::new("timeout");
-        command.arg(self.timeout.to_string()).arg(self.path(tool));
+        command.arg(self.timeout.to_string()).arg(tool);
         // Symbolising a backtrace of libLLVM takes seconds.
         command.env("LLVM_DISABLE_SYMBOLIZATION", "1");
         command

@@ -1,6 +1,6 @@
 //! The MessagePack note from which the runtime learns each kernel's arguments.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use object::LittleEndian;
 use object::read::elf::ProgramHeader;
 use serde::Deserialize;
@@ -53,14 +53,21 @@ impl Metadata {
     }
 }
 
+/// A link leaves a note for each of its objects.
 pub fn read(file: &Elf) -> Result<Metadata> {
+    let mut all: Option<Metadata> = None;
     for header in file.elf_program_headers() {
         let Some(mut notes) = header.notes(LittleEndian, file.data())? else { continue };
         while let Some(note) = notes.next()? {
             if note.name() == b"AMDGPU" && note.n_type(LittleEndian) == NT_AMDGPU_METADATA {
-                return rmp_serde::from_slice(note.desc()).context("its metadata is not HSA's");
+                let own: Metadata =
+                    rmp_serde::from_slice(note.desc()).context("its metadata is not HSA's")?;
+                match &mut all {
+                    Some(all) => all.kernels.extend(own.kernels),
+                    None => all = Some(own),
+                }
             }
         }
     }
-    bail!("it has no HSA metadata")
+    all.context("it has no HSA metadata")
 }

@@ -5,6 +5,8 @@ use std::fmt;
 use clap::{Parser, ValueEnum};
 use fastrand::Rng;
 
+use super::family::Family;
+
 pub const PROCESSORS: [&str; 11] = [
     "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100",
     "gfx1201", "gfx1250",
@@ -14,6 +16,8 @@ const TWO_WAVE_SIZES: [&str; 3] = ["gfx1030", "gfx1100", "gfx1201"];
 
 const NO_SCRATCH: &str = "-wavelift-goal=no-scratch";
 const WAVE64: &str = "-mwavefrontsize64";
+const INTERNALISE: &str = "-mllvm=-amdgpu-internalize-symbols";
+const GLOBAL_ISEL: &str = "-mllvm=-global-isel";
 const PARTIAL_BLOCKS: &str = "-fno-offload-uniform-block";
 pub const TRIPLE: &str = "--target=amdgcn-amd-amdhsa";
 
@@ -25,6 +29,12 @@ pub enum Language {
     Cl20,
     Hip,
     C,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lto {
+    Full,
+    Thin,
 }
 
 /// It is written at the top of a file in the form that it is parsed from.
@@ -62,7 +72,7 @@ impl Build {
             (5, true, "-g"),
             (2, true, "-wavelift-trial-codegen"),
             // As HIP does. Without it, clang compiles each OpenCL kernel again as a plain function.
-            (90, is_opencl, "-mllvm=-amdgpu-internalize-symbols"),
+            (90, is_opencl, INTERNALISE),
         ];
         let extras =
             extras.into_iter().filter(|&(percent, applies, _)| rng.u32(..100) < percent && applies);
@@ -76,12 +86,57 @@ impl Build {
         }
     }
 
-    fn has(&self, option: &str) -> bool {
+    /// Moves a share of the numbers to another family of builds, or all to the one that is wanted.
+    pub fn varied(mut self, number: u64, only: Option<Family>) -> Self {
+        let mut rng = Rng::with_seed(number.reverse_bits() ^ 1);
+        let family = only.unwrap_or(match rng.u32(..100) {
+            0..8 => Family::Lto,
+            8..12 => Family::GlobalIsel,
+            _ => Family::Mixed,
+        });
+        let options: &[&str] = match (family, self.language, rng.bool()) {
+            (Family::Lto, Language::Hip, true) => &["-fgpu-rdc"],
+            (Family::Lto, Language::Hip, false) => &["-fgpu-rdc", "-foffload-lto=thin"],
+            (Family::Lto, _, true) => &["-flto"],
+            (Family::Lto, _, false) => &["-flto=thin"],
+            (Family::GlobalIsel, ..) => &[GLOBAL_ISEL],
+            _ => &[],
+        };
+        // It would hide the helpers from the other files.
+        self.options.retain(|option| family != Family::Lto || option != INTERNALISE);
+        // GlobalISel fails on every kernel that has debug information.
+        self.options.retain(|option| family != Family::GlobalIsel || option != "-g");
+        self.options.extend(options.iter().map(|&option| option.to_owned()));
+        self
+    }
+
+    /// How the program is linked, if it is split over files.
+    pub fn lto(&self) -> Option<Lto> {
+        match self.has("-flto=thin") || self.has("-foffload-lto=thin") {
+            true => Some(Lto::Thin),
+            false => (self.has("-flto") || self.has("-fgpu-rdc")).then_some(Lto::Full),
+        }
+    }
+
+    pub fn uses_global_isel(&self) -> bool {
+        self.has(GLOBAL_ISEL)
+    }
+
+    /// OpenCL forbids them, and GlobalISel cannot free them.
+    pub fn allows_variable_lengths(&self) -> bool {
+        self.language == Language::Hip && !self.uses_global_isel()
+    }
+
+    pub fn asks_for_wave64(&self) -> bool {
+        self.has(WAVE64)
+    }
+
+    pub fn has(&self, option: &str) -> bool {
         self.options.iter().any(|own| own == option)
     }
 
     pub fn wave_size(&self) -> u32 {
-        if self.processor.starts_with("gfx1") && !self.has(WAVE64) { 32 } else { 64 }
+        if self.processor.starts_with("gfx1") && !self.asks_for_wave64() { 32 } else { 64 }
     }
 
     pub fn allows_partial_groups(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
@@ -10,7 +11,7 @@ use wavelift_emulator::{CodeObject, Processor};
 
 use super::build::{Build, Language, PROCESSORS};
 use super::program::Program;
-use crate::emulate::link;
+use crate::emulate::{link, load};
 use crate::tools::{Failure, Kind, TIMED_OUT, Tools};
 
 /// The lines of a complaint that are shown, and the frames of a stack.
@@ -19,6 +20,10 @@ const STACK_FRAMES: usize = 4;
 
 /// The order of uses steers the back end, so the bitcode keeps it.
 const TO_BITCODE: [&str; 3] = ["-emit-llvm", "-Xclang", "-emit-llvm-uselists"];
+
+const CHECKS: [&str; 2] = ["-wavelift-mark-rewrites", "-wavelift-check-plans"];
+/// What a link with LTO writes.
+const LINKED: &str = "linked";
 
 /// clang, with the plugin or without.
 #[derive(Clone)]
@@ -29,7 +34,7 @@ pub struct Clang<'a> {
 
 /// One program, in a directory of its own.
 pub struct Job<'a> {
-    build: &'a Build,
+    pub build: &'a Build,
     directory: TempDir,
 }
 
@@ -58,8 +63,32 @@ impl<'a> Job<'a> {
         Ok(job)
     }
 
-    fn file(&self, name: &str) -> PathBuf {
+    pub fn file(&self, name: &str) -> PathBuf {
         self.directory.path().join(name)
+    }
+
+    /// clang's arguments to write the plugin's remarks to a file.
+    pub fn to_record(&self, name: &str) -> Vec<String> {
+        let file = format!("-foptimization-record-file={}", self.file(name).display());
+        vec!["-foptimization-record-passes=^wavelift".into(), file]
+    }
+
+    /// Has a tool write `output`.
+    pub fn run(&self, mut command: Command, output: &str, kind: Kind) -> Stage<()> {
+        let result =
+            command.arg("-o").arg(self.file(output)).output().context("cannot run `timeout`")?;
+        Ok(match result.status.code() {
+            Some(0) => Ok(()),
+            Some(TIMED_OUT) => {
+                Err(Failure { kind: Kind::Hang, message: format!("no {output} in time") })
+            }
+            _ => {
+                let directory = format!("{}/", self.directory.path().display());
+                let stderr = String::from_utf8_lossy(&result.stderr).replace(&directory, "");
+                let lines = [vec![result.status.to_string()], gist(&stderr)].concat();
+                Err(Failure { kind, message: lines.join("\n") })
+            }
+        })
     }
 }
 
@@ -118,23 +147,35 @@ impl Clang<'_> {
         self.stock().stage(job, arguments, ["source", "reference.bc"], Kind::GeneratorBug)
     }
 
-    /// The optimised bitcode. It starts from the source, so that the driver picks the pipeline.
-    pub fn optimise(&self, job: &Job) -> Stage {
-        let mut arguments = job.build.source_arguments();
-        arguments.extend(TO_BITCODE.map(String::from));
-        if self.plugin.is_some() {
-            arguments.extend(to_llvm("-wavelift-mark-rewrites"));
-            arguments.extend(to_llvm("-wavelift-check-plans"));
+    /// The optimised bitcode of each module. It starts from the source, so that the driver picks the
+    /// pipeline.
+    pub fn optimise(&self, job: &Job) -> Stage<Vec<Vec<u8>>> {
+        let checks: Vec<_> = self.checks().iter().copied().flat_map(to_llvm).collect();
+        if job.build.lto().is_some() {
+            or_fail!(self.compile_parts(job, |_| checks.clone())?);
+            return self.link_parts(job, LINKED);
         }
-        self.stage(job, arguments, ["source", "optimised.bc"], Kind::Crash)
+        let arguments = [job.build.source_arguments(), TO_BITCODE.map(String::from).into(), checks];
+        let bitcode =
+            self.stage(job, arguments.concat(), ["source", "optimised.bc"], Kind::Crash)?;
+        Ok(bitcode.map(|module| vec![module]))
+    }
+
+    pub(super) fn checks(&self) -> &'static [&'static str] {
+        if self.plugin.is_some() { &CHECKS } else { &[] }
     }
 
     /// Makes the object from what `optimise` has left. Gives its assembly, if that is to be measured.
     pub fn generate_code(&self, job: &Job) -> Stage<Vec<String>> {
+        let is_measured = self.plugin.is_some() && job.build.is_held_against_stock();
+        // That link has made the code already.
+        if job.build.lto().is_some() {
+            return if is_measured { self.print_parts(job) } else { Ok(Ok(Vec::new())) };
+        }
         let arguments = job.build.back_end_arguments();
         let directly =
             || self.stage(job, arguments.clone(), ["optimised.bc", "object"], Kind::Backend);
-        if self.plugin.is_none() || !job.build.is_held_against_stock() {
+        if !is_measured {
             return Ok(directly()?.map(|_| Vec::new()));
         }
         let listings = or_fail!(self.print(job, arguments.clone(), "optimised.bc")?);
@@ -148,6 +189,10 @@ impl Clang<'_> {
 
     /// The assembly, straight from the source.
     pub fn listings(&self, job: &Job) -> Stage<Vec<String>> {
+        if job.build.lto().is_some() {
+            or_fail!(self.compile_parts(job, |_| Vec::new())?);
+            return self.print_parts(job);
+        }
         self.print(job, job.build.source_arguments(), "source")
     }
 
@@ -159,29 +204,43 @@ impl Clang<'_> {
 
     /// The plugin's remarks, as YAML. They cost time, so no other stage asks for them.
     pub fn remarks(&self, job: &Job) -> Stage<String> {
-        let (mut arguments, record) = (job.build.source_arguments(), job.file("remarks.yaml"));
-        arguments.push("-foptimization-record-passes=^wavelift".into());
-        arguments.push(format!("-foptimization-record-file={}", record.display()));
+        if job.build.lto().is_some() {
+            return self.remarks_of_parts(job);
+        }
+        let arguments = [job.build.source_arguments(), job.to_record("remarks.yaml")].concat();
         or_fail!(self.print(job, arguments, "source")?);
-        Ok(Ok(fs::read_to_string(record)?))
+        Ok(Ok(fs::read_to_string(job.file("remarks.yaml"))?))
     }
 
     /// What `generate_code` has left, linked, if the emulator can run it.
     pub fn link(&self, job: &Job) -> Result<Result<Option<CodeObject>, Failure>> {
         match Processor::named(&job.build.processor) {
+            Some(_) if job.build.lto().is_some() => Ok(load(&job.file(LINKED))?.map(Some)),
             Some(_) => Ok(link(self.tools, &job.file("object"))?.map(Some)),
             None => Ok(Ok(None)),
         }
     }
 
-    /// The one command that does all the stages.
+    /// A line for the shell that does all the stages.
     pub fn command_line(&self, build: &Build, file: &Path) -> Result<String> {
-        let mut words = vec![self.tools.path("clang").display().to_string()];
-        words.extend(build.source_arguments());
-        words.extend(self.plugin_arguments(build));
-        words
-            .extend(["-w", "-c", &file.display().to_string(), "-o", "/dev/null"].map(String::from));
-        Ok(shlex::try_join(words.iter().map(String::as_str))?)
+        let commands = match build.lto() {
+            Some(_) => self.commands_for_parts(build, file),
+            None => vec![self.words(build, build.source_arguments(), file, "/dev/null")],
+        };
+        let lines = commands.iter().map(|words| shlex::try_join(words.iter().map(String::as_str)));
+        Ok(lines.collect::<Result<Vec<_>, _>>()?.join(" && "))
+    }
+
+    pub(super) fn words(
+        &self,
+        build: &Build,
+        arguments: Vec<String>,
+        input: &Path,
+        output: &str,
+    ) -> Vec<String> {
+        let clang = vec![self.tools.path("clang").display().to_string()];
+        let files = ["-w", "-c", &input.display().to_string(), "-o", output].map(String::from);
+        [clang, arguments, self.plugin_arguments(build), files.into()].concat()
     }
 
     fn plugin_arguments(&self, build: &Build) -> Vec<String> {
@@ -191,30 +250,18 @@ impl Clang<'_> {
         load.into_iter().chain(build.plugin_options().flat_map(to_llvm)).collect()
     }
 
-    fn stage(
+    pub(super) fn stage(
         &self,
         job: &Job,
         arguments: Vec<String>,
         [input, output]: [&str; 2],
         kind: Kind,
     ) -> Stage {
-        let mut command = self.tools.limited("clang");
+        let mut command = self.tools.limited(self.tools.path("clang"));
         command.args(arguments).args(self.plugin_arguments(job.build));
         command.args(["-w", "-fno-crash-diagnostics", "-c"]).arg(job.file(input));
-        let result =
-            command.arg("-o").arg(job.file(output)).output().context("cannot run `timeout`")?;
-        Ok(match result.status.code() {
-            Some(0) => Ok(fs::read(job.file(output))?),
-            Some(TIMED_OUT) => {
-                Err(Failure { kind: Kind::Hang, message: format!("no {output} in time") })
-            }
-            _ => {
-                let directory = format!("{}/", job.directory.path().display());
-                let stderr = String::from_utf8_lossy(&result.stderr).replace(&directory, "");
-                let lines = [vec![result.status.to_string()], gist(&stderr)].concat();
-                Err(Failure { kind, message: lines.join("\n") })
-            }
-        })
+        or_fail!(job.run(command, output, kind)?);
+        Ok(Ok(fs::read(job.file(output))?))
     }
 }
 

@@ -1,4 +1,4 @@
-//! The families of kernels, to one of which a campaign may be confined.
+//! The families of kernels and of builds, to one of which a campaign may be confined.
 
 use clap::ValueEnum;
 
@@ -14,6 +14,10 @@ pub enum Family {
     Arithmetic,
     /// In HIP, a variable-length array in a callee
     Frames,
+    /// Builds that split kernels and helpers over files, and link them
+    Lto,
+    /// Builds with -global-isel
+    GlobalIsel,
 }
 
 /// Each family of kernels, with its share of a campaign.

@@ -34,13 +34,19 @@ pub fn judge_each(clang: &Clang, program: &Program) -> Result<Result<Vec<Judgeme
         Module::parse(&bitcode).map_err(|error| Failure { kind, message: format!("{error:#}") })
     };
     let reference = or_fail!(clang.translate(&job)?.and_then(|ir| parse(ir, Kind::GeneratorBug)));
-    let candidate = or_fail!(clang.optimise(&job)?.and_then(|ir| parse(ir, Kind::Verifier)));
+    let modules = or_fail!(clang.optimise(&job)?).into_iter().map(|ir| parse(ir, Kind::Verifier));
+    let modules: Vec<Module> = or_fail!(modules.collect());
     let listings = or_fail!(clang.generate_code(&job)?);
     let measured = or_fail!(measure(program, &listings));
     let object = or_fail!(clang.link(&job)?);
     let judge = |dispatch: &Dispatch| {
+        let has_kernel = |module: &&Module| module.kernels().any(|own| own == dispatch.kernel);
+        let candidate = modules.iter().find(has_kernel).ok_or_else(|| Failure {
+            kind: if has_kernel(&&reference) { Kind::Mismatch } else { Kind::GeneratorBug },
+            message: format!("there is no kernel {}", dispatch.kernel),
+        })?;
         let figures = measured.get(&dispatch.kernel).copied();
-        let passed = Passed { figures, ..execute(&reference, &candidate, dispatch)? };
+        let passed = Passed { figures, ..execute(&reference, candidate, dispatch)? };
         let Some(object) = &object else { return Ok(passed) };
         let launches = input_seeds(clang.tools, dispatch.inputs)
             .flat_map(|inputs| Dispatch { inputs, ..dispatch.clone() }.launches(STEP_LIMIT));
@@ -110,8 +116,12 @@ pub fn attribute(clang: &Clang, program: &Program, failure: Failure) -> Result<F
     if clang.plugin.is_none() || failure.kind == Kind::GeneratorBug {
         return Ok(failure);
     }
-    let is_shared =
-        first_failure(&clang.stock(), program)?.is_err_and(|own| own.kind == failure.kind);
+    // The plugin's trials run the back end, and so meet early what GlobalISel cannot select.
+    let is_trial = failure.kind == Kind::Crash
+        && program.build.uses_global_isel()
+        && failure.message.contains("error in backend");
+    let is_shared = first_failure(&clang.stock(), program)?
+        .is_err_and(|own| own.kind == failure.kind || is_trial && own.kind == Kind::Backend);
     Ok(match is_shared {
         true => Failure {
             kind: failure.kind.shared(),

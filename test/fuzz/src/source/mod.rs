@@ -8,6 +8,7 @@ mod csmith;
 mod family;
 mod generate;
 mod judge;
+mod lto;
 mod origin;
 mod program;
 mod remarks;

@@ -57,7 +57,8 @@ impl Origin for Kernels {
         use Language::*;
         let languages = [Cl12, Cl20, Cl20, Cl20, Hip, Hip, Hip, Hip];
         let languages = if self.only == Some(Family::Frames) { &[Hip][..] } else { &languages };
-        let build = Build::numbered(seeds[0] / self.batch(), languages, processors);
+        let number = seeds[0] / self.batch();
+        let build = Build::numbered(number, languages, processors).varied(number, self.only);
         let (kernels, dispatches): (String, _) =
             seeds.iter().map(|&seed| generate::kernel(&build, seed, self.only)).unzip();
         Ok(Program { code: generate::prelude(&build, &kernels) + &kernels, build, dispatches })

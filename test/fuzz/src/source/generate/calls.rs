@@ -19,7 +19,10 @@ impl Generator<'_> {
         body: &str,
     ) -> String {
         let name = self.item_name("helper");
-        self.items.push(format!("HELPER {inlining}{result} {name}({parameters}) {{ {body} }}"));
+        let head = format!("HELPER {inlining}{result} {name}({parameters})");
+        self.items.extend(self.build.lto().map(|_| format!("{head};")));
+        let definition = self.in_some_file(format!("{head} {{ {body} }}"));
+        self.items.push(definition);
         name
     }
 

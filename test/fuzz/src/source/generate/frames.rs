@@ -4,11 +4,10 @@
 use super::Generator;
 use super::calls::NOINLINE;
 use super::types::{Pointer, Space};
-use crate::source::build::Language;
 
 impl Generator<'_> {
     pub(super) fn variable_length_array(&mut self) -> Option<()> {
-        (self.build.language == Language::Hip).then_some(())?;
+        self.build.allows_variable_lengths().then_some(())?;
         let (length, most) = (self.uniform(), self.rng.u32(2..12));
         // LLVM divides a number of exactly 24 bits in floats, and can be one off.
         let [to, from] = [(); 2].map(|()| format!("({} & 4095)", self.operand()));
@@ -21,7 +20,7 @@ impl Generator<'_> {
 
     /// A callee with a frame of its own, and a variable-length array that comes and goes after it.
     pub(super) fn call_with_frames(&mut self) -> Option<()> {
-        (self.build.language == Language::Hip).then_some(())?;
+        self.build.allows_variable_lengths().then_some(())?;
         let (cells, most) = (self.rng.u32(2..48), self.rng.u32(2..16));
         let alignment = self.pick(&["", "", "", " __attribute__((aligned(32)))"]);
         let body = format!(

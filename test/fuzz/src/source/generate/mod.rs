@@ -30,6 +30,7 @@ pub use prelude::prelude;
 
 use super::build::{Build, Language};
 use super::family::{Family, KERNELS};
+use super::lto::FILES;
 use super::program::{Dispatch, Shape};
 use objects::Object;
 
@@ -98,6 +99,7 @@ pub fn kernel(build: &Build, seed: u64, only: Option<Family>) -> (String, Dispat
     generator.shape = generator.weighted(&SHAPES);
     generator.favours_indexed_registers = generator.chance(15);
     let drawn = generator.weighted(&KERNELS);
+    let only = only.filter(|&only| KERNELS.iter().any(|&(_, family)| family == only));
     generator.fill_body(only.unwrap_or(drawn));
     (generator.text(), generator.dispatch(seed))
 }
@@ -121,7 +123,7 @@ impl Generator<'_> {
             Family::Exits => self.search_and_use(true),
             Family::Arithmetic => (0..self.rng.u32(1..=3)).for_each(|_| _ = self.arithmetic()),
             Family::Frames => self.frames_in_callee(),
-            Family::Mixed => self.mix_statements(),
+            _ => self.mix_statements(),
         }
         self.line("out[x * 16] = s;");
         if self.body.iter().any(|line| line.trim_start().starts_with("w ")) {
@@ -138,7 +140,7 @@ impl Generator<'_> {
             _ => format!("ID(x) + {width} * (ID(y) + {height} * ID(z))"),
         };
         let (bounds, restrict) = (self.bounds(), if self.chance(50) { "__restrict " } else { "" });
-        let mut lines = std::mem::take(&mut self.items);
+        let mut lines = Vec::new();
         lines.push(format!(
             "KERNEL {bounds}void {}(BUFFER uint *{restrict}out, BUFFER const uint *{restrict}in, uint n) {{",
             self.kernel
@@ -146,7 +148,20 @@ impl Generator<'_> {
         lines.push(format!("  uint x = {id}, s = in[x * 16];"));
         lines.extend(self.entry.iter().map(|line| format!("  {line}")));
         lines.append(&mut self.body);
-        lines.join("\n") + "\n}\n"
+        let kernel = self.in_some_file(lines.join("\n") + "\n}");
+        self.items.push(kernel);
+        self.items.join("\n") + "\n"
+    }
+
+    /// Gives a definition to one of the files, if there are several.
+    fn in_some_file(&mut self, definition: String) -> String {
+        match self.build.lto() {
+            Some(_) => {
+                let file = self.rng.u32(..FILES);
+                format!("#if !defined FILE || FILE == {file}\n{definition}\n#endif")
+            }
+            None => definition,
+        }
     }
 
     /// What the kernel says about its launch, if anything.

@@ -16,20 +16,20 @@ typedef unsigned long ulong;
 
 const OPENCL: &str = "\
 #define KERNEL kernel
-#define HELPER static
+#define HELPER CODE_LINKAGE
 #define BUFFER global
-#define TABLE constant
-#define VARIABLE global
+#define TABLE DATA_LINKAGE constant
+#define VARIABLE DATA_LINKAGE global
 #define SHARED local
 #define BITS(type, value) __builtin_astype(value, type)
 ";
 
 const HIP: &str = "\
 #define KERNEL extern \"C\" __attribute__((global))
-#define HELPER static __attribute__((device))
+#define HELPER CODE_LINKAGE __attribute__((device))
 #define BUFFER
-#define TABLE __attribute__((constant)) const
-#define VARIABLE __attribute__((device))
+#define TABLE DATA_LINKAGE __attribute__((constant)) const
+#define VARIABLE DATA_LINKAGE __attribute__((device))
 #define SHARED __attribute__((shared))
 #define BITS(type, value) __builtin_bit_cast(type, +(value))
 ";
@@ -46,6 +46,9 @@ const OPTIONAL: [(&str, &str); 2] = [
 pub fn prelude(build: &Build, kernels: &str) -> String {
     let is_hip = build.language == Language::Hip;
     let mut text = [COMMON, if is_hip { HIP } else { OPENCL }].concat();
+    // Where there are several files, they share the helpers, and each has its own copy of the data.
+    let (code, data) = if build.lto().is_some() { ("", " static") } else { (" static", "") };
+    text += &format!("#define CODE_LINKAGE{code}\n#define DATA_LINKAGE{data}\n");
     for (space, number) in SPACES {
         let meaning = match (is_hip, build.has_address_spaces) {
             (false, _) => format!(" {space}"),
