@@ -6,8 +6,37 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, process::Command};
 
 pub const OLDEST: u32 = 19;
+pub const NEWEST_TESTED: u32 = 23;
 /// The version with which everything is tested.
 const PREFERRED: u32 = 22;
+
+/// The version in the name of one of TheRock's releases, such as `core-7.12`.
+fn release_number(directory: &Path) -> Option<Vec<u32>> {
+    let number = directory.file_name()?.to_str()?.strip_prefix("core-")?;
+    number.split('.').map(|part| part.parse().ok()).collect()
+}
+
+/// Their LLVMs, newest first.
+fn releases_of_the_rock(rocm: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = fs::read_dir(rocm).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut releases: Vec<_> =
+        entries.filter_map(|path| Some((release_number(&path)?, path))).collect();
+    releases.sort();
+    releases.into_iter().rev().map(|(_, path)| path.join("lib/llvm"))
+}
+
+fn development_package(prefix: &Path) -> &'static str {
+    let real = prefix.canonicalize().unwrap_or(prefix.into());
+    if real.ancestors().nth(2).and_then(release_number).is_some() {
+        "amdrocm-llvm-dev"
+    } else if prefix.join("bin/amdclang").exists()
+        || prefix.iter().any(|part| part.to_string_lossy().starts_with("rocm"))
+    {
+        "rocm-llvm-dev"
+    } else {
+        "its development package, such as llvm-22-dev"
+    }
+}
 
 /// An `llvm-config`.
 pub struct Llvm(PathBuf);
@@ -23,21 +52,20 @@ impl Llvm {
             return Ok(llvm);
         }
         let rocm = PathBuf::from(variable("ROCM_PATH").unwrap_or("/opt/rocm".into()));
-        match ["lib/llvm", "llvm"].map(|part| rocm.join(part)).iter().find(|path| path.is_dir()) {
-            Some(prefix) => Llvm::under(prefix),
+        let classic = ["lib/llvm", "llvm"].map(|part| rocm.join(part));
+        match classic.into_iter().chain(releases_of_the_rock(&rocm)).find(|path| path.is_dir()) {
+            Some(prefix) => Llvm::under(&prefix),
             None => bail!("found no LLVM: install llvm-22-dev, or set WAVELIFT_LLVM_PREFIX"),
         }
     }
 
     fn under(prefix: &Path) -> Result<Llvm> {
         let llvm = Llvm(prefix.join("bin/llvm-config"));
-        let is_rocm = prefix.join("bin/amdclang").exists()
-            || prefix.iter().any(|part| part.to_string_lossy().starts_with("rocm"));
         ensure!(
             llvm.has_headers(),
             "{} lacks LLVM's headers or bin/llvm-config: install {}",
             prefix.display(),
-            if is_rocm { "rocm-llvm-dev" } else { "its development package, such as llvm-22-dev" }
+            development_package(prefix)
         );
         Ok(llvm)
     }
@@ -80,5 +108,13 @@ impl Llvm {
     pub fn shared_library(&self) -> Option<String> {
         let flags = self.ask(&["--link-shared", "--libs", "core"]).ok()?;
         Some(flags.split_whitespace().next()?.strip_prefix("-l")?.to_owned())
+    }
+
+    /// Whether its compilers hold LLVM themselves, as they may even beside a shared library.
+    pub fn is_static(&self) -> Result<bool> {
+        let clang = Path::new(&self.ask(&["--bindir"])?).join("clang");
+        let needs = output_of(Command::new("readelf").arg("--dynamic").arg(clang));
+        let is_static = |needs: String| !needs.contains("[libLLVM") && !needs.contains("[libclang");
+        Ok(self.shared_library().is_none() || needs.is_ok_and(is_static))
     }
 }

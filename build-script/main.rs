@@ -2,13 +2,14 @@
 //!
 //! `WAVELIFT_LLVM_PREFIX` chooses that LLVM, and `WAVELIFT_LINK_LLVM=1` links its shared library.
 
+mod c_api;
 mod enumerators;
 mod environment;
 mod llvm;
 
 use anyhow::{Context, Result, ensure};
 use environment::{generated, variable};
-use llvm::{Llvm, OLDEST};
+use llvm::{Llvm, NEWEST_TESTED, OLDEST};
 use std::fs;
 
 fn compile_shim(llvm: &Llvm) -> Result<()> {
@@ -24,6 +25,9 @@ fn compile_shim(llvm: &Llvm) -> Result<()> {
     sources.retain(|path| path.extension().is_some_and(|extension| extension == "cpp"));
     sources.sort();
     println!("cargo::rerun-if-changed=cpp-shim");
+    if llvm.is_static()? {
+        shim.objects(c_api::extract(llvm)?);
+    }
     Ok(shim.files(sources).try_compile("wavelift_shim")?)
 }
 
@@ -51,6 +55,12 @@ fn main() -> Result<()> {
     let (version, tools) = (llvm.ask(&["--version"])?, llvm.ask(&["--bindir"])?);
     let major: Option<u32> = version.split('.').next().and_then(|major| major.parse().ok());
     ensure!(major >= Some(OLDEST), "{tools} has LLVM {version}, but {OLDEST} or later is needed");
+    if major > Some(NEWEST_TESTED) {
+        println!(
+            "cargo::warning=LLVM {version} is newer than any that wavelift is tested with (the \
+             newest is {NEWEST_TESTED}). Run `wavelift check`, and check your kernels' results."
+        );
+    }
     println!("cargo::rustc-env=WAVELIFT_LLVM_VERSION={version}");
     println!("cargo::rustc-env=WAVELIFT_LLVM_BINDIR={tools}");
     println!("cargo::rustc-env=WAVELIFT_PLUGIN_API={}", llvm.plugin_api_version()?);

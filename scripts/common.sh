@@ -102,12 +102,15 @@ apt_offers() {
   [[ $(LC_ALL=C apt-cache policy "$1") =~ Candidate:\ [0-9] ]]
 }
 
+# Where an LLVM that apt does not install is kept.
+store_of() { realpath -m "${WAVELIFT_LLVM_STORE:-$CARGO_TARGET_DIR/hosts}/$1"; }
+
 # Gets LLVM $1, and makes it the one to build for. It is this Debian's if there is one. Otherwise it
 # is a later Debian's if it is newer than 22, and conda-forge's if not.
 choose_llvm() {
   local major=$1 store
   [[ $major =~ ^(19|2[0-9])$ ]] || die "--llvm needs a major version from 19 on, not '$major'"
-  store=$(realpath -m "${WAVELIFT_LLVM_STORE:-$CARGO_TARGET_DIR/hosts}/$major")
+  store=$(store_of "$major")
   export WAVELIFT_LLVM_PREFIX
   if [[ ! -d $store ]] && apt_offers "llvm-$major-dev"; then
     need_packages "llvm-$major-dev" "clang-$major" "clang-tools-$major" "lld-$major"
@@ -119,8 +122,20 @@ choose_llvm() {
     WAVELIFT_LLVM_PREFIX=$store
     need_conda "$store" {llvmdev,llvm-tools,clang,clangxx,clang-tools,lld}"=$major"
   fi
-  # A build of its own leaves the usual plugin in place. It starts from the usual one's dependencies.
-  local own=$CARGO_TARGET_DIR/llvm-$major
+  build_apart "llvm-$major"
+}
+
+# The same for an LLVM 22 whose clang and lld are linked statically.
+choose_static_llvm() {
+  export WAVELIFT_LLVM_PREFIX
+  WAVELIFT_LLVM_PREFIX=$(store_of static)
+  scripts/link-static-llvm "$WAVELIFT_LLVM_PREFIX"
+  build_apart llvm-static
+}
+
+# A build of its own leaves the usual plugin in place. It starts from the usual one's dependencies.
+build_apart() {
+  local own=$CARGO_TARGET_DIR/$1
   if [[ ! -d $own && -d $CARGO_TARGET_DIR/release ]]; then
     mkdir "$own"
     cp -a --reflink=auto "$CARGO_TARGET_DIR/release" "$own"

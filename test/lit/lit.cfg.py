@@ -10,7 +10,8 @@ valgrind                     run `%opt` under valgrind, and write its reports in
 
 WAVELIFT_LLVM_PREFIX names the LLVM that the plugin was built for. Its compilers are tested, and the
 programs that only read their output are LLVM 22's. For a test that needs certain versions, there
-are the features `llvm-N` and `llvm-from-N`, and `debian-llvm` for Debian's builds.
+are the features `llvm-N` and `llvm-from-N`, `debian-llvm` for Debian's builds, and `static-llvm`
+for one that has no shared library.
 """
 
 import os
@@ -89,6 +90,8 @@ config.available_features.add(f"llvm-{major}")
 config.available_features.update(f"llvm-from-{n}" for n in range(OLDEST_LLVM, major + 1))
 if tools == Path(f"/usr/lib/llvm-{major}/bin"):
     config.available_features.add("debian-llvm")
+if ask_llvm("--shared-mode", *host) == "static":
+    config.available_features.add("static-llvm")
 
 compilers = link_compilers(tools, Path(config.test_exec_root, f"llvm-{major}"))
 config.environment["PATH"] = os.pathsep.join([str(compilers), readers, config.environment["PATH"]])
