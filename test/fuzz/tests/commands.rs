@@ -117,14 +117,14 @@ fn a_crash_that_needs_two_kernels_keeps_both() {
 fn a_failure_of_the_back_end_that_stock_shares_passes() {
     let bench = Bench::new("[[ $input == *.bc ]] && grep -qw k1 ${input%/*}/source && exit 9");
     let counts = [" 1 compared", " 1 failed under stock clang too", " 0 failures"];
-    bench.expect("source run --seeds 1..3", 0, &counts);
+    bench.expect("source run --seeds 1..3 --only arithmetic", 0, &counts);
 }
 
 #[test]
 fn a_wrong_result_is_narrowed_to_its_kernel() {
     let bench = Bench::new(r"[[ $plugin ]] && sed -i '/void k2(/,/^}/s/\] = s;/] = ~s;/' $input");
     let texts = ["kernel-2 (", " 3 compared", " 1 failures, 1 mismatch"];
-    bench.expect("source run --seeds 1..4", 1, &texts);
+    bench.expect("source run --seeds 1..4 --only arithmetic", 1, &texts);
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn a_closed_pipe_ends_the_program_quietly() {
 
 #[test]
 fn wrong_code_from_right_ir_is_found_and_is_ours_unless_stock_shares_it() {
-    let kernel = "// build: cl2.0 gfx1100 -O2\n// launch: k 8x1x1
+    let kernel = "// build: cl2.0 gfx1100 -O2 -wavelift-goal=no-scratch\n// launch: k 8x1x1
         kernel void k(global int *out, global int *in, int n) { *out = 0x41424344; }";
     // After the real back end has run, this changes the constant in its object.
     let corrupt = r#"[[ $input == *.bc ]] && "$CLANG" "${arguments[@]}" &&
@@ -203,9 +203,112 @@ fn wrong_code_from_right_ir_is_found_and_is_ours_unless_stock_shares_it() {
 fn a_campaign_keeps_to_one_processor() {
     let bench = Bench::new("");
     let texts = ["kernels for gfx942\n", " 3 agreed on the emulator"];
-    bench.expect("source run --seeds 1..4 --processor gfx942", 0, &texts);
+    bench.expect("source run --seeds 1..4 --processor gfx942 --only arithmetic", 0, &texts);
     bench.expect("show 1 --processor gfx90a", 0, &["amdhsa gfx90a"]);
     for fuzzer in ["run", "source run"] {
         bench.expect(&format!("{fuzzer} --processor gfx1"), 1, &["--processor must be one of"]);
     }
+}
+
+/// A script by which the plugin adds a line to the start of kernel 2.
+fn adding(line: &str) -> String {
+    format!(r"[[ $plugin && $input == */source ]] && sed -i '/void k2(/{{n;s/$/\n{line}/}}' $input")
+}
+
+/// Each leaves the result as it is.
+const LARGE_ARRAY: &str = "uint big[400] = {0}; big[n % 400] = s; s |= big[in[1] % 400];";
+const LONG_LOOP: &str = "for (uint i = 0; i < 200; i++) s += in[x + i] == s * 77 + i;";
+const ARITHMETIC: &str = "source run --only arithmetic --seeds 1..4 --processor gfx942 --keep kept";
+
+#[test]
+fn a_kernel_that_is_worse_than_stocks_is_found_and_reduced() {
+    let same = [" 3 held against stock's scratch and time; the worst takes 1.00 times"];
+    Bench::new("").expect(ARITHMETIC, 0, &same);
+    for (line, kind) in [(LARGE_ARRAY, "new-scratch"), (LONG_LOOP, "slower")] {
+        let bench = Bench::new(&adding(line));
+        bench.expect(ARITHMETIC, 1, &[" 3 held", "(seed 2)", &format!(" 1 failures, 1 {kind}")]);
+        let file = format!("kept/{kind}-kernel-2");
+        bench.expect(&format!("source shrink {file}.cl"), 0, &[]);
+        bench.expect(&format!("source check {file}.reduced.cl"), 1, &[&format!("{kind}: ")]);
+    }
+}
+
+#[test]
+fn stock_sets_no_standard_where_it_crashes_or_is_wrong() {
+    for fault in ["exit 9", r"sed -i '/void k2(/,/^}/s/\] = s;/] = ~s;/' $input"] {
+        let is_stock = r#"[[ ! $plugin && ${arguments[*]} != *disable-llvm-passes* ]]"#;
+        let script = format!("{is_stock} && grep -q 'void k2(' $input && {fault}");
+        let bench = Bench::new(&format!("{script}\n{}", adding(LARGE_ARRAY)));
+        bench.expect(ARITHMETIC, 0, &[" 2 held against", " 1 not held against"]);
+    }
+}
+
+#[test]
+fn only_an_unpinned_kernel_under_speed_is_held_against_stock() {
+    // After the real compile, this writes a remark where one is asked for.
+    let remark = format!(
+        r#"for word in "${{arguments[@]}}"; do
+          [[ $word == -foptimization-record-file=* ]] && '{}/clang' "${{arguments[@]}}" &&
+            printf -- '--- !Passed\nName: Shielded\nFunction: k2\nArgs:\n  - Shield: x\n' > ${{word#*=}} &&
+            exit
+        done"#,
+        llvm_bin().display()
+    );
+    let bench = Bench::new(&format!("{}\n{remark}", adding(LARGE_ARRAY)));
+    let pin = r#"__attribute__((annotate("wavelift-home=lds")))"#;
+    for (goal, pin, code, text) in [
+        ("speed", "", 1, "Shielded in k2: Shield=x"),
+        ("speed", pin, 0, "same\n"),
+        ("no-scratch", "", 0, "same\n"),
+    ] {
+        let kernel = format!(
+            "// build: cl2.0 gfx942 -O2 -wavelift-goal={goal}\n// launch: k2 8x1x1
+             typedef unsigned uint;
+             kernel void k2(global uint *out, global uint *in, uint n) {{
+               uint s = *in;
+               {pin} uint a[1] = {{s}};
+               *out = *a + s;
+             }}"
+        );
+        bench.write("k.cl", &kernel);
+        bench.expect("source check k.cl", code, &[text]);
+    }
+}
+
+#[test]
+fn a_helper_in_another_file_is_linked_and_its_code_runs() {
+    let text = r#"// launch: k 8x1x1
+        #ifdef __HIP__
+        #define KERNEL extern "C" __attribute__((__global__))
+        #define HELPER __attribute__((device))
+        #define global
+        #else
+        #define KERNEL kernel
+        #define HELPER
+        #endif
+        HELPER int answer(void);
+        #if !defined FILE || FILE == 0
+        KERNEL void k(global int *out, global int *in, int n) { *out = answer(); }
+        #endif
+        #if !defined FILE || FILE == 2
+        HELPER __attribute__((noinline)) int answer(void) { return 0x41424344; }
+        KERNEL void other(global int *out, global int *in, int n) { *out = 1; }
+        #endif"#;
+    let builds =
+        ["cl2.0 -flto", "cl2.0 -flto=thin", "hip -fgpu-rdc", "hip -fgpu-rdc -foffload-lto=thin"];
+    let wrong = Bench::new("[[ ${arguments[*]} == *-DFILE=2* ]] && sed -i s/0x41/0x51/ $input");
+    for (bench, code, result) in [(Bench::new(""), 0, "same"), (wrong, 1, "has 51424344")] {
+        for build in builds.map(|build| build.replacen(' ', " gfx942 -O2 ", 1)) {
+            bench.write("k.cl", &format!("// build: {build}\n// launch: other 1x1x1\n{text}"));
+            bench.expect("source check k.cl --no-plugin", code, &[result]);
+        }
+    }
+}
+
+#[test]
+fn a_family_of_builds_can_be_picked() {
+    let bench = Bench::new("[[ $plugin && ${arguments[*]} == *-global-isel* ]] && exit 9");
+    bench.expect("source run --seeds 1..2", 0, &[" 1 compared"]);
+    bench.expect("source run --seeds 1..2 --only global-isel", 1, &["1 crash"]);
+    bench.expect("source show 1 --only lto", 0, &["-flto", "FILE == "]);
 }

@@ -157,6 +157,29 @@ fn vectors_and_aggregates() {
     assert_folds_alike("instsimplify", &all);
 }
 
+/// It is held against a count in the mask's bits, on every mask.
+#[test]
+fn the_first_set_element() {
+    let module = |count: &str| {
+        let body = format!(
+            "%bits = trunc i32 %lane to i4
+             %mask = bitcast i4 %bits to <4 x i1>
+             {count}
+             store i32 %count, ptr addrspace(1) %dst"
+        );
+        Module::parse(source(&body, "").as_bytes()).unwrap()
+    };
+    let by_bits = module(
+        "%narrow = call i4 @llvm.cttz.i4(i4 %bits, i1 false)
+         %count = zext i4 %narrow to i32",
+    );
+    let by_elements =
+        module("%count = call i32 @llvm.experimental.cttz.elts.i32.v4i1(<4 x i1> %mask, i1 false)");
+    assert!(
+        compared_bytes(compare(&by_bits, &by_elements, &Launch::out_in("k", [16, 1, 1], 1))) > 0
+    );
+}
+
 #[test]
 fn amdgpu_intrinsics() {
     let mut all = Vec::new();
