@@ -1,6 +1,6 @@
 //! Reads the figures that the runtime would see, from a code object and its metadata note.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
 use object::read::elf::{ElfFile64, SectionHeader};
@@ -34,7 +34,7 @@ pub struct Figures {
     pub required_size: Option<u32>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Metadata {
     #[serde(rename = "amdhsa.kernels")]
     kernels: Vec<KernelMetadata>,
@@ -66,27 +66,42 @@ struct KernelMetadata {
     required_shape: Option<[u32; 3]>,
 }
 
+/// All the parts of one.
+#[derive(Default)]
 pub struct CodeObject {
-    metadata: Metadata,
+    kernels: Vec<KernelMetadata>,
     function_sizes: HashMap<String, u64>,
+    defined: BTreeSet<String>,
+    needed: BTreeSet<String>,
 }
 
 impl CodeObject {
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
+    pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
         let elf = ElfFile64::<Endianness>::parse(bytes)?;
-        let mut metadata = Metadata::default();
         for section in elf.elf_section_table().iter() {
             for note in section.notes(elf.endian(), bytes)?.into_iter().flatten() {
                 let note = note?;
                 if note.name() == b"AMDGPU" && note.n_type(elf.endian()) == NT_AMDGPU_METADATA {
-                    metadata = rmp_serde::from_slice(note.desc())?;
+                    self.kernels.extend(rmp_serde::from_slice::<Metadata>(note.desc())?.kernels);
                 }
             }
         }
-        let functions = elf.symbols().filter(|symbol| symbol.kind() == SymbolKind::Text);
-        let sizes =
-            functions.filter_map(|symbol| Some((symbol.name().ok()?.to_owned(), symbol.size())));
-        Ok(Self { metadata, function_sizes: sizes.collect() })
+        for symbol in elf.symbols() {
+            let Ok(name) = symbol.name() else { continue };
+            if !symbol.is_undefined() {
+                self.defined.insert(name.to_owned());
+            } else if !symbol.is_weak() {
+                self.needed.insert(name.to_owned());
+            }
+            if symbol.kind() == SymbolKind::Text && !symbol.is_undefined() {
+                self.function_sizes.insert(name.to_owned(), symbol.size());
+            }
+        }
+        Ok(())
+    }
+
+    pub fn undefined(&self) -> Vec<String> {
+        self.needed.difference(&self.defined).cloned().collect()
     }
 
     /// The bytes of all functions.
@@ -96,7 +111,7 @@ impl CodeObject {
 
     /// The figures of `kernel`, whose assembly gives what a code object does not record.
     pub fn figures(&self, kernel: &Kernel) -> Result<Figures> {
-        let found = (self.metadata.kernels.iter())
+        let found = (self.kernels.iter())
             .find(|entry| entry.descriptor.strip_suffix(".kd") == Some(&kernel.name))
             .with_context(|| format!("the code object has no metadata for `{}`", kernel.name))?;
         // A function with private linkage has no symbol.

@@ -1,17 +1,22 @@
-//! Builds both sides of every source, in parallel.
+//! Compiles both sides of every source, and then links those that need it, in parallel.
 
+use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
-use crate::build::{Build, Job, Side};
+use crate::build::{Build, Compile, Link, Side, Workspace};
 use crate::counts::{self, CountsByFile};
 use crate::inputs::{self, Purpose};
 use crate::interrupt::Deferral;
+use crate::invocation::Route;
 use crate::options::Options;
+use crate::programs::{self, Program};
 use crate::report::{Report, Unit};
 use crate::toolchain::Toolchain;
 use crate::{folders, launches, parallel};
+
+const SIDES: [Side; 2] = [Side::Stock, Side::Wavelift];
 
 pub fn run(options: &Options) -> Result<Report> {
     let purpose = Purpose::Compare { mcpu: &options.mcpu };
@@ -33,21 +38,58 @@ pub fn run(options: &Options) -> Result<Report> {
 
     let places: Vec<_> =
         directories.into_iter().map(|directory| (directory, OnceLock::new())).collect();
-    let jobs = sources.iter().zip(&places).flat_map(|(source, (directory, invocation))| {
-        [Side::Stock, Side::Wavelift].map(|side| {
-            let counts = counts.get(&source.name).and_then(|sides| sides.get(&side));
-            Job { options, toolchain: &toolchain, source, invocation, side, counts, directory }
-        })
+    let mut compiles = Vec::new();
+    for (source, (directory, invocation)) in sources.iter().zip(&places) {
+        compiles.extend(SIDES.map(|side| Compile {
+            workspace: Workspace { options, toolchain: &toolchain, source, side, directory },
+            invocation,
+            counts: counts.get(&source.name).and_then(|sides| sides.get(&side)),
+        }));
+    }
+    let at_once = options.limits.jobs;
+    let compiled =
+        parallel::map(&compiles, at_once, |job| &job.workspace.source.name, Compile::run)?;
+
+    let routes = places.iter().map(|(_, invocation)| match invocation.get() {
+        Some(Ok(invocation)) => invocation.route,
+        _ => Route::Direct,
     });
-    let jobs: Vec<_> = jobs.collect();
-    let mut builds =
-        parallel::map(&jobs, options.limits.jobs, |job| &job.source.name, Job::run)?.into_iter();
-    let units = sources.iter().filter_map(|source| {
-        Some(Unit::new(source.name.clone(), builds.next()?, builds.next()?, options, &listed))
-    });
+    let routes: Vec<_> = routes.collect();
+    let programs = programs::group(sources, &routes);
+    let of_side = |side: Side, sources: &[usize]| {
+        let jobs = sources.iter().map(|at| at * SIDES.len() + side as usize);
+        jobs.map(|job| (&compiles[job], &compiled[job])).collect()
+    };
+    let link = |side, program: &Program| Link {
+        members: of_side(side, &program.members),
+        libraries: of_side(side, &program.libraries),
+    };
+    let links: Vec<_> = programs.iter().flat_map(|p| SIDES.map(|side| link(side, p))).collect();
+    let linked = parallel::map(&links, at_once, |job| &job.workspace().source.name, Link::run)?;
+
+    // A program stands in the place of its first source.
+    let mut units = BTreeMap::new();
+    for (at, [stock, ours]) in pairs(compiled.into_iter().map(|c| c.build)).enumerate() {
+        if routes[at] == Route::Direct {
+            units.insert(at, Unit::new(sources[at].name.clone(), stock, ours, options, &listed));
+        }
+    }
+    for (Program { members, .. }, [stock, ours]) in programs.iter().zip(pairs(linked)) {
+        let first = members[0];
+        let mut unit = Unit::new(sources[first].name.clone(), stock, ours, options, &listed);
+        if routes[first] == Route::SharedLink {
+            unit.stand_for(members.iter().map(|&at| sources[at].name.clone()).collect());
+        }
+        units.insert(first, unit);
+    }
     let unreadable = inputs.unreadable.iter().map(|entry| {
         let build = Build::failed(entry.reason.clone());
         Unit::new(entry.name.clone(), build.clone(), build, options, &listed)
     });
-    Ok(Report::new(units.chain(unreadable).collect(), options, &toolchain))
+    Ok(Report::new(units.into_values().chain(unreadable).collect(), options, &toolchain))
+}
+
+fn pairs(builds: impl IntoIterator<Item = Build>) -> impl Iterator<Item = [Build; 2]> {
+    let mut builds = builds.into_iter();
+    std::iter::from_fn(move || Some([builds.next()?, builds.next()?]))
 }

@@ -20,10 +20,7 @@ pub fn bare_processor(mcpu: &str) -> &str {
 
 #[derive(Clone, Copy)]
 pub enum Purpose<'a> {
-    Compare {
-        mcpu: &'a str,
-    },
-    /// Any C++ file may launch a kernel, so it is HIP unless its name says otherwise.
+    Compare { mcpu: &'a str },
     Launches,
 }
 
@@ -69,12 +66,11 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
     let source = |file: &Path| {
         let is_cpp = is_plain_source(file) && file.extension().is_some_and(|e| e != "c");
         let language = match (Language::of_file(file), purpose) {
-            (Some(Language::Ir), _) => Language::Ir,
-            (by_name, Purpose::Compare { .. }) => forced.or(by_name)?,
-            (by_name, Purpose::Launches) => {
-                by_name.or(forced).or(is_cpp.then_some(Language::Hip))?
-            }
+            (Some(Language::Ir), _) => Some(Language::Ir),
+            (by_name, Purpose::Compare { .. }) => forced.or(by_name),
+            (by_name, Purpose::Launches) => by_name.or(forced),
         };
+        let language = language.or(is_cpp.then_some(Language::Hip))?;
         let name = file.display().to_string();
         Some(Source {
             name,
@@ -82,6 +78,7 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
             file: here.join(file),
             language,
             flags: Vec::new(),
+            target: None,
         })
     };
 

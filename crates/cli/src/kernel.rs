@@ -78,6 +78,10 @@ impl Kernel {
         let (verdict, regressions) = outcomes
             .map_or((Verdict::NotCompared, Vec::new()), |(stock, ours)| judge.judge(&stock, &ours));
 
+        let is_partial = [before, after].iter().flatten().any(|side| side.0.has_unknown_callee());
+        let verdict =
+            if verdict == Verdict::Unchanged && is_partial { Verdict::NotJudged } else { verdict };
+
         let at_size = |(kernel, figures): &Side| {
             let outcome = kernel.outcome(size);
             Figures {

@@ -23,7 +23,7 @@ pub struct Arguments {
 pub enum Action {
     /// Compile kernels with and without the plugin, and compare resources and modelled time
     #[command(after_help = "Exit status: 0 on success, 1 for a hurt kernel under \
-        --fail-on-regression,\n2 if nothing could be compared, 3 if a file did not compile.")]
+        --fail-on-regression,\n2 if nothing could be compared, 3 if a file did not compile or link.")]
     Compare(Box<Options>),
     /// Prove that the plugin works in a compiler: compile a kernel, and require a promotion
     #[command(after_help = "Exit status: 0 if the plugin works, 1 if it does not, \

@@ -40,6 +40,13 @@ impl PluginFile {
         flags.extend(options.map(String::from));
         flags
     }
+
+    /// The same for lld, which reads its options before it loads pass plugins.
+    pub fn link_flags(&self, options: &[String]) -> Vec<String> {
+        let path = self.path.display();
+        let loaders = [format!("--load-pass-plugin={path}"), format!("-mllvm=-load={path}")];
+        loaders.into_iter().chain(options.iter().map(|option| format!("-mllvm={option}"))).collect()
+    }
 }
 
 fn beside_the_command() -> Result<PathBuf> {

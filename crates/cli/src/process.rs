@@ -40,8 +40,14 @@ pub struct Outcome {
 impl Outcome {
     /// The cure for a known failure.
     pub fn hint(&self) -> Option<&'static str> {
-        (self.message.contains("undeclared identifier '__AMDGCN_WAVEFRONT_SIZE'"))
-            .then_some("these HIP headers need flags: see Debian's HIP in docs/builds.md")
+        let cures = [
+            (
+                "undeclared identifier '__AMDGCN_WAVEFRONT_SIZE'",
+                "these HIP headers need flags: see Debian's HIP in docs/builds.md",
+            ),
+            ("error: duplicate symbol", "these files may be several programs: compare each alone"),
+        ];
+        cures.into_iter().find(|(sign, _)| self.message.contains(sign)).map(|(_, cure)| cure)
     }
 }
 

@@ -33,10 +33,12 @@ pub struct Report {
     pub units: Vec<Unit>,
 }
 
-/// One file, compiled both ways.
+/// One file, or one program of linked files, built both ways.
 #[derive(Serialize)]
 pub struct Unit {
     pub name: String,
+    /// The files of a program. Empty for a file that stands alone.
+    pub linked: Vec<String>,
     pub notes: Vec<String>,
     pub stock: Build,
     pub wavelift: Build,
@@ -50,6 +52,7 @@ pub struct Summary {
     pub helped: usize,
     pub hurt: usize,
     pub unchanged: usize,
+    pub not_judged: usize,
     pub freed_but_slower: usize,
     pub freed_of_scratch: usize,
     /// Geometric means.
@@ -99,20 +102,40 @@ impl Unit {
         if stock.reused {
             notes.push("stock's results and compile time are from an earlier run".into());
         }
-        let mut unit = Self { name, notes, stock, wavelift, kernels };
+        let mut unit = Self { name, linked: Vec::new(), notes, stock, wavelift, kernels };
         if unit.compiled() && unit.kernels.is_empty() {
             unit.notes.push("there are no kernels".into());
         }
         unit
     }
 
+    /// Makes this the unit of a program, of which it has had the first file's name.
+    pub fn stand_for(&mut self, files: Vec<String>) {
+        if files.len() > 1 {
+            self.name = format!("{} + {} linked", self.name, files.len() - 1);
+        }
+        self.linked = files;
+    }
+
     fn compiled(&self) -> bool {
-        self.stock.outcome.status == Status::Ok && self.wavelift.outcome.status == Status::Ok
+        self.stock.is_ok() && self.wavelift.is_ok()
+    }
+
+    /// The symbols for lack of which the user's link of these files would fail.
+    fn unresolved(&self) -> &[String] {
+        if self.linked.is_empty() { &[] } else { &self.wavelift.undefined }
+    }
+
+    /// Whether it failed, and in its link.
+    pub fn failed_to_link(&self) -> bool {
+        let in_link = |build: &Build| !build.is_ok() && !build.link_command.is_empty();
+        self.failed() && (self.compiled() || in_link(&self.stock) || in_link(&self.wavelift))
     }
 
     /// A crash of stock LLVM alone is no fault of the file's, or of the plugin's.
     fn failed(&self) -> bool {
-        self.wavelift.outcome.status != Status::Ok
+        !self.wavelift.is_ok()
+            || !self.unresolved().is_empty()
             || matches!(self.stock.outcome.status, Status::Error | Status::Timeout)
     }
 
@@ -120,19 +143,26 @@ impl Unit {
     pub fn problems(&self) -> Vec<String> {
         let (stock, ours) = (&self.stock.outcome, &self.wavelift.outcome);
         if stock.status == Status::Error && ours.status == Status::Error {
-            return vec![format!("{}: does not compile:\n{}", self.name, stock.message)];
+            let step = if self.failed_to_link() { "link" } else { "compile" };
+            return vec![format!("{}: does not {step}:\n{}", self.name, stock.message)];
         }
-        let sides = [("stock LLVM", stock), ("LLVM with wavelift", ours)];
-        let problems = sides.into_iter().filter_map(|(side, outcome)| {
-            let what = match outcome.status {
+        let sides = [("stock LLVM", &self.stock), ("LLVM with wavelift", &self.wavelift)];
+        let problems = sides.into_iter().filter_map(|(side, build)| {
+            let step = if build.link_command.is_empty() { "" } else { " in the link" };
+            let what = match build.outcome.status {
                 Status::Ok => return None,
                 Status::Error => "failed",
                 Status::Crash => "crashed",
                 Status::Timeout => "timed out",
             };
-            Some(format!("{}: {side} {what}:\n{}", self.name, outcome.message))
+            Some(format!("{}: {side} {what}{step}:\n{}", self.name, build.outcome.message))
         });
-        problems.collect()
+        let missing: Vec<_> = self.unresolved().iter().map(|name| text::signature(name)).collect();
+        let missing = (!missing.is_empty()).then(|| {
+            let (name, list) = (&self.name, missing.join("\n"));
+            format!("{name}: does not link. Name the files that define these too:\n{list}")
+        });
+        problems.chain(missing).collect()
     }
 }
 
@@ -180,6 +210,7 @@ impl Summary {
             hurt: with(Verdict::Hurt),
             freed_but_slower: with(Verdict::FreedButSlower),
             unchanged: with(Verdict::Unchanged),
+            not_judged: with(Verdict::NotJudged),
             freed_of_scratch: pairs.iter().filter(|(a, b)| a.scratch > 0 && b.scratch == 0).count(),
             cost_ratio: mean(|kernel| kernel.cost_ratio),
             time_ratio: mean(|kernel| kernel.time_ratio),

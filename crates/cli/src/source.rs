@@ -28,4 +28,6 @@ pub struct Source {
     pub file: PathBuf,
     pub language: Language,
     pub flags: Vec<OsString>,
+    /// The directory of its CMake target's objects, if a database tells.
+    pub target: Option<PathBuf>,
 }

@@ -84,6 +84,7 @@ fn ranking(report: &Report) -> String {
             Verdict::Hurt => format!("hurt: {}", view::reasons(kernel)),
             Verdict::Helped => "helped".to_owned(),
             Verdict::FreedButSlower => "freed, but slower".to_owned(),
+            Verdict::NotJudged => "not judged: it calls code that was not measured".to_owned(),
             Verdict::Unchanged if kernel.scenarios_disagree => "unchanged".to_owned(),
             Verdict::Unchanged | Verdict::NotCompared => return None,
         };
@@ -127,12 +128,11 @@ fn scratch(report: &Report) -> String {
 
 fn conclusion(report: &Report) -> String {
     let summary = &report.summary;
-    let slower = match summary.freed_but_slower {
-        0 => String::new(),
-        count => format!(", {count} freed but slower"),
-    };
+    let rare = [(summary.freed_but_slower, "freed but slower"), (summary.not_judged, "not judged")];
+    let rare = rare.iter().filter(|(count, _)| *count > 0);
+    let rare: String = rare.map(|(count, verdict)| format!(", {count} {verdict}")).collect();
     let mut lines = vec![format!(
-        "{} compared: {} helped, {} hurt, {} unchanged{slower}; {} freed of scratch.",
+        "{} compared: {} helped, {} hurt, {} unchanged{rare}; {} freed of scratch.",
         counted(summary.compared, "kernel"),
         summary.helped,
         summary.hurt,
@@ -147,8 +147,12 @@ fn conclusion(report: &Report) -> String {
     if summary.stock_crashes > 0 {
         lines.push(format!("Stock LLVM crashed on {}.", counted(summary.stock_crashes, "file")));
     }
-    if summary.failed_files > 0 {
-        lines.push(format!("{} did not compile.", counted(summary.failed_files, "file")));
+    let links = report.units.iter().filter(|unit| unit.failed_to_link()).count();
+    if summary.failed_files > links {
+        lines.push(format!("{} did not compile.", counted(summary.failed_files - links, "file")));
+    }
+    if links > 0 {
+        lines.push(format!("{} did not link.", counted(links, "program")));
     }
     lines.join("\n")
 }

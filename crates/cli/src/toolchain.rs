@@ -16,6 +16,8 @@ pub struct Toolchain {
     pub version: String,
     /// Loads the plugin and sets its options.
     pub plugin_flags: Vec<String>,
+    /// The same for lld.
+    pub plugin_link_flags: Vec<String>,
 }
 
 impl Toolchain {
@@ -27,8 +29,13 @@ impl Toolchain {
         if plugin.built_for.as_ref().is_some_and(|build| !build.is_same_as(&compiler.build)) {
             check::promotion(&compiler, &plugin)??;
         }
-        let plugin_flags = plugin.flags(&options.plugin_options()?);
-        let toolchain = Self { version: compiler.build.version.clone(), compiler, plugin_flags };
+        let plugin_options = options.plugin_options()?;
+        let toolchain = Self {
+            version: compiler.build.version.clone(),
+            compiler,
+            plugin_flags: plugin.flags(&plugin_options),
+            plugin_link_flags: plugin.link_flags(&plugin_options),
+        };
 
         // One message now is better than the same one for each file.
         let mcpu = &options.mcpu;

@@ -12,6 +12,8 @@ pub enum Verdict {
     FreedButSlower,
     Helped,
     Unchanged,
+    /// What was measured is unchanged, but the kernel calls code that was not.
+    NotJudged,
     /// Only one side has the kernel.
     NotCompared,
 }

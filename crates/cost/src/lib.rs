@@ -48,7 +48,7 @@ pub use error::Error;
 pub use launch::Residency;
 use launch::narrow;
 use listing::{Function, Listing};
-pub use odds::ODDS_FLAGS;
+pub use odds::{ODDS_FLAGS, ODDS_LINK_FLAGS};
 pub use profile::{BlockProfile, Counts, Profile};
 pub use resources::Resources;
 pub use trips::Trips;
@@ -70,6 +70,12 @@ pub struct Kernel {
 }
 
 impl Kernel {
+    /// Whether it makes an indirect or external call, whose cost is left out.
+    pub fn has_unknown_callee(&self) -> bool {
+        let blocks = self.functions.iter().flat_map(|function| &function.blocks);
+        blocks.flat_map(|block| &block.calls).any(Option::is_none)
+    }
+
     /// When it is launched in work-groups of this size.
     pub fn outcome(&self, group_size: Lanes) -> Outcome {
         let (scratch, occupancy) =

@@ -15,6 +15,10 @@ pub const ODDS_FLAGS: [&str; 6] = [
     "-pgo-analysis-map=br-prob",
 ];
 
+/// What lld needs.
+pub const ODDS_LINK_FLAGS: [&str; 2] =
+    ["--lto-basic-block-address-map", "-mllvm=-pgo-analysis-map=br-prob"];
+
 const CERTAIN: f64 = (1u64 << 31) as f64;
 
 /// By the labels of an edge's two blocks.

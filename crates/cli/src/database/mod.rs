@@ -120,6 +120,9 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
         return Ok(None);
     };
 
+    let output = flags.iter().find_map(|flag| flag.value_of("-o"));
+    let target = output.and_then(|output| cmake_target(&directory.join(output)));
+
     // A command that compiles several files has an entry for each.
     let is_input = |input: &Path| {
         is_file(input) || is_compiler_input(input) || input.file_name() == file.file_name()
@@ -131,7 +134,13 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
     });
     plugin::remove(&mut flags, &directory);
     let flags = flags.into_iter().flat_map(Flag::into_words).collect();
-    Ok(Some(Source { name: shown(&file)?, directory, file, language, flags }))
+    Ok(Some(Source { name: shown(&file)?, directory, file, language, flags, target }))
+}
+
+/// CMake puts a target's objects under `CMakeFiles/TARGET.dir`.
+fn cmake_target(object: &Path) -> Option<PathBuf> {
+    let is_target = |path: &&Path| path.parent().is_some_and(|up| up.ends_with("CMakeFiles"));
+    object.ancestors().skip(1).find(is_target).map(Path::to_owned)
 }
 
 fn language(file: &Path, flags_before: &[Flag], by_hipcc: bool) -> Option<Language> {
@@ -163,7 +172,7 @@ mod tests {
                        -Xclang -dependency-file -Xclang a.d -gsplit-dwarf -ftime-trace=t.json \
                        --no-offload-arch=all --offload-host-device -fsyntax-only -Wp,-MD,a.d \
                        -fgpu-rdc -O2 -o a.o -x hip -c /project/build/a.cpp b.cpp c.o";
-        assert_eq!(read("a.cpp", command), Some((Hip, "-DN=a b|-O2".into())));
+        assert_eq!(read("a.cpp", command), Some((Hip, "-DN=a b|-fgpu-rdc|-O2".into())));
     }
 
     #[test]

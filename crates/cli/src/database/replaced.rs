@@ -6,7 +6,7 @@ use crate::language::Language;
 /// Each matches with a value too.
 const OPTIONS: &str = "\
     -c -S -E -M -MM -MD -MMD -MP -MG -MV -o -emit-ast -emit-llvm -fsyntax-only -fembed-bitcode \
-    -fgpu-rdc -dependency-dot -dependency-file -dumpdir -gen-cdb-fragment-path \
+    -dependency-dot -dependency-file -dumpdir -gen-cdb-fragment-path \
     -module-dependency-dir -serialize-diagnostics -target -mcpu --amdgpu-target --analyze \
     --assemble --compile --cuda-compile-host-device --cuda-gpu-arch --cuda-host-only \
     --dependencies --genco --no-cuda-gpu-arch --no-offload-arch --offload --offload-arch \
@@ -14,7 +14,7 @@ const OPTIONS: &str = "\
     --preprocess --serialize-diagnostics --user-dependencies --write-dependencies \
     --write-user-dependencies";
 const PREFIXES: &str = "\
-    -MF -MT -MQ -MJ -Wp,-M --target=amdgcn -flto -foffload-lto -save-temps --save-temps \
+    -MF -MT -MQ -MJ -Wp,-M --target=amdgcn -save-temps --save-temps \
     -fsave-optimization-record -foptimization-record- -gsplit-dwarf -ftime-trace \
     -fproc-stat-report -save-stats --save-stats";
 /// In HIP they describe the host, which sets the sizes of types.

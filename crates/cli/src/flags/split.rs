@@ -12,9 +12,9 @@ enum Syntax {
     File,
 }
 
-/// The `command` of a database entry.
-pub fn command(text: &str) -> Vec<OsString> {
-    words(text.as_bytes(), Syntax::Command)
+/// The `command` of a database entry, or one that the driver prints.
+pub fn command(text: impl AsRef<[u8]>) -> Vec<OsString> {
+    words(text.as_ref(), Syntax::Command)
 }
 
 pub fn response_file(text: &[u8]) -> Vec<OsString> {

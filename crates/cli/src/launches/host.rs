@@ -12,6 +12,7 @@ use crate::inputs::{self, Purpose};
 use crate::interrupt::Deferral;
 use crate::language::Language;
 use crate::options::LaunchOptions;
+use crate::plan::Plan;
 use crate::plugin_file::PluginFile;
 use crate::process::{self, Status};
 use crate::source::Source;
@@ -77,8 +78,7 @@ fn findings(
         command.arg(&source.file).arg("-o").arg(&bitcode);
         command
     };
-    let plan = process::output(start().arg("-###"))?.stderr;
-    let lacks_hip = String::from_utf8_lossy(&plan).contains("cannot find HIP runtime");
+    let lacks_hip = Plan::of(&mut start())?.lacks("HIP runtime");
     let mut command = start();
     command.args(lacks_hip.then_some("-nogpuinc"));
     command.args(plugin.flags(&[format!("-wavelift-find-launches={}", found.display())]));
