@@ -43,12 +43,12 @@ impl Origin for Kernels {
         "kernel"
     }
 
-    /// About a minute on two cores.
+    /// About three minutes on two cores.
     fn default_seeds(&self) -> Range<u64> {
         0..8000
     }
 
-    /// Starting clang three times costs as much as five kernels do.
+    /// Starting clang for each stage costs as much as a few kernels do.
     fn batch(&self) -> u64 {
         40
     }
