@@ -8,4 +8,6 @@ pub mod llvm;
 mod plugin;
 mod promote;
 mod shield;
+mod stock;
 mod uniform_combine;
+mod uniformity;

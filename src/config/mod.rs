@@ -6,7 +6,6 @@ mod goal;
 mod hardware;
 mod launch;
 mod launches_file;
-pub mod opt_out;
 mod options;
 
 pub use hardware::wave_size;

@@ -69,14 +69,23 @@ fn judge(
         return Ok(Err(Refusal::NoGain));
     }
     let narrow = previews.with_bound(context, config, bound)?;
-    Ok(narrow.map_or(Err(Refusal::CannotTry), |narrow| compare(config, &wide, &narrow)))
+    let keeps_waves = config.goal == Goal::Speed && preview::waits_for_grid(context);
+    Ok(narrow.map_or(Err(Refusal::CannotTry), |it| compare(config, keeps_waves, &wide, &it)))
 }
 
-fn compare(config: &Config, wide: &Kernel, narrow: &Kernel) -> Result<Comparison, Refusal> {
+fn compare(
+    config: &Config,
+    keeps_waves: bool,
+    wide: &Kernel,
+    narrow: &Kernel,
+) -> Result<Comparison, Refusal> {
     let mut gain = None;
     for size in config.launch.listed.iter().map(|shape| shape.lanes()) {
         let comparison = Comparison { wide: wide.outcome(size), narrow: narrow.outcome(size) };
-        if let Some(loss) = comparison.loss(config) {
+        let loses_waves = keeps_waves && comparison.narrow.occupancy < comparison.wide.occupancy;
+        if let Some(loss) =
+            comparison.loss(config).or(loses_waves.then_some(Regression::OccupancyFloor))
+        {
             return Err(Refusal::Loss(loss, comparison));
         }
         gain = gain.or(comparison.gains(config.goal).then_some(comparison));

@@ -23,6 +23,11 @@ impl Loop<'_> {
         (!raw.is_null()).then_some(Loop(raw, PhantomData))
     }
 
+    pub fn contains(self, block: Block) -> bool {
+        // SAFETY: the loop and the block are live.
+        unsafe { shim::wavelift_loop_contains(self.0, block.0.as_mut_ptr()) }
+    }
+
     pub fn parent(self) -> Option<Self> {
         // SAFETY: the loop is live.
         Loop::non_null(unsafe { shim::wavelift_loop_parent(self.0) })

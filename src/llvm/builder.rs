@@ -7,13 +7,15 @@
 //! inkwell has no `freeze`, no flags on a GEP but `inbounds`, and no location without a builder of
 //! debug information, so llvm-sys makes those.
 
+use super::function::attribute_kind;
 use super::{Block, Function, IntPredicate, Module, Opcode, Type, Value, Weak, options, shim};
 use inkwell::attributes::AttributeLoc;
 use inkwell::builder::BuilderError;
 use inkwell::intrinsics::Intrinsic;
 use inkwell::types::BasicType;
 use inkwell::values::{
-    AsValueRef, BasicValueEnum, InstructionOpcode, IntValue, PointerValue, VectorValue,
+    AsValueRef, BasicValueEnum, InstructionOpcode, IntValue, OperandBundle, PointerValue,
+    VectorValue,
 };
 use llvm_sys::core::*;
 use llvm_sys::debuginfo::{LLVMDIBuilderCreateDebugLocation, LLVMDISubprogramGetLine};
@@ -387,12 +389,25 @@ impl<'ir> Builder<'ir> {
         call
     }
 
+    /// Of a pointer or a vector of them.
     pub fn pointer_to_int(&self, value: Value<'ir>, ty: Type) -> Value<'ir> {
-        self.built(self.inner.build_ptr_to_int(pointer(value), ty.basic().into_int_type(), ""))
+        assert!(value.ty().scalar().pointer_space().is_some());
+        self.built(self.inner.build_cast(
+            InstructionOpcode::PtrToInt,
+            value.basic(),
+            ty.basic(),
+            "",
+        ))
     }
 
     pub fn int_to_pointer(&self, value: Value<'ir>, ty: Type) -> Value<'ir> {
-        self.built(self.inner.build_int_to_ptr(value.int(), ty.basic().into_pointer_type(), ""))
+        assert!(ty.scalar().pointer_space().is_some());
+        self.built(self.inner.build_cast(
+            InstructionOpcode::IntToPtr,
+            value.basic(),
+            ty.basic(),
+            "",
+        ))
     }
 
     pub fn freeze(&self, value: Value<'ir>) -> Value<'ir> {
@@ -538,6 +553,26 @@ impl<'ir> Builder<'ir> {
             intrinsic.get_declaration(&self.module.typed(), &overloads).expect("a declaration");
         let arguments: Vec<_> = arguments.iter().map(|argument| argument.basic().into()).collect();
         self.built(self.inner.build_call(callee, &arguments, ""))
+    }
+
+    /// A use of the values that no pass removes or looks through, and that becomes no instruction.
+    pub fn keep_alive(&self, values: &[Value<'ir>]) -> Value<'ir> {
+        /// `memory(inaccessiblemem: readwrite)`, which orders no load or store.
+        const OWN_MEMORY: u64 = 0b1100;
+        let nothing = Intrinsic::find("llvm.donothing").expect("an intrinsic of every LLVM");
+        let nothing = nothing.get_declaration(&self.module.typed(), &[]).expect("a declaration");
+        let values: Vec<_> = values.iter().map(|value| value.basic().into()).collect();
+        let bundles = [OperandBundle::create("ExplicitUse", &values)];
+        let call = self.built(self.inner.build_direct_call_with_operand_bundles(
+            nothing,
+            &[],
+            &bundles,
+            "",
+        ));
+        let memory =
+            self.module.context().create_enum_attribute(attribute_kind("memory"), OWN_MEMORY);
+        call.call().expect("a call").add_attribute(AttributeLoc::Function, memory);
+        call
     }
 
     /// A call by the callee's own convention.

@@ -19,6 +19,8 @@ pub enum Feature {
     Lds160K,
     Lds320K,
     CuMode,
+    /// A work-group's waves may run on several compute units, and so can have no LDS.
+    GroupSplit,
     LargeRegisterFile,
     /// A wave can address 1,024 vector registers.
     HighRegisters,
@@ -39,7 +41,7 @@ pub enum Feature {
 /// A feature's names, newest first, and a processor that cannot be described without it.
 type Spelling = (Feature, &'static [&'static str], Option<&'static str>);
 
-const SPELLINGS: [Spelling; 20] = [
+const SPELLINGS: [Spelling; 21] = [
     (Feature::Wave32, &["wavefrontsize32"], Some("gfx1010")),
     (Feature::Wave64, &["wavefrontsize64"], Some("gfx900")),
     (Feature::Gfx90a, &["gfx90a-insts"], Some("gfx90a")),
@@ -51,6 +53,7 @@ const SPELLINGS: [Spelling; 20] = [
     // LLVM 21 knows gfx1250, but not yet the size of its LDS.
     (Feature::Lds320K, &["addressablelocalmemorysize327680"], Some("gfx1251")),
     (Feature::CuMode, &["cumode"], Some("gfx1010")),
+    (Feature::GroupSplit, &["tgsplit"], None),
     (Feature::LargeRegisterFile, &["1536-physical-vgprs", "allocate1_5xvgprs"], Some("gfx1100")),
     (Feature::HighRegisters, &["1024-addressable-vgprs"], Some("gfx1251")),
     (Feature::SgprInitBug, &["sgpr-init-bug"], Some("gfx802")),

@@ -48,6 +48,12 @@ impl<'ir> Block<'ir> {
     }
 }
 
+impl Value<'_> {
+    pub fn is_terminator(self) -> bool {
+        self.is_instruction() && self.next_instruction().is_none()
+    }
+}
+
 impl<'ir> Function<'ir> {
     pub fn value(self) -> Value<'ir> {
         Value::of(self.0)

@@ -14,6 +14,7 @@
 
 mod added;
 mod analyses;
+mod assembly;
 mod builder;
 mod compat;
 mod context;
@@ -28,6 +29,7 @@ mod function;
 mod handles;
 pub mod host;
 mod instruction;
+mod isolation;
 mod linkage;
 mod module;
 mod module_context;

@@ -35,6 +35,12 @@ pub fn parse_number(text: &str) -> Option<u32> {
     unsafe { shim::wavelift_parse_unsigned(Text::of(text), &mut number) }.then_some(number)
 }
 
+/// Whether `-global-isel` chooses the instruction selector.
+pub fn is_global_isel_on() -> bool {
+    // SAFETY: the shim only reads an option.
+    unsafe { shim::wavelift_is_global_isel_on() }
+}
+
 impl Switch {
     const fn new(name: &'static str) -> Switch {
         Switch { name, overwritten: Mutex::new(None) }

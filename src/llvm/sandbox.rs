@@ -3,7 +3,7 @@
 //! inkwell keeps its handler of diagnostics private, so llvm-sys sets ours.
 
 use super::context::PassState;
-use super::{Function, PassContext, Value, shim};
+use super::{Function, PassContext, Value, Weak, isolation, shim};
 use anyhow::{Result, anyhow, ensure};
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
@@ -65,11 +65,23 @@ impl<'original> Sandbox<'original> {
         Some(Sandbox { copy: PassContext { raw, state }, discards_names, original: PhantomData })
     }
 
+    /// Does `work` with the context of one of the functions that were copied.
+    pub fn visit(&mut self, function: &Weak, work: impl FnOnce(&mut PassContext)) {
+        let function = function.get(self).and_then(Value::as_function).expect("a function");
+        let raw = shim::PassContext { function: function.value().0, ..self.raw };
+        work(&mut PassContext { raw, state: self.state.clone() });
+    }
+
     /// The assembly of the copy, after the module passes in `pipeline`.
     ///
-    /// It is compiled in a context of its own, so that no diagnostic reaches the user. A fatal
-    /// error of the back end still ends the process.
+    /// It is compiled in a child process, so that nothing reaches the user, not even a crash.
     pub fn compile(&self, pipeline: &str) -> Result<String> {
+        let assembly = isolation::in_child(|| self.compile_here(pipeline).ok())?;
+        Ok(String::from_utf8_lossy(&assembly).into_owned())
+    }
+
+    /// In a context of its own, which has none of the host's handlers and files of remarks.
+    fn compile_here(&self, pipeline: &str) -> Result<Vec<u8>> {
         assert!(self.machine().is_some());
         let failed = Cell::new(false);
         let context = Context::create();
@@ -90,7 +102,7 @@ impl<'original> Sandbox<'original> {
         let assembly =
             machine.write_to_memory_buffer(&module, FileType::Assembly).map_err(error)?;
         ensure!(!failed.get(), "the code generator rejects the copy");
-        Ok(String::from_utf8_lossy(assembly.as_slice()).into_owned())
+        Ok(assembly.as_slice().to_vec())
     }
 }
 

@@ -149,6 +149,8 @@ unsafe extern "C" {
     pub fn wavelift_known_bits(pass: &PassContext, value: ValueRef) -> Bits;
     pub fn wavelift_demanded_width(pass: &PassContext, instruction: ValueRef) -> u32;
     pub fn wavelift_loop_of(pass: &PassContext, block: BlockRef) -> Opaque;
+    pub fn wavelift_is_global_isel_on() -> bool;
+    pub fn wavelift_loop_contains(around: Opaque, block: BlockRef) -> bool;
     pub fn wavelift_loop_parent(inner: Opaque) -> Opaque;
     pub fn wavelift_trip_count(pass: &PassContext, of: Opaque) -> u32;
     pub fn wavelift_max_trip_count(pass: &PassContext, of: Opaque) -> u32;

@@ -1,11 +1,11 @@
-//! Registration, the passes' places in the pipeline, and switching LLVM's own passes off.
+//! Registration of the passes, and their places in the pipeline.
 
 mod passes;
 mod pipeline;
-mod upstream;
 
 use crate::launches;
 use crate::llvm::{self, Function, Machine, PipelinePoint};
+use crate::stock::switch;
 use passes::Pass;
 
 struct Wavelift;
@@ -18,7 +18,7 @@ impl llvm::Plugin for Wavelift {
     fn attach(&self, machine: Machine) -> bool {
         let is_ours = pipeline::is_amdgpu(&machine.triple());
         if is_ours {
-            upstream::disable_for_process(machine);
+            switch::disable_wave_folds();
         }
         is_ours
     }
@@ -28,16 +28,12 @@ impl llvm::Plugin for Wavelift {
     }
 
     fn skips(&self, pass: &str, function: Function) -> bool {
-        skips(pass, function)
+        switch::skips(pass, function)
     }
 
     fn module_pass(&self) -> Option<llvm::ModulePass> {
         llvm::options::FIND_LAUNCHES.given().map(|_| launches::find as _)
     }
-}
-
-fn skips(_pass: &str, _function: Function) -> bool {
-    false
 }
 
 llvm::export_plugin!(Wavelift);

@@ -1,56 +1,62 @@
 //! The passes, by the names that `opt` knows.
 
-use super::{pipeline, upstream};
-use crate::config::{self, Config, DEFER, Scope, opt_out};
+use super::pipeline;
+use crate::config::{self, Config, DEFER, Scope, annotation};
 use crate::llvm::{self, Change, Opcode, PassContext, options};
+use crate::shield::Stage;
+use crate::stock::{early, late, switch, withheld};
 use crate::{launches, promote, shield, uniform_combine};
 use anyhow::{Context, Result, ensure};
 use std::ffi::CStr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
-    DisableUpstream,
+    Claim,
     PromoteEarly,
+    TrackWithheld,
     Promote(Scope),
     UniformCombine,
     Shield,
-    RestoreUpstream,
+    Release,
 }
 
 impl Pass {
-    pub const ALL: [Pass; 7] = [
-        Pass::DisableUpstream,
+    pub const ALL: [Pass; 8] = [
+        Pass::Claim,
         Pass::PromoteEarly,
+        Pass::TrackWithheld,
         Pass::Promote(Scope::AnyHome),
         Pass::Promote(Scope::RegistersOnly),
         Pass::UniformCombine,
         Pass::Shield,
-        Pass::RestoreUpstream,
+        Pass::Release,
     ];
 }
 
 impl llvm::Pass for Pass {
     fn name(&self) -> &'static CStr {
         match self {
-            Pass::DisableUpstream => c"wavelift-claim",
+            Pass::Claim => c"wavelift-claim",
             Pass::PromoteEarly => c"wavelift-promote-early",
+            Pass::TrackWithheld => c"wavelift-track-withheld",
             Pass::Promote(scope) => scope.pass_name(),
             Pass::UniformCombine => uniform_combine::NAME,
             Pass::Shield => shield::NAME,
-            Pass::RestoreUpstream => c"wavelift-release",
+            Pass::Release => c"wavelift-release",
         }
     }
 
     /// `-opt-bisect-limit` must not let LLVM's faults back in.
     fn is_required(&self) -> bool {
-        matches!(self, Pass::DisableUpstream | Pass::Shield)
+        matches!(self, Pass::Claim | Pass::Shield | Pass::Release)
     }
 
     fn run(&self, context: &mut PassContext, parameters: &str) -> Result<Change> {
         ensure!(
             matches!(self, Pass::Promote(_))
                 || parameters.is_empty()
-                || *self == Pass::RestoreUpstream && parameters == DEFER,
+                || *self == Pass::Release && parameters == DEFER
+                || *self == Pass::Shield && parameters == shield::EARLY,
             "{} takes no parameters, but was given '{parameters}'",
             self.name().to_string_lossy()
         );
@@ -60,9 +66,26 @@ impl llvm::Pass for Pass {
         }
         let machine = context.machine().context("this LLVM has no AMDGPU target machine")?;
         match *self {
-            Pass::DisableUpstream => upstream::disable_promotion(context),
-            Pass::RestoreUpstream => Ok(upstream::restore_promotion(context, parameters)),
-            Pass::Shield => Ok(shield::run(context)),
+            Pass::Claim => {
+                if !switch::claim(context, function) {
+                    return Ok(switch::unseal(context));
+                }
+                annotation::copy_goal_to_attribute(context)?;
+                Ok(Change::Instructions)
+            }
+            Pass::Release => {
+                let config = Config::read(context, Scope::AnyHome, parameters).ok();
+                Ok(late::settle_claim(context, config.as_ref()))
+            }
+            Pass::TrackWithheld => Ok(withheld::track(context)),
+            Pass::Shield => {
+                shield::check_option()?;
+                if parameters == shield::EARLY {
+                    return Ok(shield::raise(context, Stage::Optimiser));
+                }
+                config::required_group_shape(function)?;
+                Ok(shield::raise_all(context))
+            }
             Pass::UniformCombine => {
                 // LLVM's analyses crash on a shape that its verifier accepts.
                 config::required_group_shape(function)?;
@@ -74,8 +97,8 @@ impl llvm::Pass for Pass {
                     function.entry().instructions().any(|i| i.opcode() == Opcode::Alloca);
                 // The late pass reports a bad setting, once.
                 match has_objects.then(|| Config::read(context, Scope::AnyHome, DEFER)) {
-                    Some(Ok(config)) if !opt_out::is_users(context, function) => {
-                        promote::early::run(context, &config)
+                    Some(Ok(config)) if !switch::is_opted_out(context, function) => {
+                        early::run(context, &config)
                     }
                     _ => Ok(Change::None),
                 }
@@ -85,7 +108,7 @@ impl llvm::Pass for Pass {
                 if config.checks_plans {
                     machine.check_feature_names()?;
                 }
-                if opt_out::is_users(context, function) {
+                if switch::is_opted_out(context, function) {
                     return Ok(Change::None);
                 }
                 let bounded = launches::settle_bound(context, &mut config)?;

@@ -12,18 +12,18 @@ pub fn passes_at(point: PipelinePoint, speed_level: u32) -> &'static str {
         return "";
     }
     match point {
-        PipelinePoint::Start => "function(wavelift-shield)",
+        PipelinePoint::Start => "function(wavelift-shield<early>)",
         PipelinePoint::Last => "function(wavelift-shield,wavelift-release<defer>)",
         // The full LTO pipeline ends before the other points at -O1.
         PipelinePoint::FullLinkEarly if speed_level == 1 => {
-            "function(wavelift-shield,wavelift-claim,wavelift-promote-alloca<defer>,\
+            "function(wavelift-shield<early>,wavelift-claim,wavelift-promote-alloca<defer>,\
              wavelift-uniform-intrinsic-combine)"
         }
         PipelinePoint::EarlySimplification | PipelinePoint::FullLinkEarly => {
-            "function(wavelift-shield,wavelift-claim)"
+            "function(wavelift-shield<early>,wavelift-claim)"
         }
         PipelinePoint::AfterInlining => "function(wavelift-promote-early)",
-        PipelinePoint::Peephole => "wavelift-uniform-intrinsic-combine",
+        PipelinePoint::Peephole => "wavelift-track-withheld,wavelift-uniform-intrinsic-combine",
         // After unrolling and SLP, which would undo the choices, and before the attributor and
         // the lowering of LDS, which must see them.
         PipelinePoint::VectorizerEnd => {

@@ -11,10 +11,10 @@ use super::prepare::copy;
 use super::prepare::inline::{self, Hindrance};
 use super::remarks::{FrameObstacle, Reporter};
 use super::trial::{self, is_free};
-use crate::config::{Config, opt_out};
+use crate::config::Config;
 use crate::llvm::{Change, Function, PassContext, Value, Weak};
 use crate::promote::object::limits;
-use crate::shield;
+use crate::stock::switch;
 use rustc_hash::FxHashSet;
 use wavelift_cost::{BlockProfile, Kernel};
 
@@ -24,7 +24,7 @@ pub fn inline(context: &mut PassContext, config: &Config) -> Change {
         return Change::None;
     }
     let Some(kernel) =
-        copy::of(context).and_then(|mut it| trial::measure(&mut it, false, u64::MAX))
+        copy::of(context).and_then(|mut it| trial::measure(&mut it, false, u64::MAX).ok())
     else {
         return Change::None;
     };
@@ -43,7 +43,7 @@ pub fn inline(context: &mut PassContext, config: &Config) -> Change {
     let reporter = Reporter::new(context, config);
     frameless.callees_with_frames(context).for_each(|callee| reporter.inlined_frame(callee));
     frameless.inline_others(context);
-    opt_out::note_promotion(context.function());
+    switch::note_promotion(context.function());
     Change::ControlFlow
 }
 
@@ -56,6 +56,7 @@ fn rehearse(
         return Err(FrameObstacle::Growth);
     }
     trial::measure(&mut copy, false, u64::MAX)
+        .ok()
         .filter(is_free)
         .map(drop)
         .ok_or(FrameObstacle::NoGain)
@@ -116,7 +117,6 @@ impl Frameless {
                 context.inline(&call);
             }
         }
-        shield::after_promotion(context);
         self.other_calls(context.function()).next().is_none()
     }
 }

@@ -9,12 +9,12 @@ use super::analysis::Order;
 use super::prepare::copy;
 use super::remarks::Reporter;
 use super::trial;
-use crate::config::{Config, opt_out};
+use crate::config::Config;
 use crate::llvm::{
     Block, Builder, Change, DeadInstructions, Function, Opcode, PassContext, Shape, Value,
     backward_slice,
 };
-use crate::shield;
+use crate::stock::switch;
 
 /// Fewer seldom decide whether a kernel spills, and are not worth the compiles.
 const LEAST_PHIS: usize = 16;
@@ -25,7 +25,7 @@ pub fn select(context: &mut PassContext, config: &Config) -> Change {
     let mut is_free = |change: fn(&mut PassContext) -> Change| {
         let mut copy = copy::of(context)?;
         change(&mut copy);
-        trial::measure(&mut copy, false, u64::MAX).as_ref().map(trial::is_free)
+        trial::measure(&mut copy, false, u64::MAX).ok().as_ref().map(trial::is_free)
     };
     if !is_worth_trying
         || is_free(|_| Change::None) != Some(false)
@@ -34,7 +34,7 @@ pub fn select(context: &mut PassContext, config: &Config) -> Change {
         return Change::None;
     }
     Reporter::new(context, config).selects_end_spills();
-    opt_out::note_promotion(context.function());
+    switch::note_promotion(context.function());
     rewrite(context)
 }
 
@@ -100,5 +100,5 @@ fn rewrite(context: &mut PassContext) -> Change {
     }
     drop(builder);
     context.erase(dead);
-    shield::after_promotion(context)
+    Change::Instructions
 }

@@ -4,11 +4,12 @@
 //! trial decides. All of it happens on copies, as even a preparation may do harm.
 
 use super::analysis::{self, CallGraph};
+use super::estimate;
 use super::prepare::{self, Nobody, copy};
 use super::trial::{self, Side};
-use super::{estimate, hand_back};
 use crate::config::Config;
 use crate::llvm::{Change, PassContext};
+use crate::stock::late;
 use anyhow::Result;
 use wavelift_model::Goal;
 use wavelift_plan::{Choices, Outlook, Plan, Problem};
@@ -51,7 +52,7 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         contenders.push(Plan { outlook: Outlook::Likely, ..as_stock.clone() });
     }
     let as_stock = as_stock.strictly_as_stock(&problem);
-    let may_leave = config.defers && hand_back::is_safe(context, config);
+    let may_leave = config.defers && late::is_safe(context, config);
     let is_kernel = context.function().is_kernel();
     let graph = CallGraph::of(context.function());
     let (size, is_whole) = (graph.instruction_count(), graph.is_whole());
@@ -65,6 +66,11 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         // A plan that spills may keep the scratch that it was to free, and be slower too.
         Some(Outlook::Required) if is_small && is_whole && contenders[0].may_spill(&problem) => {
             let contenders = best_and_safest(&problem, contenders);
+            trial::best(context, config, &problem, yardstick, contenders)?
+        }
+        // No forecast is sure of the occupancy.
+        Some(outlook) if problem.keeps_waves && may_leave && outlook != Outlook::Required => {
+            contenders.truncate(if is_small && is_whole { MOST_PLANS_TRIED } else { 0 });
             trial::best(context, config, &problem, yardstick, contenders)?
         }
         Some(Outlook::Harmless | Outlook::Required) if !config.tries_variants => {
@@ -107,7 +113,7 @@ fn with_variants(context: &mut PassContext, config: &Config) -> Result<Option<(C
         && function.is_kernel()
         && prepare::calls::may_apply(context)
         && (config.trial_codegen || is_small(CallGraph::of(function)))
-        && hand_back::is_safe(context, config);
+        && late::is_safe(context, config);
     if !can_be_tried {
         return Ok(None);
     }

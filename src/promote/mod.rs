@@ -6,72 +6,71 @@
 //! sound because the analysis refuses an object unless it sees every use of its address, so nothing
 //! else can reach the bytes.
 
-mod analysis;
-pub mod early;
-mod estimate;
+pub mod analysis;
+pub mod estimate;
 mod frames;
-pub mod hand_back;
 mod joins;
 mod judge;
 mod narrow_vectors;
-mod object;
-mod prepare;
+pub mod object;
+pub mod prepare;
 pub mod preview;
-mod remarks;
+pub mod remarks;
 mod rewrite;
 mod trial;
 
-use crate::config::{Config, opt_out};
-use crate::llvm::{Change, PassContext};
+use crate::config::Config;
+use crate::llvm::{Change, PassContext, Value};
 use crate::shield;
+use crate::stock::{switch, withheld};
 use anyhow::Result;
 use judge::Verdict;
 use remarks::{Remarks, Reporter};
 use wavelift_model::{Bytes, Goal};
 
 pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
-    let has_home = config.allows_registers || config.allows_lds;
-    let (config, verdict) = match has_home && analysis::has_objects(context.function()) {
-        true => judge::decide(context, config).map(|(config, verdict)| (config, Some(verdict)))?,
-        false => (config.clone(), None),
-    };
-    let pass = Some(config.scope.pass_name());
-    let change = match verdict {
-        None => Change::None,
-        Some(Verdict::LeaveToStock) => {
-            tell_of_leaving(context, &config)?;
-            hand_back::prepare(context, &config, pass)
-        }
-        Some(verdict) => match promote(context, &config, verdict)? {
-            Change::None => Change::None,
-            change => {
-                opt_out::note_promotion(context.function());
-                change.max(shield::frame::after_last_round(context))
-            }
-        },
-    };
-    if !config.defers {
-        return Ok(change);
-    }
-    // Stock LLVM's early pass may have made vectors.
+    let tidied = switch::unseal(context).max(withheld::track(context));
+    let mut change = place_objects(context, config)?;
     context.forget_analyses(change);
-    let change = change.max(shield::for_vectors(context, pass));
-    Ok(match config.goal {
-        Goal::Speed => change,
-        Goal::NoScratch => {
-            let change = change.max(narrow_vectors::expand(context, &config));
-            let change = change.max(frames::inline(context, &config));
-            change.max(joins::select(context, &config))
+    if config.defers && config.goal == Goal::NoScratch {
+        for step in [narrow_vectors::expand, frames::inline, joins::select] {
+            change = change.max(step(context, config));
         }
-    })
+    }
+    if change == Change::None {
+        return Ok(tidied);
+    }
+    // A pass that is run by name may be the last.
+    context.forget_analyses(change);
+    Ok(change.max(shield::raise_all(context)))
+}
+
+fn place_objects(context: &mut PassContext, config: &Config) -> Result<Change> {
+    let has_home = config.allows_registers || config.allows_lds;
+    if !has_home || !analysis::has_objects(context.function()) {
+        // The early pass may have taken a kernel's objects, and its pressure is still of interest.
+        if has_home && config.defers {
+            tell_of_leaving(context, config)?;
+        }
+        return Ok(Change::None);
+    }
+    let (config, verdict) = judge::decide(context, config)?;
+    if matches!(verdict, Verdict::LeaveToStock) {
+        tell_of_leaving(context, &config)?;
+        return Ok(Change::None);
+    }
+    let change = promote(context, &config, verdict)?;
+    if change != Change::None {
+        switch::note_promotion(context.function());
+    }
+    Ok(change)
 }
 
 fn tell_of_leaving(context: &PassContext, config: &Config) -> Result<()> {
     let reporter = Reporter::new(context, config);
     // A pin that is not honoured gets a warning, which needs no listener.
-    let has_pins =
-        context.function().instructions().any(|i| i.intrinsic() == Some("var.annotation"));
-    if reporter.has_listener || has_pins {
+    let is_pin = |i: Value| i.intrinsic() == Some("var.annotation");
+    if reporter.has_listener || context.function().instructions().any(is_pin) {
         let estimate = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO);
         reporter.left_to_stock(&estimate, &wavelift_plan::choices(&estimate.problem).as_stock);
     }

@@ -2,9 +2,10 @@
 
 use super::analysis::{self, CallGraph};
 use super::prepare::copy;
-use super::{estimate, hand_back, trial};
+use super::{estimate, trial};
 use crate::config::{self, Config, Launch};
 use crate::llvm::{Block, Opcode, PassContext, Value};
+use crate::stock::late;
 use anyhow::Result;
 use wavelift_cost::Kernel;
 use wavelift_model::{Bytes, Lanes, Registers, pressure};
@@ -25,8 +26,12 @@ pub fn compile(
     bound.inspect(|&bound| config::set_bound(copy.function(), bound));
     let config = Config { launch: Launch::of(&copy)?, ..config };
     super::run(&mut copy, &config)?;
-    let left_to_stock = config.defers && hand_back::is_safe(&copy, &config);
-    Ok(trial::measure(&mut copy, left_to_stock, u64::MAX))
+    let left_to_stock = config.defers && late::is_safe(&mut copy, &config);
+    Ok(trial::measure(&mut copy, left_to_stock, u64::MAX).ok())
+}
+
+pub fn waits_for_grid(context: &PassContext) -> bool {
+    analysis::waits_for_grid(&CallGraph::of(context.function()))
 }
 
 pub fn has_objects(context: &PassContext) -> bool {

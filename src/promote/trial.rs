@@ -3,10 +3,11 @@
 use super::analysis::{self, CallGraph};
 use super::prepare::{self, Nobody, copy};
 use super::remarks::Reporter;
-use super::{estimate, hand_back, rewrite};
-use crate::config::{Config, Scope, opt_out};
-use crate::llvm::{PassContext, Sandbox};
+use super::{estimate, rewrite};
+use crate::config::{Config, Scope};
+use crate::llvm::{PassContext, Sandbox, Weak};
 use crate::shield;
+use crate::stock::switch;
 use anyhow::Result;
 use wavelift_cost::Kernel;
 use wavelift_model::Goal;
@@ -33,6 +34,13 @@ pub enum Side<'a> {
     Ours(&'a Plan),
 }
 
+pub enum Failure {
+    /// The code generator has given an error, or crashed.
+    Rejected,
+    /// The kernel cannot be copied, or the time of its code cannot be estimated.
+    NoFigures,
+}
+
 /// The best of the plans that are better than the yardstick, or that a goal or a pin requires.
 pub fn best(
     context: &mut PassContext,
@@ -41,15 +49,22 @@ pub fn best(
     yardstick: Side,
     plans: Vec<Plan>,
 ) -> Result<Option<Plan>> {
-    let is_sure = |plan: &Plan| plan.outlook >= Outlook::Sure && !config.tries_variants;
-    let fallback = plans.first().filter(|plan| is_sure(plan)).cloned();
-    let Some(stock) = compile(context, config, problem, yardstick)? else { return Ok(fallback) };
+    let is_sure = |plan: &Plan| {
+        plan.outlook >= Outlook::Sure && !config.tries_variants && !problem.keeps_waves
+    };
+    let Some(first) = plans.first() else { return Ok(None) };
+    let has_pins = problem.objects.iter().any(Object::is_pinned);
+    let mut fallback = (is_sure(first) || has_pins).then(|| first.clone());
+    let Ok(stock) = compile(context, config, problem, yardstick)? else { return Ok(fallback) };
     let mut best: Option<(Plan, Kernel)> = None;
     for plan in plans {
-        let Some(kernel) = compile(context, config, problem, Side::Ours(&plan))? else {
-            match best.is_none() && is_sure(&plan) {
-                true => return Ok(Some(plan)),
-                false => continue,
+        let kernel = match compile(context, config, problem, Side::Ours(&plan))? {
+            Ok(kernel) => kernel,
+            Err(Failure::NoFigures) if best.is_none() && is_sure(&plan) => return Ok(Some(plan)),
+            Err(Failure::NoFigures) => continue,
+            Err(Failure::Rejected) => {
+                fallback.take_if(|it| it.homes().eq(plan.homes()));
+                continue;
             }
         };
         let ratios = (problem.target.launch_sizes())
@@ -64,45 +79,47 @@ pub fn best(
             best = Some((plan, kernel));
         }
     }
-    let has_pins = problem.objects.iter().any(Object::is_pinned);
     Ok(best.map(|(plan, _)| plan).or(fallback.filter(|_| has_pins)))
 }
 
-/// `None` if the kernel cannot be copied, or the code generator rejects it or writes no figures.
 fn compile(
     context: &mut PassContext,
     config: &Config,
     problem: &Problem,
     side: Side,
-) -> Result<Option<Kernel>> {
+) -> Result<Result<Kernel, Failure>> {
     let Some(mut copy) = copy::of(context) else {
-        return Ok(None);
+        return Ok(Err(Failure::NoFigures));
     };
     if let Side::Ours(plan) = side {
         let spent = prepare::run(&mut copy, config, &Nobody)?.register_bytes;
         let estimate = estimate::of(&copy, config, analysis::survey(&copy)?, spent);
         if !estimate.problem.has_objects_of(problem) {
-            return Ok(None);
+            return Ok(Err(Failure::NoFigures));
         }
         rewrite::build(&copy, config, estimate, plan)?.finish(&mut copy);
-    } else {
-        hand_back::prepare(&mut copy, config, None);
     }
     let effort = if config.trial_codegen { u64::MAX } else { EFFORT };
     Ok(measure(&mut copy, matches!(side, Side::Stock), effort))
 }
 
 /// The machine code of a copy that is promoted, or else is `left_to_stock`.
-pub fn measure(copy: &mut Sandbox, left_to_stock: bool, effort: u64) -> Option<Kernel> {
-    shield::for_vectors(copy, None);
-    for function in CallGraph::of(copy.function()).callees.into_iter().chain([copy.function()]) {
-        opt_out::disable_upstream(copy, function);
+pub fn measure(copy: &mut Sandbox, left_to_stock: bool, effort: u64) -> Result<Kernel, Failure> {
+    let functions = CallGraph::of(copy.function()).callees.into_iter().chain([copy.function()]);
+    for function in functions.map(|it| Weak::new(it.value())).collect::<Vec<_>>() {
+        copy.visit(&function, |it| {
+            shield::raise_all(it);
+            switch::claim(it, it.function());
+            switch::seal(it, it.function());
+        });
     }
     if left_to_stock {
-        opt_out::restore_upstream(copy);
+        switch::unseal(copy);
+        switch::release(copy);
     }
-    let assembly = copy.compile(REST_OF_PIPELINE).ok()?;
-    wavelift_cost::analyse_within(&assembly, effort)?.into_iter().next()
+    let assembly = copy.compile(REST_OF_PIPELINE).map_err(|_| Failure::Rejected)?;
+    let kernels = wavelift_cost::analyse_within(&assembly, effort);
+    kernels.into_iter().flatten().next().ok_or(Failure::NoFigures)
 }
 
 /// Whether a compile of a kernel would show only frames and spills, and all of those. A callee's
@@ -124,11 +141,13 @@ pub fn is_free(kernel: &Kernel) -> bool {
 
 /// At every size of launch. A trial can always fall back on the yardstick, so it never accepts more
 /// scratch, and under `speed` it accepts no loss in either scenario.
-fn keeps_aims(Problem { goal, target, .. }: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
+fn keeps_aims(problem: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
+    let Problem { goal, target, keeps_waves, .. } = problem;
     target.launch_sizes().all(|size| {
         let (ours, stock) = (ours.outcome(size), stock.outcome(size));
         let aims = if ours.is_freed(&stock) { *goal } else { Goal::Speed };
         ours.scratch <= stock.scratch
+            && !(*keeps_waves && ours.occupancy < stock.occupancy)
             && aims.regressions(&stock, &ours, target.processor.wave_slots, TOLERANCE).is_empty()
             && (*goal == Goal::NoScratch
                 || ours.time_ratio_if_scratch_hits(&stock) <= 1.0 + TOLERANCE)

@@ -5,11 +5,9 @@
 //! addresses that it holds are laundered, which InstCombine does not follow.
 
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice, space};
+use crate::stock::withheld;
 
-pub fn launder_addresses(context: &PassContext, withheld: &[Value]) -> Change {
-    if withheld.is_empty() {
-        return Change::None;
-    }
+pub fn launder_addresses(context: &mut PassContext) -> Change {
     let function = context.function();
     let is_step = |user: Value| matches!(user.opcode(), Opcode::Gep | Opcode::Phi | Opcode::Select);
     let copies_constant = |call: &Value| {
@@ -19,7 +17,7 @@ pub fn launder_addresses(context: &PassContext, withheld: &[Value]) -> Change {
     };
     let copies = function.instructions().filter(copies_constant).map(|copy| copy.operand(0));
     let addresses = forward_slice(copies, is_step);
-    let holders = forward_slice(withheld.iter().copied(), is_step);
+    let holders = forward_slice(withheld::allocas(function), is_step);
     let is_at_risk = |store: &Value| {
         store.opcode() == Opcode::Store
             && addresses.contains(&store.operand(0))

@@ -1,28 +1,28 @@
 //! LLVM may split an address into a step in scratch or LDS, a cast, and a step of the flat pointer.
 //! If the first step leads below address 0, the second carries into the aperture, and the access
-//! goes astray. Promotion decides which object lies at 0.
+//! goes astray.
 //!
 //! With both steps on one side of the cast, they wrap together.
 
 use crate::llvm::{
-    Builder, DeadInstructions, Opcode, PassContext, Value, backward_slice, forward_slice, space,
+    Builder, Change, DeadInstructions, Opcode, PassContext, Value, backward_slice, forward_slice,
+    space,
 };
 use rustc_hash::FxHashMap;
 
 const LONGEST_CHAIN: usize = 16;
 
-pub fn join_steps(context: &mut PassContext) {
-    cast_last(context);
-    cast_first(context);
+pub fn join_steps(context: &mut PassContext) -> Change {
+    cast_last(context).max(cast_first(context))
 }
 
 /// For steps that follow the cast at once. Their accesses can then still be narrowed.
-fn cast_last(context: &mut PassContext) {
+fn cast_last(context: &mut PassContext) -> Change {
     let function = context.function();
     let casts = function.instructions().filter(|&i| may_cast_below_zero(i));
     let chains = forward_slice(casts, is_step);
     if !chains.iter().any(|&value| is_step(value)) {
-        return;
+        return Change::None;
     }
     let builder = Builder::new(function);
     let mut dead = DeadInstructions::default();
@@ -43,11 +43,12 @@ fn cast_last(context: &mut PassContext) {
     drop(builder);
     let orphans = context.erase(dead);
     context.erase_if_dead(&orphans);
+    Change::Instructions
 }
 
 /// For steps that follow a choice between pointers. The sum is one of integers, since LLVM would
 /// move a GEP back in front of the cast.
-fn cast_first(context: &mut PassContext) {
+fn cast_first(context: &mut PassContext) -> Change {
     let instructions = || context.function().instructions();
     let stepped = backward_slice(instructions().filter(|i| i.opcode() == Opcode::Gep), |i| {
         matches!(i.opcode(), Opcode::Gep | Opcode::Select | Opcode::Phi | Opcode::Freeze)
@@ -55,7 +56,7 @@ fn cast_first(context: &mut PassContext) {
     let casts: Vec<Value> =
         instructions().filter(|&i| stepped.contains(&i) && may_cast_below_zero(i)).collect();
     if casts.is_empty() {
-        return;
+        return Change::None;
     }
     let builder = Builder::new(context.function());
     let mut dead = DeadInstructions::default();
@@ -75,6 +76,7 @@ fn cast_first(context: &mut PassContext) {
     drop(builder);
     let orphans = context.erase(dead);
     context.erase_if_dead(&orphans);
+    Change::Instructions
 }
 
 /// In 32 bits.

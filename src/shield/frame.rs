@@ -1,47 +1,13 @@
 //! Faults of the back end that depend on what is left in a function's frame.
 
-use super::{dwords, indexing};
+use super::{dwords, indexing, opaque};
 use crate::llvm::{
     Builder, Change, Feature, Opcode, PassContext, Value, backward_slice, forward_slice,
 };
 
-/// The largest wave.
-const STEP: u32 = 64;
-
-/// For a function whose promotion is over, as an object that these touch could no longer move.
-pub fn after_last_round(context: &mut PassContext) -> Change {
-    context.forget_analyses(Change::ControlFlow);
-    let change = round_size(context).max(hide_chosen_addresses(context));
-    context.forget_analyses(change);
-    change
-}
-
-/// Where scratch is not scaled by the size of the wave, `stacksave` still divides by it. So a
-/// restored stack starts inside the frame, unless the frame's size is a multiple. Promotion changes
-/// that size, and what lies at the frame's end.
-fn round_size(context: &PassContext) -> Change {
-    let function = context.function();
-    let rounds = |i: Value| {
-        i.opcode() == Opcode::Alloca && i.static_alloca_size().is_some() && i.alignment() >= STEP
-    };
-    if !function.is_kernel()
-        || !context.has(Feature::FlatScratch)
-        || !function.instructions().any(|i| i.intrinsic() == Some("stackrestore"))
-        || function.instructions().any(rounds)
-    {
-        return Change::None;
-    }
-    let builder = Builder::new(function);
-    let padding = builder.buffer(4, STEP);
-    builder.at_entry();
-    // An unused alloca gets no place. No pass that follows drops a dead store.
-    builder.store(builder.word(0), padding, STEP, false);
-    Change::Instructions
-}
-
 /// Where scratch is scaled, the back end works out an address in a callee's frame in a vector
-/// register, even for a scalar select (LLVM PR 178991). An array of pointers becomes such selects.
-fn hide_chosen_addresses(context: &PassContext) -> Change {
+/// register, even for a scalar select. An array of pointers becomes such selects.
+pub fn hide_chosen_addresses(context: &mut PassContext) -> Change {
     use Opcode::*;
     let function = context.function();
     if function.is_kernel() || context.has(Feature::FlatScratch) {
@@ -58,15 +24,9 @@ fn hide_chosen_addresses(context: &PassContext) -> Change {
             && !context.is_divergent(*i)
     };
     let selects: Vec<Value> = function.instructions().filter(is_scalar_select).collect();
-    let (builder, allows_wave_calls) = (Builder::new(function), !function.has_convergence_tokens());
-    for &select in &selects {
-        builder.before(select);
-        for arm in [1, 2].map(|n| select.operand(n)).into_iter().filter(|a| addresses.contains(a)) {
-            let hide = |part| indexing::hidden(&builder, part, allows_wave_calls);
-            arm.replace_in(select, dwords::map(&builder, arm, hide));
-        }
-    }
-    if selects.is_empty() { Change::None } else { Change::Instructions }
+    let arms = selects.into_iter().flat_map(|select| [(select, 1), (select, 2)]);
+    let arms = arms.filter(|&(select, n)| addresses.contains(&select.operand(n))).collect();
+    opaque::hide_operands(context, arms)
 }
 
 /// If an offset into the frame turns 0 only in the machine code, as a wave's number can, the back

@@ -5,11 +5,12 @@
 //! scalar register by hand.
 
 use crate::llvm::{Builder, Change, Feature, Opcode, PassContext, Value, backward_slice};
+use crate::uniformity::Uniformity;
 
-pub fn read_into_scalars(context: &mut PassContext) {
+pub fn read_into_scalars(context: &mut PassContext) -> Change {
     let function = context.function();
     if !context.has(Feature::HalfRegisters) || function.has_convergence_tokens() {
-        return;
+        return Change::None;
     }
     let freezes = function.instructions().filter(|i| i.opcode() == Opcode::Freeze);
     let frozen = backward_slice(freezes, |i| lets_freeze_sink(i) && !is_made_in_a_half(context, i));
@@ -18,9 +19,9 @@ pub fn read_into_scalars(context: &mut PassContext) {
     };
     let halves: Vec<Value> = function.instructions().filter(is_at_risk).collect();
     if halves.is_empty() {
-        return;
+        return Change::None;
     }
-    let builder = Builder::new(function);
+    let (builder, uniformity) = (Builder::new(function), Uniformity::of(context));
     for half in halves {
         let users = half.users().filter(|user| frozen.contains(user));
         builder.before(half.next_instruction().expect("a terminator"));
@@ -28,12 +29,14 @@ pub fn read_into_scalars(context: &mut PassContext) {
         // One element's poison must not reach the other.
         let whole = if half.ty().vector_length().is_some() { builder.freeze(half) } else { half };
         let dword = builder.resize(builder.bitcast(whole, builder.module.int(bits)), 32, false);
-        let scalar =
-            builder.bitcast(builder.resize(builder.first_lane(dword), bits, false), half.ty());
-        users.for_each(|user| half.replace_in(user, scalar));
+        let moved = match uniformity.may_diverge(half) {
+            true => builder.opaque(dword, 'v'),
+            false => builder.first_lane(dword),
+        };
+        let moved = builder.bitcast(builder.resize(moved, bits, false), half.ty());
+        users.for_each(|user| half.replace_in(user, moved));
     }
-    drop(builder);
-    context.forget_analyses(Change::Instructions);
+    Change::Instructions
 }
 
 fn lets_freeze_sink(instruction: Value) -> bool {

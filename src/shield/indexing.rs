@@ -1,14 +1,15 @@
 //! Two faults of the back end in indirect register addressing. Empty inline assembly keeps each
 //! away: it costs no instruction, and no pass can look through it.
 
-use super::dwords;
+use super::{dwords, opaque};
 use crate::llvm::{
     Builder, Change, Feature, Opcode, PassContext, Shape, Value, backward_slice, forward_slice,
 };
+use crate::uniformity::Uniformity;
 use rustc_hash::FxHashSet;
 
 /// Shorter vectors, and narrow elements, are picked by shifts and selects.
-pub const LONGEST_SELECTED_BYTES: u64 = 16;
+const LONGEST_SELECTED_BYTES: u64 = 16;
 
 /// The operand that is the index, if the back end may address registers with it.
 fn indirect_index(context: &PassContext, access: Value) -> Option<u32> {
@@ -26,7 +27,7 @@ pub fn indirect_accesses<'ir>(context: &'ir PassContext) -> Vec<(Value<'ir>, u32
 }
 
 /// On gfx9, an index that turns constant only in the machine code crashes the expansion of the
-/// access (LLVM PRs 125086 and 179699).
+/// access.
 pub fn hide_constant_indices(context: &mut PassContext) -> Change {
     let mut accesses =
         if context.has(Feature::Movrel) { Vec::new() } else { indirect_accesses(context) };
@@ -41,7 +42,7 @@ pub fn hide_constant_indices(context: &mut PassContext) -> Change {
             && !index.is_inline_assembly()
             && !context.is_divergent_use(access, operand)
     });
-    hide(context, accesses)
+    opaque::hide_operands(context, accesses)
 }
 
 /// The values that may turn constant, of the indices and of what they are computed from.
@@ -55,34 +56,6 @@ pub fn doubtful<'ir>(
         context.function().blocks().any(|block| is_decided(context, block.terminator()));
     let seeds = inputs.iter().copied().filter(|&v| may_turn_constant(context, v, has_dead_edges));
     forward_slice(seeds, |user| inputs.contains(&user) && is_computed(user))
-}
-
-/// Passes each of these uniform indices through empty inline assembly.
-pub fn hide(context: &PassContext, accesses: Vec<(Value, u32)>) -> Change {
-    if accesses.is_empty() {
-        return Change::None;
-    }
-    let builder = Builder::new(context.function());
-    let allows_wave_calls = !context.function().has_convergence_tokens();
-    for (access, operand) in accesses {
-        builder.before(access);
-        let index = builder.resize(access.operand(operand), 32, false);
-        access.set_element_index(hidden(&builder, index, allows_wave_calls));
-    }
-    Change::Instructions
-}
-
-pub fn hidden<'ir>(
-    builder: &Builder<'ir>,
-    index: Value<'ir>,
-    allows_wave_calls: bool,
-) -> Value<'ir> {
-    // A uniform value may still be in a vector register, and is again after a loop that lanes leave
-    // at different times.
-    match allows_wave_calls {
-        true => builder.opaque_in_place(builder.first_lane(index), 's'),
-        false => builder.opaque(index, 'v'),
-    }
 }
 
 /// Whether a branch goes one way only, though the IR still has its other edges.
@@ -133,7 +106,7 @@ fn has_one_value(context: &PassContext, instruction: Value) -> bool {
 }
 
 /// On gfx8 and gfx10, the back end merges an indirect read and a left shift by whole bytes into an
-/// SDWA instruction that has no encoding (LLVM PR 218592).
+/// SDWA instruction that has no encoding.
 pub fn hide_shifted_reads(context: &mut PassContext) -> Change {
     if !context.has(Feature::Movrel) || !context.has(Feature::Sdwa) {
         return Change::None;
@@ -150,11 +123,12 @@ pub fn hide_shifted_reads(context: &mut PassContext) -> Change {
         backward_slice(shifts.flat_map(Value::operands), |user| keeps_bits(context, user));
     reads
         .retain(|&(read, index)| shifted.contains(&read) && !context.is_divergent_use(read, index));
-    let reads: Vec<(Value, bool)> =
-        reads.into_iter().map(|(read, _)| (read, context.is_divergent(read))).collect();
     if reads.is_empty() {
         return Change::None;
     }
+    let uniformity = Uniformity::of(context);
+    let reads: Vec<(Value, bool)> =
+        reads.into_iter().map(|(read, _)| (read, uniformity.may_diverge(read))).collect();
 
     let builder = Builder::new(context.function());
     let allows_wave_calls = !context.function().has_convergence_tokens();

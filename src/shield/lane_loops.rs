@@ -1,20 +1,20 @@
 //! The back end turns a reduction of a divergent value into a loop over the lanes, but only after it
-//! has chosen what to keep in SCC, which that loop overwrites. Promotion makes many scalar selects,
-//! which read SCC.
+//! has chosen what to keep in SCC, which that loop overwrites. Scalar selects read SCC.
 //!
 //! The same loop in the IR leaves it nothing to overlook.
 
 use crate::config;
 use crate::llvm::{Builder, Change, DeadInstructions, IntPredicate, PassContext, Value};
+use crate::uniformity::Uniformity;
 
 pub fn expand_reductions(context: &mut PassContext) -> Change {
     let function = context.function();
-    let is_loop = |call: &Value| {
-        operation(*call).is_some()
-            && !call.has_operand_bundles()
-            && context.is_divergent_use(*call, 0)
-    };
-    let calls: Vec<Value> = function.instructions().filter(is_loop).collect();
+    let is_known = |call: &Value| operation(*call).is_some() && !call.has_operand_bundles();
+    let mut calls: Vec<Value> = function.instructions().filter(is_known).collect();
+    if !calls.is_empty() {
+        let uniformity = Uniformity::of(context);
+        calls.retain(|&call| uniformity.may_diverge_at(call, 0));
+    }
     if calls.is_empty() {
         return Change::None;
     }

@@ -3,12 +3,9 @@
 //!
 //! It does not narrow a load through a `freeze`.
 
-use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice, host, space};
+use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice, space};
 
 pub fn keep_whole(context: &mut PassContext) -> Change {
-    if !host::is_before(22, 1) {
-        return Change::None;
-    }
     let instructions = || context.function().instructions();
     // Later passes merge the pieces of a vector into one load.
     let only_moves_bits = |user: Value| matches!(user.opcode(), Opcode::BitCast | Opcode::Regroup);

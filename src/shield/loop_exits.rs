@@ -1,27 +1,30 @@
 //! Where lanes leave a loop at different times, each must keep its own copy of a uniform value. The
 //! back end makes that copy in the loop, but may then read the scalar register after it, and so give
-//! all lanes the last value (LLVM PR 203256).
+//! all lanes the last value.
 //!
 //! Empty inline assembly holds the copy in place.
 
 use super::dwords;
-use crate::llvm::{Builder, Change, Opcode, PassContext, Value};
+use crate::llvm::{Builder, Change, Opcode, PassContext, Value, backward_slice};
+use crate::uniformity::Uniformity;
 use rustc_hash::FxHashMap;
 
 pub fn copy_inside(context: &mut PassContext) -> Change {
     let function = context.function();
-    let is_late = |&(user, value, at): &(Value, Value, u32)| {
-        value.is_instruction()
-            && value.block() != user.block()
+    if function.blocks().all(|block| context.loop_of(block).is_none()) {
+        return Change::None;
+    }
+    let uniformity = Uniformity::of(context);
+    let is_at_risk = |&(user, value): &(Value, Value)| {
+        uniformity.outlives_divergent_loop(value, user)
             && value.opcode() != Opcode::Alloca
-            && value.next_instruction().is_some()
+            && !value.is_terminator()
             && dwords::can_map(context.module(), value.ty())
-            && !context.is_divergent(value)
-            && context.is_divergent_use(user, at)
+            && has_uniform_part(&uniformity, value, user)
     };
-    let uses: Vec<(Value, Value, u32)> = (function.instructions())
-        .flat_map(|user| user.operands().zip(0..).map(move |(value, at)| (user, value, at)))
-        .filter(is_late)
+    let uses: Vec<(Value, Value)> = (function.instructions())
+        .flat_map(|user| user.operands().map(move |value| (user, value)))
+        .filter(is_at_risk)
         .collect();
     if uses.is_empty() {
         return Change::None;
@@ -33,7 +36,7 @@ pub fn copy_inside(context: &mut PassContext) -> Change {
         false => builder.opaque(part, 'v'),
     };
     let mut copies: FxHashMap<Value, Value> = FxHashMap::default();
-    for (user, value, _) in uses {
+    for (user, value) in uses {
         let copy = copies.entry(value).or_insert_with(|| {
             builder.before(value.block().terminator());
             dwords::map(&builder, value, hold)
@@ -41,4 +44,23 @@ pub fn copy_inside(context: &mut PassContext) -> Change {
         value.replace_in(user, *copy);
     }
     Change::Instructions
+}
+
+/// Each dword of a wide value has a register of its own, which may be scalar though another is not.
+fn has_uniform_part<'ir>(
+    uniformity: &Uniformity<'ir>,
+    value: Value<'ir>,
+    user: Value<'ir>,
+) -> bool {
+    use Opcode::*;
+    let module = user.block().function().module();
+    let is_in_loop = |part| uniformity.outlives_divergent_loop(part, user);
+    let joins_parts = |it: Value<'ir>| {
+        (matches!(it.opcode(), Regroup | BitCast | Or | ZExt) || it.constant_factor().is_some())
+            && is_in_loop(it)
+            && (it.is_extract_element()
+                || it.ty().has_fixed_size() && module.bit_size(it.ty()) > 32)
+    };
+    let mut parts = backward_slice([value], joins_parts).into_iter();
+    parts.any(|part| is_in_loop(part) && !uniformity.may_diverge(part))
 }

@@ -1,6 +1,5 @@
 //! The back end drops the mask of a 24-bit factor, as a 24-bit multiply ignores the top byte. It
-//! then merges a 64-bit product with an addition, into an instruction that does read that byte
-//! (LLVM PR 198729).
+//! then merges a 64-bit product with an addition, into an instruction that does read that byte.
 //!
 //! Behind empty inline assembly, the factor has 32 bits. It gets the same instruction, and its mask.
 

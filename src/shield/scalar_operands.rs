@@ -1,11 +1,12 @@
 //! Users read a lane to get a value for an `"s"` operand of inline assembly. InstCombine moves that
 //! read in front of a conversion, which the vector unit then makes, and the back end cannot copy the
-//! result back. Promotion, stock's or ours, can bring that shape about.
+//! result back.
 //!
 //! Such a value is uniform, so reading it once more changes nothing else.
 
 use super::dwords;
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value, forward_slice};
+use crate::uniformity::Uniformity;
 
 pub fn read_again(context: &mut PassContext) -> Change {
     let function = context.function();
@@ -19,6 +20,7 @@ pub fn read_again(context: &mut PassContext) -> Change {
     let reads = function.instructions().filter(|&i| is_read(i));
     let derived =
         forward_slice(reads, |user| user.is_cast() || user.opcode() == Opcode::Arithmetic);
+    let uniformity = Uniformity::of(context);
     let mut operands: Vec<(Value, Value)> = Vec::new();
     for call in calls {
         let is_at_risk = |&at: &u32| {
@@ -28,7 +30,7 @@ pub fn read_again(context: &mut PassContext) -> Change {
                 && value.ty().pointer_space().is_none()
                 && dwords::can_map(context.module(), value.ty())
                 && context.module().bit_size(value.ty()) >= 16
-                && !context.is_divergent_use(call, at)
+                && !uniformity.may_diverge_at(call, at)
         };
         operands.extend(
             (0..call.argument_count()).filter(is_at_risk).map(|at| (call, call.operand(at))),

@@ -25,8 +25,7 @@ pub fn cast_arms(context: &mut PassContext) -> Change {
     Change::Instructions
 }
 
-/// Promotion leaves such numbers in LDS and behind freezes and phis, from where later passes can
-/// bring them into a select.
+/// From LDS, and from behind a freeze or a phi, the back end can bring such a number into a select.
 pub fn hide_addresses(context: &mut PassContext) -> Change {
     use Opcode::*;
     let (function, module) = (context.function(), context.module());

@@ -2,7 +2,7 @@
 //! If a uniform index is one bit of a value, it merges two of those into one test of the bit, and so
 //! inverts the first.
 
-use super::indexing;
+use super::opaque;
 use crate::llvm::{Change, Opcode, PassContext, Value};
 
 pub fn hide_indices(context: &mut PassContext) -> Change {
@@ -12,10 +12,10 @@ pub fn hide_indices(context: &mut PassContext) -> Change {
             && !context.is_divergent_use(write, operand)
     };
     let accesses = context.function().instructions().filter_map(|i| Some((i, i.element_index()?)));
-    indexing::hide(context, accesses.filter(is_at_risk).collect())
+    opaque::hide_operands(context, accesses.filter(is_at_risk).collect())
 }
 
-pub fn is_one_bit(context: &PassContext, index: Value, at: Value) -> bool {
+fn is_one_bit(context: &PassContext, index: Value, at: Value) -> bool {
     let narrow = if index.is_instruction() && index.is_cast() { index.operand(0) } else { index };
     let is_masked = narrow.opcode() == Opcode::And
         && narrow.operand(1).as_unsigned().is_some_and(u64::is_power_of_two);

@@ -4,6 +4,7 @@ use super::fold::{BALLOT, Fold, SHUFFLE, fold_of_uniform};
 use super::hazards::Hazards;
 use crate::config;
 use crate::llvm::{Block, IntPredicate, Opcode, PassContext, Value};
+use crate::uniformity::Uniformity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn decide<'ir>(context: &'ir PassContext) -> Vec<(Value<'ir>, Fold<'ir>)> {
@@ -13,6 +14,7 @@ pub fn decide<'ir>(context: &'ir PassContext) -> Vec<(Value<'ir>, Fold<'ir>)> {
 struct Round<'a> {
     context: &'a PassContext,
     wave_size: Option<u32>,
+    uniformity: Uniformity<'a>,
     hazards: Hazards<'a>,
     /// Values that this round's folds make uniform, so that a chain needs no round for each link.
     made_uniform: FxHashSet<Value<'a>>,
@@ -27,6 +29,7 @@ impl<'a> Round<'a> {
         Round {
             context,
             wave_size: config::wave_size(context).map(|size| size.0),
+            uniformity: Uniformity::of(context),
             hazards,
             made_uniform,
             lane_sets,
@@ -56,15 +59,15 @@ impl<'a> Round<'a> {
         folds
     }
 
-    fn is_uniform(&self, user: Value, operand: u32) -> bool {
+    fn is_uniform(&self, user: Value<'a>, operand: u32) -> bool {
         let value = user.operand(operand);
         let stays_in_cycle = |from: Block| !self.context.leaves_cycle(from, user.block());
         !self.hazards.differs_in_inactive_lanes(value)
             && (self.made_uniform.contains(&value) && stays_in_cycle(value.block())
-                || !self.context.is_divergent_use(user, operand))
+                || !self.uniformity.may_diverge_at(user, operand))
     }
 
-    fn follows_made_uniform(&self, instruction: Value) -> bool {
+    fn follows_made_uniform(&self, instruction: Value<'a>) -> bool {
         is_pure(instruction)
             && instruction.operands().any(|operand| self.made_uniform.contains(&operand))
             && (0..instruction.operand_count()).all(|operand| self.is_uniform(instruction, operand))

@@ -20,6 +20,8 @@ pub struct Problem {
     pub goal: Goal,
     pub target: Target,
     pub is_entry_point: bool,
+    /// Its work-groups wait for each other, so as many must fit as under stock LLVM.
+    pub keeps_waves: bool,
     pub objects: IndexVec<ObjectId, Object>,
     /// The vector registers in use at each position, before any promotion.
     pub pressure: Vec<Registers>,

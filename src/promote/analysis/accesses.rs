@@ -5,6 +5,7 @@ use super::stacks;
 use crate::llvm::{Opcode, PassContext, Value};
 use crate::promote::object::offsets::Offsets;
 use crate::promote::object::{Access, Extent, MemoryIntrinsic, Reason, Refusal, limits};
+use crate::uniformity::Uniformity;
 use rustc_hash::FxHashSet;
 use wavelift_plan::{Index, StridedInterval};
 
@@ -16,6 +17,7 @@ pub const WIDEST_SLOT: u32 = 16;
 
 pub fn describe<'ir>(
     context: &'ir PassContext,
+    uniformity: &Uniformity<'ir>,
     web: &Nodes<'ir>,
     instruction: Value<'ir>,
     operand: u32,
@@ -50,7 +52,7 @@ pub fn describe<'ir>(
     let mut deciding = if is_looped_move { 0..3 } else { operand..operand + 1 };
     let index = match starts {
         None | Some(StridedInterval { count: 1, .. }) => Index::Constant,
-        _ if deciding.any(|operand| context.is_divergent_use(instruction, operand)) => {
+        _ if deciding.any(|operand| uniformity.may_diverge_at(instruction, operand)) => {
             Index::Divergent
         }
         _ => Index::Uniform,

@@ -1,6 +1,7 @@
 //! The functions and globals that a function can reach.
 
-use crate::llvm::{Function, Opcode, Value};
+use super::assembly;
+use crate::llvm::{Function, Opcode, Value, backward_slice, space};
 use rustc_hash::FxHashSet;
 
 pub struct CallGraph<'ir> {
@@ -19,11 +20,30 @@ pub struct CallGraph<'ir> {
     names_a_block: bool,
 }
 
-/// Any number but -1, which is null.
-fn is_lds_address(constant: Value) -> bool {
-    constant.opcode() == Opcode::IntToPtr
-        && constant.is_lds_pointer()
-        && constant.operand(0).as_signed().is_some_and(|address| address != -1)
+/// Whether it makes a pointer to LDS of a number that no pointer gave. -1 is null.
+fn is_lds_address(cast: Value) -> bool {
+    let number = match cast.opcode() {
+        Opcode::IntToPtr | Opcode::AddrSpaceCast if !cast.is_lds_pointer() => return false,
+        Opcode::IntToPtr => cast.operand(0),
+        Opcode::AddrSpaceCast if cast.operand(0).opcode() == Opcode::IntToPtr => {
+            cast.operand(0).operand(0)
+        }
+        _ => return false,
+    };
+    let is_computed = |i: Value| !matches!(i.opcode(), Opcode::Load | Opcode::Call);
+    let mut inputs = backward_slice([number], is_computed).into_iter();
+    number.as_signed() != Some(-1) && !inputs.any(is_of_lds_pointer)
+}
+
+fn is_of_lds_pointer(number: Value) -> bool {
+    let may_be_lds =
+        |it: Value| it.is_lds_pointer() || it.ty().pointer_space() == Some(space::FLAT);
+    match number.opcode() {
+        Opcode::PtrToInt => may_be_lds(number.operand(0)),
+        _ => {
+            number.is_constant() && !number.is_global() && number.operands().any(is_of_lds_pointer)
+        }
+    }
 }
 
 fn indexes_null_lds(value: Value) -> bool {
@@ -86,7 +106,9 @@ impl<'ir> CallGraph<'ir> {
                 self.callees.extend(callee.filter(|&callee| called.insert(callee)));
             }
             self.finds_lds |= instruction.intrinsic() == Some("amdgcn.groupstaticsize")
-                || indexes_null_lds(instruction);
+                || indexes_null_lds(instruction)
+                || is_lds_address(instruction)
+                || assembly::finds_lds(instruction);
             constants.extend(instruction.operands().filter(|operand| operand.is_constant()));
             while let Some(constant) = constants.pop() {
                 self.names_a_block |= constant.is_block_address();

@@ -1,7 +1,9 @@
 //! Reads a function into [`Object`]s, without changing it.
 
 mod accesses;
+pub mod assembly;
 mod call_graph;
+mod grid;
 mod groups;
 mod integers;
 mod nodes;
@@ -9,16 +11,16 @@ mod order;
 mod partition;
 mod pointer_slots;
 mod stacks;
-mod stock;
 mod tables;
 mod web;
 
 pub use call_graph::CallGraph;
+pub use grid::waits_for_grid;
 pub use order::Order;
-pub use stock::{Handling, StockView};
 
 use super::object::{Object, Reason, Refusal, limits};
 use crate::llvm::{Function, Opcode, PassContext, Value, forward_slice, space};
+use crate::uniformity::Uniformity;
 use anyhow::{Context, Result};
 use index_vec::IndexVec;
 use nodes::Nodes;
@@ -77,10 +79,11 @@ fn survey_with<'ir>(context: &'ir PassContext, crosses_calls: bool) -> Result<Su
     let webs = web::find(context, &order, &allocas)
         .with_context(|| format!("in function '{}'", context.function().source_name()))?;
 
+    let uniformity = Uniformity::of(context);
     let blocks = |refusal: &&Refusal| !crosses_calls || refusal.reason != Reason::PassedToCall;
     let analyse = |web: &Web<'ir>| match web.refusals.iter().find(blocks) {
         Some(&refusal) => Err(refusal),
-        None => object(context, &order, web, crosses_calls),
+        None => object(context, &order, &uniformity, web, crosses_calls),
     };
     let mut outcomes: Vec<Result<Object, Refusal>> = webs.iter().map(analyse).collect();
     refuse_long_copies(&mut outcomes, limits::growth(order.instructions.len()));
@@ -122,6 +125,7 @@ fn refuse_long_copies<'ir>(outcomes: &mut [Result<Object<'ir>, Refusal<'ir>>], m
 fn object<'ir>(
     context: &'ir PassContext,
     order: &Order<'ir>,
+    uniformity: &Uniformity<'ir>,
     web: &Web<'ir>,
     crosses_calls: bool,
 ) -> Result<Object<'ir>, Refusal<'ir>> {
@@ -129,7 +133,9 @@ fn object<'ir>(
     let observers = web.observers.iter().map(|&instruction| solved.observer(instruction));
     let observers = observers.collect::<Result<_, _>>()?;
     let accesses = (web.accesses.iter())
-        .map(|&(instruction, operand)| accesses::describe(context, &solved, instruction, operand))
+        .map(|&(instruction, operand)| {
+            accesses::describe(context, uniformity, &solved, instruction, operand)
+        })
         .collect::<Result<_, _>>()?;
     let mut calls: Vec<Value> = web.refusals.iter().map(|refusal| refusal.at).collect();
     calls.dedup();

@@ -1,6 +1,6 @@
 //! The LDS that a kernel takes already, and whether it can have more.
 
-use crate::llvm::{Module, PassContext, Value};
+use crate::llvm::{Feature, Module, PassContext, Value};
 use crate::promote::analysis::CallGraph;
 use rustc_hash::FxHashSet;
 use wavelift_model::Bytes;
@@ -9,6 +9,7 @@ use wavelift_model::Bytes;
 #[derive(Clone, Copy, Debug)]
 pub enum LdsObstacle<'ir> {
     NotAKernel,
+    GroupSplit,
     PointerArgument,
     DynamicVariable(Value<'ir>),
     /// It asks where its static LDS ends, or makes up an address in LDS.
@@ -40,6 +41,9 @@ pub fn obstacle<'ir>(
     let (kernel, module) = (graph.function, graph.function.module());
     if !kernel.is_kernel() {
         return Some(LdsObstacle::NotAKernel);
+    }
+    if context.has(Feature::GroupSplit) {
+        return Some(LdsObstacle::GroupSplit);
     }
     if kernel.parameters().any(|parameter| is_lds(&parameter)) {
         return Some(LdsObstacle::PointerArgument);

@@ -9,20 +9,20 @@ mod lds;
 mod lifetime;
 mod objects;
 mod pressure;
-pub mod stock;
 mod strides;
 
 pub use lds::{LdsObstacle, is_lds_laid_out};
 pub use objects::pattern;
 
-use super::analysis::{CallGraph, Survey};
+use super::analysis::{self, CallGraph, Survey};
 use super::object::limits;
 use crate::config::{Config, Loader, Scope, SizeSource};
 use crate::llvm::PassContext;
+use crate::stock::budget;
 use banks::Banks;
 use frequency::Frequencies;
-use wavelift_model::Bytes;
 use wavelift_model::timing::Rates;
+use wavelift_model::{Bytes, Goal};
 use wavelift_plan::{LdsUse, Problem};
 
 /// A function, analysed to the point where only the choice of homes is left.
@@ -52,7 +52,7 @@ pub fn of<'ir>(
     let register_limit = match (config.register_limit, config.register_ratio) {
         (None, None) => Bytes::MAX,
         (limit, ratio) => {
-            limit.unwrap_or(stock::register_file(function, &launch.target).bytes())
+            limit.unwrap_or(budget::register_file(function, &launch.target).bytes())
                 / ratio.unwrap_or(1)
         }
     };
@@ -63,6 +63,7 @@ pub fn of<'ir>(
         goal: config.goal,
         target: launch.target.clone(),
         is_entry_point: function.is_entry_point(),
+        keeps_waves: config.goal == Goal::Speed && analysis::waits_for_grid(&graph),
         objects: objects::describe_all(context.module(), config, &survey, &frequencies),
         pressure: pressure::pressure(context, &survey.order, &banks),
         // Our block starts at a multiple of the widest slot.
@@ -78,7 +79,7 @@ pub fn of<'ir>(
     // Stock LLVM takes LDS whatever a callee may need.
     let has_lds = config.allows_lds
         && matches!(lds_obstacle, None | Some(LdsObstacle::UnknownCallee(_)) if problem.lds.is_some() || config.defers);
-    stock::mark_promoted(function, &survey.objects, config, has_lds, &mut problem);
+    budget::mark_promoted(function, &survey.objects, config, has_lds, &mut problem);
     Estimate { survey, problem, lds_obstacle }
 }
 

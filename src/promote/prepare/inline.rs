@@ -2,11 +2,13 @@
 
 use super::dry_run::{self, Hopeless};
 use super::listener::{Listener, Nobody};
-use crate::config::{Config, opt_out};
-use crate::llvm::{Change, Function, Opcode, PassContext, Shape, Type, Value, Weak};
+use crate::config::Config;
+use crate::llvm::{Change, Function, PassContext, Shape, Type, Value, Weak};
+use crate::promote::analysis::assembly;
 use crate::promote::analysis::{self, CallGraph};
 use crate::promote::object::{MemoryIntrinsic, Reason, layout, limits};
-use crate::shield;
+use crate::shield::{self, Stage};
+use crate::stock::switch;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -32,7 +34,9 @@ pub fn hindrance(context: &PassContext, call: Value) -> Option<Hindrance> {
         Some(callee) if CallGraph::of(callee).is_recursive() => Some(Hindrance::Recursive),
         Some(_) if call.has_call_attribute("noinline") => Some(Hindrance::NoInline),
         Some(callee) if callee.has_flag("noinline") => Some(Hindrance::NoInline),
-        Some(callee) if !is_compatible(context, callee) || opt_out::is_users(context, callee) => {
+        Some(callee)
+            if !is_compatible(context, callee) || switch::is_opted_out(context, callee) =>
+        {
             Some(Hindrance::Incompatible)
         }
         Some(callee) if is_fragile(callee) => Some(Hindrance::Fragile),
@@ -41,13 +45,8 @@ pub fn hindrance(context: &PassContext, call: Value) -> Option<Hindrance> {
 }
 
 fn is_compatible(context: &PassContext, callee: Function) -> bool {
-    let is_unique = |i: Value| {
-        i.opcode() == Opcode::Call
-            && (i.has_call_attribute("noduplicate")
-                || i.callee().is_some_and(|callee| callee.has_flag("noduplicate")))
-    };
     context.can_inline(callee)
-        && !callee.instructions().any(is_unique)
+        && !assembly::has_unique_code(callee)
         && (!callee.has_convergence_tokens() || context.function().has_convergence_tokens())
 }
 
@@ -166,7 +165,7 @@ fn inline_all(
         for call in handles {
             context.inline(&call);
         }
-        shield::run(context);
+        shield::raise(context, Stage::Optimiser);
         context.run_passes(CLEAN_UP)?;
     }
     Ok(true)

@@ -140,6 +140,7 @@ impl Reporter<'_> {
         }
         let cause = match estimate.lds_obstacle? {
             LdsObstacle::NotAKernel => return Some("only a kernel can have LDS".into()),
+            LdsObstacle::GroupSplit => return Some("-mtgsplit allows no LDS".into()),
             LdsObstacle::AlreadyLaidOut => {
                 return Some("the layout of LDS is already fixed".into());
             }

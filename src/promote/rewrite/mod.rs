@@ -26,7 +26,6 @@ mod variables;
 use super::estimate::Estimate;
 use crate::config::Config;
 use crate::llvm::{Builder, Change, DeadInstructions, PassContext, Value, Weak};
-use crate::shield;
 use anyhow::{Context, Result};
 use lds::Lds;
 use objects::Move;
@@ -90,7 +89,6 @@ impl Rewrite {
             let orphans = context.erase(self.dead);
             context.promote_to_ssa(&self.variables);
             context.erase_if_dead(self.built.iter().rev().chain(&orphans));
-            return self.change.max(shield::after_promotion(context));
         }
         self.change
     }

@@ -1,5 +1,5 @@
 // A variable that moves gets a remark at its declaration, with its size, its home and the reason.
-// RUN: %opencl %lift -O3 -g -emit-llvm -c %s -o %t.bc -Rpass=wavelift -Rpass-missed=wavelift \
+// RUN: %opencl %lift -O3 -g -emit-llvm -c %s -o %t.bc -Rpass=wavelift-promote -Rpass-missed=wavelift \
 // RUN:   -Xclang -verify
 
 #define LANE __builtin_amdgcn_workitem_id_x()

@@ -1,6 +1,6 @@
 // A variable that is split gets a remark for each destination, and the parts add up to its size.
 // RUN: %opencl %lift -O3 -g -emit-llvm -c %s -o %t.bc -mllvm -disable-promote-alloca-to-lds \
-// RUN:   -Rpass=wavelift -Rpass-missed=wavelift -Xclang -verify
+// RUN:   -Rpass=wavelift-promote -Rpass-missed=wavelift -Xclang -verify
 
 kernel void k(global uint *out, global const uint *in, uint n) {
   // expected-remark@+3 {{'rows' (96 bytes) in kernel 'k' moves to registers with 32 of its bytes: every index}}

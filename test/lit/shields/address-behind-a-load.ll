@@ -2,6 +2,7 @@
 ; The array only makes this a function in which something is promoted.
 ; RUN: %opt -S -mcpu=gfx942 -passes='wavelift-promote-alloca<goal=no-scratch>' %s -o %t.ll
 ; RUN: llc -mcpu=gfx942 %t.ll -o - | FileCheck %s
+; RUN: %shield -mcpu=gfx942 %skip=address-halves %s -o %t.bare.ll && %fails llc -mcpu=gfx942 %t.bare.ll -o /dev/null
 ; CHECK: table@
 ; CHECK: ; ScratchSize: 0
 target triple = "amdgcn-amd-amdhsa"

@@ -4,6 +4,7 @@
 // RUN: %opencl -mcpu=gfx908 %unoptimised %s -o %t.input.ll
 // RUN: %opencl %lift -mllvm -wavelift-goal=no-scratch -O3 -mcpu=gfx908 -emit-llvm -S %s -o %t.ll
 // RUN: %same_as %t.input.ll %t.ll
+// RUN: %if llvm-22 %{ %fails %opencl %lift -mllvm -wavelift-goal=no-scratch %without=frame-select -O3 -mcpu=gfx908 -c %s -o %t.o %}
 typedef struct { uint *data; uchar tag; } row;
 
 kernel void k(global uint *out, global const uint *in) {

@@ -1,7 +1,8 @@
 ; The low dword of the wide read is 0, which shows only in the machine code.
-; RUN: %opt -S -mcpu=gfx90a -passes='wavelift-promote-alloca<defer>' %s -o %t.ll
+; RUN: %opt -S -mcpu=gfx90a -passes=wavelift-shield %s -o %t.ll
 ; RUN: llc -mcpu=gfx90a -verify-machineinstrs %t.ll -o /dev/null
 ; RUN: FileCheck %s < %t.ll
+; RUN: %if llvm-22 %{ %shield -mcpu=gfx90a %skip=late-constant-index %s -o %t.bare.ll && %fails llc -mcpu=gfx90a -verify-machineinstrs %t.bare.ll -o /dev/null %}
 ; CHECK: [[INDEX:%.*]] = call i32 asm "", "=s,0"
 ; CHECK: extractelement <9 x i32> %{{.*}}, i32 [[INDEX]]
 target triple = "amdgcn-amd-amdhsa"

@@ -2,6 +2,7 @@
 // RUN: %opencl -mcpu=gfx1100 %unoptimised %s -o %t.input.ll
 // RUN: %opencl -mcpu=gfx1100 %lift -O3 %s -o %t.hsaco -Rpass=wavelift 2>&1 | FileCheck %s
 // RUN: %emulator check %t.input.ll %t.hsaco --shape 64 --seeds 2
+// RUN: %if llvm-21 %{ %opencl -mcpu=gfx1100 %lift %without=half-load -O3 %s -o %t.bare && not %emulator check %t.input.ll %t.bare --shape 64 %}
 // CHECK: moves to LDS
 __attribute__((reqd_work_group_size(64, 1, 1)))
 kernel void k(global uint *restrict out, global const uint *restrict in) {

@@ -1,5 +1,5 @@
 ; The read sinks out of the loop. Its hidden index must not, as only a vector register holds it there.
-; RUN: %opt -S -mcpu=gfx90a -passes='wavelift-promote-alloca<defer>' %s -o %t.ll
+; RUN: %opt -S -mcpu=gfx90a -passes=wavelift-shield %s -o %t.ll
 ; RUN: FileCheck %s < %t.ll
 ; RUN: llc -mcpu=gfx90a -filetype=obj %t.ll -o /dev/null
 ; CHECK: asm "", "=s,0"

@@ -2,6 +2,7 @@
 ; RUN: %opt -passes='default<O3>' %s -S -o %t.ll && %same_as %s %t.ll
 ; RUN: llc -verify-machineinstrs %t.ll -o %t.s
 ; RUN: FileCheck %s < %t.ll
+; RUN: %shield %skip=narrow-ballot %s -o %t.bare.ll && %fails llc %no-stock-combine %t.bare.ll -o /dev/null
 ; CHECK: call i64 @llvm.amdgcn.ballot.i64
 target triple = "amdgcn-amd-amdhsa"
 

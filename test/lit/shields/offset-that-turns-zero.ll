@@ -1,7 +1,8 @@
 ; The wave's number is 0, which shows only in the machine code.
-; RUN: %opt -S -mcpu=gfx1100 -passes='wavelift-promote-alloca<defer>' %s -o %t.ll
+; RUN: %opt -S -mcpu=gfx1100 -passes=wavelift-shield %s -o %t.ll
 ; RUN: llc -mcpu=gfx1100 -verify-machineinstrs %t.ll -o /dev/null
 ; RUN: FileCheck %s < %t.ll
+; RUN: %shield -mcpu=gfx1100 %skip=zero-offset %s -o %t.bare.ll && %fails llc -mcpu=gfx1100 -verify-machineinstrs %t.bare.ll -o /dev/null
 ; CHECK: call i32 asm "", "=s,0"(i32 %wave)
 target triple = "amdgcn-amd-amdhsa"
 

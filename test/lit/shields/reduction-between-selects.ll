@@ -1,6 +1,8 @@
 ; A scalar select that follows a reduction still sees the condition from before it.
 ; RUN: %to_registers %s | llc -mcpu=gfx1100 -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.hsaco
 ; RUN: %emulator check %s %t.hsaco --shape 64
+; RUN: %to_registers %skip=reduction-scc %s | llc -mcpu=gfx1100 -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.bare
+; RUN: not %emulator check %s %t.bare --shape 64
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) "target-cpu"="gfx1100" {

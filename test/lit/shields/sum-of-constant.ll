@@ -6,6 +6,7 @@
 ; RUN: %opt -passes='default<O3>' %no-stock-combine %s -S -o %t.ll && %same_as %s %t.ll
 ; RUN: llc -verify-machineinstrs %t.ll -o %t.s
 ; RUN: %opt -passes='lto<O2>' %s -S -o %t.ll && %same_as %s %t.ll
+; RUN: %if llvm-22 %{ %opt -passes='default<O3>' %skip=constant-reduction %s -S -o %t.bare.ll && not %same_as %s %t.bare.ll %}
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) #0 {

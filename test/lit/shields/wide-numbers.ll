@@ -1,5 +1,5 @@
 ; A shield must not give inline assembly or readfirstlane a number that they cannot take.
-; RUN: %opt -S -mcpu=gfx1030 -passes='wavelift-promote-alloca<defer>' %s -o %t.ll
+; RUN: %opt -S -mcpu=gfx1030 -passes=wavelift-shield %s -o %t.ll
 ; RUN: FileCheck %s < %t.ll
 ; RUN: llc -mcpu=gfx1030 %t.ll -o /dev/null
 ; RUN: opt -S -mcpu=gfx1030 %s -o %t.input.ll && %same_as %t.input.ll %t.ll

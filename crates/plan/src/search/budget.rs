@@ -25,7 +25,11 @@ fn waves_at_best(problem: &Problem) -> Waves {
 /// The lowest occupancy that the goal allows.
 pub fn floor(problem: &Problem) -> Waves {
     let target = &problem.target;
-    let floor = problem.goal.floor(waves_at_best(problem), target.processor.wave_slots);
+    let own = waves_at_best(problem);
+    let floor = match problem.keeps_waves {
+        true => own,
+        false => problem.goal.floor(own, target.processor.wave_slots),
+    };
     if problem.goal == Goal::Speed { floor.max(target.min_waves) } else { floor }
 }
 

@@ -62,6 +62,7 @@ pub fn kernel(goal: Goal, pressure: u32, objects: Vec<Object>) -> Problem {
         goal,
         target: target("gfx942", 256),
         is_entry_point: true,
+        keeps_waves: false,
         objects: objects.into(),
         pressure: vec![Registers(pressure); POSITIONS as usize],
         lds_taken: Bytes::ZERO,

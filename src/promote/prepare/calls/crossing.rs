@@ -1,8 +1,9 @@
 //! The calls that objects cross, grouped by the variant that they need.
 
-use crate::config::opt_out;
 use crate::llvm::{Function, Opcode, PassContext, Value, Weak};
+use crate::promote::analysis::assembly;
 use crate::promote::object::{Argument, Member, Object};
+use crate::stock::switch;
 use rustc_hash::FxHashMap;
 
 /// What a variant must know of its caller.
@@ -81,8 +82,9 @@ fn can_follow(context: &PassContext, call: Value) -> bool {
                 && callee != context.function()
                 && !callee.value().is_interposable()
                 && !callee.has_personality()
+                && !assembly::has_unique_code(callee)
                 && !["optnone", "naked"].iter().any(|flag| callee.has_flag(flag))
-                && !opt_out::is_users(context, callee)
+                && !switch::is_opted_out(context, callee)
                 && is_plain(callee)
         })
 }

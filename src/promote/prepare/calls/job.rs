@@ -1,12 +1,13 @@
 //! Keeps the variants that are made for one function.
 
-use crate::config::{Config, opt_out};
+use crate::config::Config;
 use crate::llvm::{Added, PassContext};
 use crate::promote::object::limits;
 use crate::promote::prepare::holders;
 use crate::promote::prepare::listener::Nobody;
 use crate::promote::{analysis, estimate, rewrite};
 use crate::shield;
+use crate::stock::switch;
 use anyhow::Result;
 use wavelift_model::Goal;
 
@@ -58,8 +59,8 @@ impl<'a> Job<'a> {
         let estimate = estimate::of(variant, config, analysis::survey(variant)?, spent);
         let plan = wavelift_plan::choose(&estimate.problem);
         rewrite::build(variant, config, estimate, &plan)?.finish(variant);
-        shield::frame::after_last_round(variant);
-        opt_out::note_promotion(variant.function());
+        shield::raise_all(variant);
+        switch::note_promotion(variant.function());
         Ok(())
     }
 }

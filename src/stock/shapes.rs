@@ -3,9 +3,9 @@
 //! Its passes cannot be asked, as they crash on some shapes. A shape that they might get wrong
 //! counts as one that they do. The testers hold the rest against their real output.
 
-use crate::llvm::{Module, Opcode, Shape, Type, Value, forward_slice, host, space};
+use crate::llvm::{Module, Opcode, Shape, Type, Value, backward_slice, forward_slice, host, space};
 use crate::promote::object::MemoryIntrinsic;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::iter::successors;
 
 /// Unreachable code may hold a GEP of itself.
@@ -15,6 +15,8 @@ const LONGEST_CHAIN: usize = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Handling {
     Promotes,
+    /// It would crash on a value that it erases, unless [that is copied](StockView::fragile_uses).
+    Fragile,
     /// It would crash or miscompile, because the alloca is as this says.
     Mishandles(&'static str),
     Refuses,
@@ -85,7 +87,54 @@ impl<'ir> StockView<'ir> {
             !self.is_regular(element) || self.module.store_size(ty) != bytes,
             "its type has padding",
         );
-        self.worst(own, |user, pointer| self.vector_use(user, pointer, element, bytes))
+        self.worst(own, |user, pointer| {
+            let is_fragile = self.fragile_operands(user).next().is_some();
+            let least = if is_fragile { Handling::Fragile } else { Handling::Promotes };
+            self.vector_use(user, pointer, element, bytes).max(least)
+        })
+    }
+
+    /// The instructions, each with an operand that stock LLVM may remember and then erase.
+    ///
+    /// It remembers each index, and the vector that each store leaves. That is the stored value if the
+    /// store is whole, and a placeholder for the old vector if the store changes nothing.
+    pub fn fragile_uses(&self) -> Vec<(Value<'ir>, Value<'ir>)> {
+        let users = self.pointers.iter().flat_map(|pointer| pointer.users());
+        users.flat_map(|user| self.fragile_operands(user).map(move |value| (user, value))).collect()
+    }
+
+    fn fragile_operands(&self, user: Value<'ir>) -> impl Iterator<Item = Value<'ir>> {
+        user.operands().zip(0..).filter_map(move |(value, at)| {
+            let is_fragile = match (user.opcode(), at) {
+                (Opcode::Gep, 1..) => comes_from_scratch(value),
+                (Opcode::Store, 0) => {
+                    let is_whole = value.ty().has_fixed_size()
+                        && Some(self.module.store_size(value.ty())) == self.bytes();
+                    is_whole && comes_from_scratch(value) || self.may_change_nothing(user)
+                }
+                // The code generator makes a plain store of the operand of an exchange.
+                (Opcode::Atomic, 1..) => comes_from_scratch(value) || value.is_undef(),
+                _ => false,
+            };
+            is_fragile.then_some(value)
+        })
+    }
+
+    /// Whether it may store undef, or what its own block has loaded from the same place.
+    fn may_change_nothing(&self, store: Value<'ir>) -> bool {
+        let (value, to) = (store.operand(0), offset_in_alloca(store.operand(1)));
+        let regroups = |value: Value| matches!(value.opcode(), Opcode::BitCast | Opcode::Regroup);
+        let is_same_place = |load: Value<'ir>| {
+            let from = offset_in_alloca(load.operand(0));
+            from.0 == to.0 && (from.1 == to.1 || value.opcode() == Opcode::Regroup)
+        };
+        let is_reloaded = |source: Value<'ir>| {
+            reads_memory(source)
+                && source.block() == store.block()
+                && self.pointers.contains(&source.operand(0))
+                && is_same_place(source)
+        };
+        value.is_undef() || backward_slice([value], regroups).into_iter().any(is_reloaded)
     }
 
     pub fn in_lds(&self) -> Handling {
@@ -120,12 +169,12 @@ impl<'ir> StockView<'ir> {
             Opcode::Store if user.operand(0) == pointer => Handling::Refuses,
             Opcode::Store => {
                 let value = user.operand(0);
-                let is_whole = self.module.store_size(value.ty()) == bytes;
-                // What it takes for the vector's new value may be a load that it then erases.
-                let is_stale = is_whole && value.is_instruction() && comes_from_scratch(value);
                 (self.vector_access(value.ty(), element, bytes))
                     .max(mishandles_if(is_in_frame(value), "it holds a private variable's address"))
-                    .max(mishandles_if(is_stale, "all of it is stored from another private value"))
+            }
+            // The early pass refuses it, but the late one finds a load and a store.
+            Opcode::Atomic if user.operands().skip(1).all(|value| value != pointer) => {
+                self.vector_access(user.operand(1).ty(), element, bytes)
             }
             Opcode::Gep => self.vector_step(user, element),
             Opcode::Call => match (MemoryIntrinsic::of(user), user.intrinsic()) {
@@ -138,7 +187,7 @@ impl<'ir> StockView<'ir> {
                     _ => Handling::Refuses,
                 },
                 (Some(_), _) if user.operands().take(2).all(|end| self.pointers.contains(&end)) => {
-                    Handling::Mishandles("it is copied into itself")
+                    copy_within(user, bytes)
                 }
                 (None, Some("lifetime.start" | "lifetime.end")) => Handling::Promotes,
                 (None, Some("var.annotation")) => Handling::Mishandles("it has an annotation"),
@@ -173,24 +222,16 @@ impl<'ir> StockView<'ir> {
         let Some(offset) = step.gep_offset() else { return Handling::Refuses };
         let width = self.module.store_size(element).max(1) as i64;
         let amounts = || offset.terms.iter().map(|&(_, scale)| scale).chain([offset.constant]);
-        // It adds up a chain of GEPs, so an index that comes twice counts once.
-        let chain = successors(Some(step), |step| Some(step.operand(0)))
-            .take_while(|&step| step.is_instruction() && step.opcode() == Opcode::Gep)
-            .take(LONGEST_CHAIN);
-        let terms = chain.filter_map(Value::gep_offset).flat_map(|offset| offset.terms);
-        let all: FxHashSet<Value> = terms.map(|(index, _)| index).collect();
+        let (all, _) = offset_in_alloca(step);
         let is_chained = step.operand(0) != self.alloca;
         let is_between = amounts().any(|amount| amount % width != 0);
         if all.len() > 1 || is_between || is_chained && host::is_before(20, 2) {
             return Handling::Refuses;
         }
-        let indices = || all.iter().copied();
-        // It remembers each index, and then erases the loads of what it promotes.
-        let is_loaded = indices().any(|index| index.is_instruction() && comes_from_scratch(index));
+        let indices = || all.keys().copied();
         let is_odd = indices().any(|index| index.ty().integer_bits() < Some(32))
             || amounts().any(|amount| amount < 0) && host::is_before(22, 1);
-        mishandles_if(is_loaded, "an index is read from a private array")
-            .max(mishandles_if(is_odd, "an index is negative or narrow"))
+        mishandles_if(is_odd, "an index is negative or narrow")
     }
 
     fn lds_use(&self, user: Value, pointer: Value) -> Handling {
@@ -198,11 +239,16 @@ impl<'ir> StockView<'ir> {
             Opcode::Store if user.operand(0) == pointer => Handling::Refuses,
             Opcode::Load | Opcode::Store if user.is_volatile() => Handling::Refuses,
             Opcode::Load | Opcode::Store => Handling::Promotes,
-            Opcode::Atomic if user.operand(0) == pointer => Handling::Promotes,
+            Opcode::Atomic => mishandles_if(
+                user.operands().skip(1).any(|value| value == pointer),
+                "an atomic operation stores its address",
+            ),
+            // It changes the type of the pointer, and does not look at its uses.
+            Opcode::Regroup if user.is_extract_element() => VECTOR,
             Opcode::Gep => match user.gep_offset() {
                 Some(offset) if offset.in_bounds => Handling::Promotes,
                 Some(_) => Handling::Refuses,
-                None => Handling::Mishandles("it has a vector of pointers"),
+                None => VECTOR,
             },
             Opcode::Phi if user.operand_count() > 2 => Handling::Refuses,
             Opcode::Phi | Opcode::Select | Opcode::ICmp => {
@@ -229,11 +275,42 @@ impl<'ir> StockView<'ir> {
     }
 }
 
+const VECTOR: Handling = Handling::Mishandles("it has a vector of pointers");
 const CAST: Handling = Handling::Mishandles("its address is cast");
 const INTRINSIC: Handling = Handling::Mishandles("an intrinsic looks at its address");
 
 fn mishandles_if(is_so: bool, shape: &'static str) -> Handling {
     if is_so { Handling::Mishandles(shape) } else { Handling::Promotes }
+}
+
+/// Each variable index with its scale, and the constant, over a whole chain of GEPs.
+fn offset_in_alloca<'ir>(pointer: Value<'ir>) -> (FxHashMap<Value<'ir>, i64>, i64) {
+    let as_step =
+        |it: Value<'ir>| (it.is_instruction() && it.opcode() == Opcode::Gep).then_some(it);
+    let chain = successors(as_step(pointer), |step| as_step(step.operand(0))).take(LONGEST_CHAIN);
+    let (mut terms, mut constant) = (FxHashMap::<Value, i64>::default(), 0i64);
+    for offset in chain.filter_map(Value::gep_offset) {
+        constant = constant.wrapping_add(offset.constant);
+        for (index, scale) in offset.terms {
+            let sum = terms.entry(index).or_default();
+            *sum = sum.wrapping_add(scale);
+        }
+    }
+    (terms, constant)
+}
+
+/// It becomes a shuffle. One that moves nothing folds to the placeholder for the old vector.
+fn copy_within(copy: Value, bytes: u64) -> Handling {
+    let [(to_terms, to), (from_terms, from)] =
+        [0, 1].map(|end| offset_in_alloca(copy.operand(end)));
+    let is_fixed = to_terms.is_empty() && from_terms.is_empty();
+    let Some(length) = copy.operand(2).as_unsigned().filter(|_| is_fixed) else {
+        return Handling::Refuses;
+    };
+    let is_inside =
+        |start: i64| u64::try_from(start).is_ok_and(|it| it.saturating_add(length) <= bytes);
+    let is_plain = to != from && length > 0 && is_inside(to) && is_inside(from);
+    mishandles_if(!is_plain || host::is_before(22, 1), "it is copied into itself")
 }
 
 fn underlying(mut pointer: Value) -> Value {
@@ -251,11 +328,14 @@ fn is_in_frame(pointer: Value) -> bool {
     underlying(if is_cast { pointer.operand(0) } else { pointer }).opcode() == Opcode::Alloca
 }
 
-/// Whether it is a load from scratch, or a cast that may fold to one.
+fn reads_memory(value: Value) -> bool {
+    matches!(value.opcode(), Opcode::Load | Opcode::Atomic)
+}
+
+/// Whether it is read from scratch, or is a cast that may fold to such a value.
 fn comes_from_scratch(value: Value) -> bool {
-    let is_load = |value: Value| {
-        value.opcode() == Opcode::Load
-            && value.operand(0).ty().pointer_space() == Some(space::PRIVATE)
+    let is_read = |value: Value| {
+        reads_memory(value) && value.operand(0).ty().pointer_space() == Some(space::PRIVATE)
     };
-    is_load(value) || value.opcode() == Opcode::BitCast && is_load(value.operand(0))
+    is_read(value) || value.opcode() == Opcode::BitCast && is_read(value.operand(0))
 }

@@ -2,16 +2,14 @@
 //!
 //! An object that it would get wrong counts as promoted, which obliges us to promote it too.
 
+use super::shapes::{Handling, StockView};
+use super::withheld;
 use crate::config::Config;
 use crate::llvm::{Function, Value};
-use crate::promote::analysis::{Handling, StockView};
 use crate::promote::object::Object;
 use index_vec::IndexSlice;
 use wavelift_model::{Bytes, Registers, Target};
 use wavelift_plan::{ObjectId, Problem, StockHome};
-
-/// The tag of an alloca that stock LLVM's early pass would have made a vector of.
-pub const WITHHELD: &str = "wavelift.withheld";
 
 const DEFAULT_MAX_REGS: Registers = Registers(32);
 const DEFAULT_RATIO: u32 = 4;
@@ -59,7 +57,7 @@ pub fn mark_promoted(
         let (object, bytes) = (&objects[number], Bytes(objects[number].bytes()));
         let allocas: Vec<Value> = object.members.iter().map(|member| member.alloca).collect();
         // Without us, it would have been gone before LLVM's other passes could complicate it.
-        if allocas.iter().any(|alloca| alloca.has_tag(WITHHELD)) {
+        if allocas.iter().any(|&alloca| withheld::is_withheld(alloca)) {
             let element = StockView::of(module, allocas[0]).element();
             let element = element.map_or(Bytes::DWORD, |ty| Bytes(module.store_size(ty) as u32));
             problem.objects[number].stock_home = Some(StockHome::Registers { element });

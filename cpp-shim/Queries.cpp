@@ -1,0 +1,22 @@
+// Small questions that LLVM's C API cannot answer.
+
+#include "Shim.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace wavelift;
+
+extern "C" {
+
+bool wavelift_loop_contains(Loop *L, BasicBlock *Block) {
+  return L->contains(Block);
+}
+
+bool wavelift_is_global_isel_on() {
+  const auto *Option = static_cast<cl::opt<cl::boolOrDefault> *>(
+      cl::getRegisteredOptions().lookup("global-isel"));
+  return Option && Option->getValue() == cl::boolOrDefault::BOU_TRUE;
+}
+}

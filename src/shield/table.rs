@@ -1,0 +1,238 @@
+//! All the shields, in the order in which they are raised.
+//!
+//! Each has a row in `docs/promotion.md`, and a test that fails without it.
+
+use super::{
+    atomics, ballots, constant_copies, flat_offsets, frame, frozen_halves, halves, indexing,
+    lane_loops, loads, loop_exits, products, reductions, scalar_operands, selects, single_bits,
+    speculation, stack_pointer, wide_indices,
+};
+use crate::llvm::{Change, PassContext, host};
+
+pub struct Shield {
+    /// For remarks and `-wavelift-skip-shield`.
+    pub name: &'static str,
+    /// What LLVM would get wrong.
+    pub shape: &'static str,
+    pub stage: Stage,
+    /// The number of LLVM's pull request, where one is known.
+    pub report: Option<u32>,
+    pub versions: Versions,
+    pub apply: fn(&mut PassContext) -> Change,
+}
+
+/// What a shield must come before.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// LLVM's first folds. Later passes may bring the shape back, so it is raised several times.
+    Optimiser,
+    /// The passes that follow stock's early promotion, if an array is withheld from that.
+    Withholding,
+    BackEnd,
+}
+
+/// The major versions of LLVM that have a fault.
+pub struct Versions {
+    first: u32,
+    fixed: u32,
+}
+
+impl Versions {
+    const ALL: Versions = Versions::since(0);
+
+    const fn between(first: u32, fixed: u32) -> Versions {
+        Versions { first, fixed }
+    }
+
+    const fn since(first: u32) -> Versions {
+        Versions::between(first, u32::MAX)
+    }
+
+    const fn before(fixed: u32) -> Versions {
+        Versions::between(0, fixed)
+    }
+
+    /// A snapshot may have the faults of both the releases around it.
+    pub fn include_host(&self) -> bool {
+        !host::is_before(self.first, 0) && host::is_before(self.fixed, 1)
+    }
+}
+
+pub const SHIELDS: &[Shield] = &[
+    Shield {
+        name: "constant-reduction",
+        shape: "a reduction of a constant",
+        stage: Stage::Optimiser,
+        report: Some(193142),
+        versions: Versions::before(23),
+        apply: reductions::keep_from_folding,
+    },
+    Shield {
+        name: "narrow-ballot",
+        shape: "a ballot that is narrower than the wave",
+        stage: Stage::Optimiser,
+        report: None,
+        versions: Versions::ALL,
+        apply: ballots::widen,
+    },
+    Shield {
+        name: "constant-copy",
+        shape: "an array of pointers to copies of constants",
+        stage: Stage::Withholding,
+        report: None,
+        versions: Versions::since(21),
+        apply: constant_copies::launder_addresses,
+    },
+    Shield {
+        name: "lifted-write",
+        shape: "a write to a vector whose index may be out of range",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: speculation::clamp_inserts,
+    },
+    Shield {
+        name: "select-cast",
+        shape: "a cast of a select between addresses",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: selects::cast_arms,
+    },
+    Shield {
+        name: "atomic-after-loop",
+        shape: "an atomic operation on a value that a loop has made divergent",
+        stage: Stage::BackEnd,
+        report: Some(216296),
+        versions: Versions::ALL,
+        apply: atomics::mark_operands,
+    },
+    Shield {
+        name: "wide-index",
+        shape: "an index into a vector of 64-bit elements under GlobalISel",
+        stage: Stage::BackEnd,
+        report: Some(216698),
+        versions: Versions::ALL,
+        apply: wide_indices::index_dwords,
+    },
+    Shield {
+        name: "one-bit-index",
+        shape: "a write to a vector whose index is one bit",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::before(23),
+        apply: single_bits::hide_indices,
+    },
+    Shield {
+        name: "late-constant-index",
+        shape: "an index into a vector that may turn constant",
+        stage: Stage::BackEnd,
+        report: Some(179699),
+        versions: Versions::before(23),
+        apply: indexing::hide_constant_indices,
+    },
+    Shield {
+        name: "shifted-read",
+        shape: "an indexed read of a vector that is shifted",
+        stage: Stage::BackEnd,
+        report: Some(218592),
+        versions: Versions::ALL,
+        apply: indexing::hide_shifted_reads,
+    },
+    Shield {
+        name: "loaded-vector",
+        shape: "an indexed read of a loaded vector",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::before(22),
+        apply: loads::keep_whole,
+    },
+    Shield {
+        name: "scalar-operand",
+        shape: "a converted operand of inline assembly",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: scalar_operands::read_again,
+    },
+    Shield {
+        name: "zero-offset",
+        shape: "an offset into scratch that may turn 0",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: frame::hide_offsets,
+    },
+    Shield {
+        name: "address-halves",
+        shape: "a number that is part of an address",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: selects::hide_addresses,
+    },
+    Shield {
+        name: "masked-factor",
+        shape: "a 64-bit product of a masked factor",
+        stage: Stage::BackEnd,
+        report: Some(198729),
+        versions: Versions::before(23),
+        apply: products::widen_factors,
+    },
+    Shield {
+        name: "value-after-loop",
+        shape: "a uniform value that is used after a divergent loop",
+        stage: Stage::BackEnd,
+        report: Some(203256),
+        versions: Versions::before(23),
+        apply: loop_exits::copy_inside,
+    },
+    Shield {
+        name: "half-load",
+        shape: "a load into half of a register",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::between(21, 22),
+        apply: halves::use_whole_registers,
+    },
+    Shield {
+        name: "frozen-half",
+        shape: "a frozen 16-bit value",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::since(21),
+        apply: frozen_halves::read_into_scalars,
+    },
+    Shield {
+        name: "flat-carry",
+        shape: "a flat pointer that comes from an address below 0",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: flat_offsets::join_steps,
+    },
+    Shield {
+        name: "reduction-scc",
+        shape: "a reduction of a divergent value",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: lane_loops::expand_reductions,
+    },
+    Shield {
+        name: "restored-stack",
+        shape: "the end of a variable-length array's scope",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: stack_pointer::round_up,
+    },
+    Shield {
+        name: "frame-select",
+        shape: "a scalar select of an address in the frame",
+        stage: Stage::BackEnd,
+        report: Some(178991),
+        versions: Versions::before(23),
+        apply: frame::hide_chosen_addresses,
+    },
+];

@@ -1,0 +1,16 @@
+// A store that changes nothing leaves stock LLVM with a placeholder that it has erased.
+// RUN: %opencl %unoptimised %s -o %t.input.ll
+// RUN: %opencl %lift -O3 %s -o %t.hsaco && %emulator check %t.input.ll %t.hsaco --seeds 2
+static void assign(uint *to, const uint *from) { *to = *from; }
+
+kernel void k(global uint *restrict out, global const uint *restrict in) {
+  uint x = __builtin_amdgcn_workitem_id_x() * 16, a[8], i = in[8] % 8, j = in[9] % 8;
+  for (int n = 0; n < 8; n++) a[n] = in[x + n];
+  if (in[x + 8] & 1) {
+    assign(&a[i], &a[i]);
+    if (in[x + 9] & 1) {
+      assign(&a[j], &a[j]);
+      if (in[x + 10] & 1) out[x] = a[in[10] % 8];
+    }
+  }
+}
