@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::process::Command;
 
@@ -143,6 +144,12 @@ fn whole_flags(source: &Source, options: &Options) -> Vec<OsString> {
     let is_relocatable = own.iter().any(|flag| flag.text() == "-fgpu-rdc");
     let mut flags = target_flags(source, options);
     flags.push("-O3".into());
+    // It is in the symbols of `static` kernels. The driver's would differ between the sides.
+    let mut id = DefaultHasher::new();
+    (&source.file, &source.flags).hash(&mut id);
+    flags.extend(
+        (source.language == Language::Hip).then(|| format!("-cuid={:x}", id.finish()).into()),
+    );
     flags.extend(own.into_iter().flat_map(Flag::into_words).chain(QUIET_FLAGS.map(OsString::from)));
     flags.extend(is_relocatable.then(|| "--offload-host-device".into()));
     flags.extend(input_flags(source, options));
