@@ -3,8 +3,9 @@
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
-use object::read::elf::{ElfFile64, SectionHeader};
-use object::{Endianness, Object, ObjectSymbol, SymbolKind};
+use object::elf::{EM_AMDGPU, FileHeader64};
+use object::read::elf::{ElfFile64, FileHeader, SectionHeader};
+use object::{Endianness, LittleEndian, Object, ObjectSymbol, SymbolKind};
 use serde::{Deserialize, Serialize};
 use wavelift_cost::Kernel;
 
@@ -76,6 +77,18 @@ pub struct CodeObject {
 }
 
 impl CodeObject {
+    /// The first that lies, uncompressed, in a host's object.
+    pub fn embedded_in(host: &[u8]) -> Result<Self> {
+        let is_for_gpu = |bytes: &&[u8]| {
+            FileHeader64::<LittleEndian>::parse(*bytes)
+                .is_ok_and(|header| header.e_machine(LittleEndian) == EM_AMDGPU)
+        };
+        let bytes = (0..host.len()).map(|at| &host[at..]).find(is_for_gpu);
+        let mut object = Self::default();
+        object.add(bytes.context("nothing in the file is for AMDGPU")?)?;
+        Ok(object)
+    }
+
     pub fn add(&mut self, bytes: &[u8]) -> Result<()> {
         let elf = ElfFile64::<Endianness>::parse(bytes)?;
         for section in elf.elf_section_table().iter() {
@@ -109,11 +122,19 @@ impl CodeObject {
         self.function_sizes.values().sum()
     }
 
+    fn metadata(&self, kernel: &str) -> Result<&KernelMetadata> {
+        (self.kernels.iter())
+            .find(|entry| entry.descriptor.strip_suffix(".kd") == Some(kernel))
+            .with_context(|| format!("the code object has no metadata for `{kernel}`"))
+    }
+
+    pub fn scratch(&self, kernel: &str) -> Result<u64> {
+        Ok(self.metadata(kernel)?.scratch)
+    }
+
     /// The figures of `kernel`, whose assembly gives what a code object does not record.
     pub fn figures(&self, kernel: &Kernel) -> Result<Figures> {
-        let found = (self.kernels.iter())
-            .find(|entry| entry.descriptor.strip_suffix(".kd") == Some(&kernel.name))
-            .with_context(|| format!("the code object has no metadata for `{}`", kernel.name))?;
+        let found = self.metadata(&kernel.name)?;
         // A function with private linkage has no symbol.
         let sizes = kernel.functions.iter().map(|function| self.function_sizes.get(&function.name));
         Ok(Figures {

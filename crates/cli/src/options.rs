@@ -25,7 +25,7 @@ pub enum Action {
     #[command(after_help = "Exit status: 0 on success, 1 for a hurt kernel under \
         --fail-on-regression,\n2 if nothing could be compared, 3 if a file did not compile or link.")]
     Compare(Box<Options>),
-    /// Prove that the plugin works in a compiler: compile a kernel, and require a promotion
+    /// Prove that the plugin works in a compiler: promote kernels, and hold them against stock LLVM
     #[command(after_help = "Exit status: 0 if the plugin works, 1 if it does not, \
         2 if the plugin or the compiler is missing.")]
     Check(Tools),
