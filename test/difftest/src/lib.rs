@@ -13,6 +13,7 @@ mod address;
 mod arith;
 mod compare;
 mod coverage;
+mod later_llvm;
 mod launch;
 mod llvm;
 mod lower;
@@ -42,7 +43,11 @@ impl Module {
     /// Parses and verifies IR text or bitcode. What the interpreter does not model is a
     /// `FaultKind::Unsupported` when it is reached, not an error here.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        llvm::with_module(bytes, lower::lower).map(Self)
+        let parse = |bytes: &[u8]| llvm::with_module(bytes, lower::lower).map(Self);
+        parse(bytes).or_else(|error| {
+            let text = later_llvm::as_text_of_22(bytes).context(error)?;
+            parse(text.as_bytes())
+        })
     }
 
     pub fn load(path: &Path) -> Result<Self> {

@@ -53,9 +53,13 @@ impl Drop for Context {
     }
 }
 
+pub fn is_bitcode(bytes: &[u8]) -> bool {
+    bytes.starts_with(b"BC\xc0\xde")
+}
+
 /// Parses and verifies IR text or bitcode, and lends the module to `read`.
 pub fn with_module<T>(bytes: &[u8], read: impl FnOnce(Module) -> T) -> Result<T> {
-    let prefix = if bytes.starts_with(b"BC\xc0\xde") { "" } else { DEFAULT_LAYOUT };
+    let prefix = if is_bitcode(bytes) { "" } else { DEFAULT_LAYOUT };
     let source = [prefix.as_bytes(), bytes].concat();
     let context = Context(ffi!(LLVMContextCreate()));
     let (start, name) = (source.as_ptr().cast(), c"input".as_ptr());

@@ -16,9 +16,11 @@ use crate::program::{CrossLane, Input, Kernel, Op, Slot};
 pub fn kernel(module: Module, function: Node) -> Kernel {
     let attribute = |name: &str| function.function_attribute(name).unwrap_or_default();
     let (cpu, features) = (attribute("target-cpu"), attribute("target-features"));
-    // From gfx10 on, a processor's number has four digits, and wave32 is the default.
+    // From gfx10 on, a processor's number has four digits, and wave32 is the default. After LLVM 23
+    // the triple names the processor, as in `amdgpu11.00`.
+    let is_from_gfx10 = cpu.starts_with("gfx1") || module.triple().starts_with("amdgpu1");
     let is_wave32 = features.contains("+wavefrontsize32")
-        || cpu.starts_with("gfx1") && !features.contains("+wavefrontsize64");
+        || is_from_gfx10 && !features.contains("+wavefrontsize64");
     let required_shape =
         function.function_metadata(module.metadata_kind("reqd_work_group_size")).and_then(|node| {
             let extents = node.metadata_operands().into_iter().filter_map(Node::as_integer);
@@ -28,7 +30,9 @@ pub fn kernel(module: Module, function: Node) -> Kernel {
         .split_once(',')
         .and_then(|(least, most)| Some(least.trim().parse().ok()?..=most.trim().parse().ok()?))
         .unwrap_or(1..=1024);
-    let has_whole_groups = attribute("uniform-work-group-size") == "true";
+    // After LLVM 22 it has no value.
+    let has_whole_groups = (function.function_attribute("uniform-work-group-size"))
+        .is_some_and(|value| value != "false");
     Kernel {
         wave_size: if is_wave32 { 32 } else { 64 },
         required_shape,

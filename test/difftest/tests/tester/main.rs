@@ -4,6 +4,7 @@ mod commands;
 mod dispatch;
 mod faults;
 mod folding;
+mod later_llvm;
 mod refinement;
 mod synthetic;
 mod waves;

@@ -1,7 +1,10 @@
 //! Executes loads, stores and atomics.
 
+use std::ops::Range;
+
 use super::Group;
 use super::memory::within;
+use super::waits::COUNTERS;
 use super::wave::{Row, Wave, lanes};
 use crate::fault::Result;
 use crate::isa::access::{Access, Format, Kind, ScalarLoad, Space};
@@ -48,7 +51,11 @@ impl Wave {
         };
         let mut touches = Vec::with_capacity(self.size * access.parts.len());
         for (index, part) in access.parts.iter().enumerate() {
-            let data = self.load_range(part.data, 0, if writes { &[] } else { counters })?;
+            let data = match access.kind {
+                Kind::Load => self.load_range(part.data, 0, counters),
+                Kind::Store => self.stored_range(part.data, format),
+                Kind::Atomic { .. } => self.vector_range(part.data, 0),
+            }?;
             for lane in lanes(self.exec()) {
                 let (space, address) =
                     locate(access.space, bases[lane].wrapping_add(scalar), part.offset);
@@ -90,8 +97,17 @@ impl Wave {
             }
         }
         let done = self.meter.access(&touches, format.bytes, writes, &mut group.caches);
-        counters.iter().for_each(|&counter| self.waits.issue(counter, written.clone(), done));
+        let half = format.half.filter(|_| group.processor != Processor::Gfx942);
+        counters.iter().for_each(|&counter| self.waits.issue(counter, written.clone(), half, done));
         Ok(())
+    }
+
+    /// A store of one half need not wait for a load of the other, as LLVM assumes from 23.
+    fn stored_range(&self, data: Place, format: Format) -> Result<Range<usize>> {
+        let registers = self.load_range(data, 0, &COUNTERS)?;
+        let is_spared =
+            format.bytes <= 2 && self.waits.spares_half(registers.start, format.half.unwrap_or(0));
+        if is_spared { Ok(registers) } else { self.vector_range(data, 0) }
     }
 }
 

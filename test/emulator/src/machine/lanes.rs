@@ -52,7 +52,7 @@ impl Wave {
                     let (from, to) = if pulls { (other, lane) } else { (lane, other) };
                     received[to] = if is_active(from) { values[from] } else { 0 };
                 }
-                self.waits.issue(Counter::Lgkm, registers.clone(), self.meter.crossbar());
+                self.waits.issue(Counter::Lgkm, registers.clone(), None, self.meter.crossbar());
                 lanes(exec).map(|lane| (lane, received[lane])).collect()
             }
         };

@@ -11,10 +11,12 @@ use crate::isa::control::Counter;
 use crate::isa::syntax::SCALAR_REGISTERS;
 use crate::time::Moment;
 
-const COUNTERS: [Counter; 3] = [Counter::Vm, Counter::Lgkm, Counter::Vs];
+pub const COUNTERS: [Counter; 3] = [Counter::Vm, Counter::Lgkm, Counter::Vs];
 
 struct Pending {
     registers: Range<usize>,
+    /// The first bit of the only half that it writes.
+    half: Option<u32>,
     done: Moment,
 }
 
@@ -49,9 +51,15 @@ impl Waits {
         self.scalars_done = self.scalars_done.max(done);
     }
 
-    pub fn issue(&mut self, counter: Counter, registers: Range<usize>, done: Moment) {
+    pub fn issue(
+        &mut self,
+        counter: Counter,
+        registers: Range<usize>,
+        half: Option<u32>,
+        done: Moment,
+    ) {
         self.writers[registers.clone()].iter_mut().for_each(|own| own[counter as usize] += 1);
-        self.queues[counter as usize].push_back(Pending { registers, done });
+        self.queues[counter as usize].push_back(Pending { registers, half, done });
     }
 
     /// Returns when the wait is over.
@@ -61,7 +69,7 @@ impl Waits {
             (self.loading_scalars, over) = (0, self.scalars_done);
         }
         let queue = &mut self.queues[counter as usize];
-        for Pending { registers, done } in queue.drain(..queue.len().saturating_sub(limit)) {
+        for Pending { registers, done, .. } in queue.drain(..queue.len().saturating_sub(limit)) {
             self.writers[registers].iter_mut().for_each(|own| own[counter as usize] -= 1);
             over = over.max(done);
         }
@@ -74,6 +82,13 @@ impl Waits {
             loading => Err(FaultKind::MissingWait
                 .because(format!("s{} is still being loaded", loading.trailing_zeros()))),
         }
+    }
+
+    /// Whether all the loads on their way to a register write only its other half.
+    pub fn spares_half(&self, register: usize, half: u32) -> bool {
+        let mut loads =
+            self.queues.iter().flatten().filter(|own| own.registers.contains(&register));
+        loads.all(|load| load.half.is_some_and(|own| own != half))
     }
 
     pub fn ensure_vectors(&self, mut registers: Range<usize>, except: &[Counter]) -> Result<()> {

@@ -81,6 +81,14 @@ fn a_store_counts_with_loads_only_on_cdna() {
 }
 
 #[test]
+fn a_store_of_one_half_waits_only_for_that_half() {
+    let loads = "global_load_d16_u8 v2, v1, s[6:7]; global_load_d16_hi_u8 v2, v1, s[6:7]
+                 s_waitcnt vmcnt(1); global_store_$ v1, v2, s[4:5]";
+    expect(RDNA, loads, ["b8", "d16_hi_b8"], MissingWait);
+    expect(RDNA, loads, ["b16", "b32"], MissingWait);
+}
+
+#[test]
 fn scalar_loads_finish_in_any_order() {
     let loads = "s_load_dword s8, s[6:7], 0; s_load_dword s9, s[6:7], 4
                  s_waitcnt lgkmcnt($); v_mov_b32 v2, s8";
