@@ -57,8 +57,8 @@ bool wavelift_is_divergent_use(const PassContext *Context, User *U,
 
 bool wavelift_leaves_cycle(const PassContext *Context, BasicBlock *From,
                            BasicBlock *To) {
-  const Cycle *Inner = Context->get<CycleAnalysis>().getCycle(From);
-  return Inner && !Inner->contains(To);
+  return compat::leavesCycle(Context->get<CycleAnalysis>(), From, To,
+                             compat::Preferred());
 }
 
 // These three take integers of at most 64 bits.

@@ -14,7 +14,7 @@
 #include "llvm/Target/TargetMachine.h"
 
 // A type's id is this symbol's address, so the plugin must not have a copy of
-// its own. The headers say so only after 19.
+// its own. Older headers do not say so.
 extern template struct llvm::Any::TypeId<const llvm::Function *>;
 
 namespace wavelift::compat {
@@ -116,10 +116,41 @@ template <typename Level> unsigned speedOf(Level Of, Fallback) {
   return static_cast<unsigned>(Of);
 }
 
-/// What instrumentation is told that a pass runs on, if that is a function.
+// What a pass runs on, if that is a function. Up to 23 it comes as an `Any`.
 inline const llvm::Function *functionOf(const llvm::Any &Unit) {
   const auto *F = llvm::any_cast<const llvm::Function *>(&Unit);
   return F ? *F : nullptr;
+}
+template <typename Reference>
+const llvm::Function *functionOf(const Reference &Unit) {
+  return llvm::dyn_cast<llvm::Function>(Unit);
+}
+
+// After 23, a PassBuilder reads its options from a context.
+template <typename Builder>
+auto makeBuilder(llvm::LLVMContext &Context, llvm::TargetMachine *Machine,
+                 Preferred) -> decltype(Builder(Context, Machine)) {
+  return Builder(Context, Machine);
+}
+template <typename Builder>
+Builder makeBuilder(llvm::LLVMContext &, llvm::TargetMachine *Machine,
+                    Fallback) {
+  return Builder(Machine);
+}
+
+// After 23, a cycle is an index into the analysis.
+template <typename Info>
+auto leavesCycle(const Info &Cycles, llvm::BasicBlock *From,
+                 llvm::BasicBlock *To, Preferred)
+    -> decltype(Cycles.getCycle(From).isValid()) {
+  const auto Inner = Cycles.getCycle(From);
+  return Inner.isValid() && !Cycles.contains(Inner, To);
+}
+template <typename Info>
+bool leavesCycle(const Info &Cycles, llvm::BasicBlock *From,
+                 llvm::BasicBlock *To, Fallback) {
+  const auto *Inner = Cycles.getCycle(From);
+  return Inner && !Inner->contains(To);
 }
 
 } // namespace wavelift::compat

@@ -1,13 +1,12 @@
-// Registers the passes and options. Rust says which passes exist and where
-// they go in the pipeline.
+// Registers the passes and options. Rust says which passes exist.
 
 #include "Compat.h"
+#include "Private.h"
 #include "Shim.h"
 
 #include "llvm/Config/abi-breaking.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Transforms/IPO/GlobalDCE.h"
 
 using namespace llvm;
 using namespace wavelift;
@@ -16,7 +15,18 @@ static_assert(sizeof(PassPluginLibraryInfo) ==
                   (3 + LLVM_PLUGIN_API_VERSION) * sizeof(void *),
               "see PluginInfo in src/llvm/entry.rs");
 
+// The TargetMachine alone knows -mcpu for a function without attributes.
+namespace wavelift {
+struct MachineTag {};
+auto &memberOf(PassBuilder &, MachineTag);
+template struct Expose<MachineTag, &PassBuilder::TM>;
+} // namespace wavelift
+
 namespace {
+
+TargetMachine *machineOf(PassBuilder &Builder) {
+  return memberOf(Builder, MachineTag());
+}
 
 /// Each pass is a type of its own. Those that Rust leaves unnamed are unused.
 constexpr unsigned MostPasses = 8;
@@ -29,9 +39,8 @@ bool wavelift_pass_is_required(unsigned Pass);
 void *wavelift_pass_new(unsigned Pass, Text Parameters);
 void wavelift_pass_delete(void *Instance);
 Change wavelift_run_pass(void *Instance, PassContext Context);
+Text wavelift_module_pass_name();
 void wavelift_run_module_pass(Module *M, TargetMachine *Machine);
-Text wavelift_passes_at(PipelinePoint Point, unsigned SpeedLevel);
-bool wavelift_skips(Text Pass, const Function *F);
 }
 
 namespace {
@@ -56,31 +65,8 @@ cl::opt<bool> MarkRewrites(
 cl::opt<bool> CheckPlans("wavelift-check-plans", cl::Hidden,
                          cl::desc("Verify each plan against its problem"));
 
-// An explicit instantiation may name a private member, and so hand it out.
-template <typename Tag, auto Member> struct Expose {
-  friend auto &memberOf(PassBuilder &Builder, Tag) { return Builder.*Member; }
-};
-
-// The TargetMachine alone knows -mcpu for a function without attributes.
-struct MachineTag {};
-auto &memberOf(PassBuilder &, MachineTag);
-template struct Expose<MachineTag, &PassBuilder::TM>;
-
-// The target's callbacks are registered first, and nothing else can go before.
-struct OptimizerLastTag {};
-auto &memberOf(PassBuilder &, OptimizerLastTag);
-template struct Expose<OptimizerLastTag,
-                       &PassBuilder::OptimizerLastEPCallbacks>;
-struct FullLinkLastTag {};
-auto &memberOf(PassBuilder &, FullLinkLastTag);
-template struct Expose<FullLinkLastTag,
-                       &PassBuilder::FullLinkTimeOptimizationLastEPCallbacks>;
-
-TargetMachine *machineOf(PassBuilder &Builder) {
-  return memberOf(Builder, MachineTag());
-}
-
-template <unsigned Id> class RustPass : public PassInfoMixin<RustPass<Id>> {
+// LLVM's base classes for passes differ by version, and add nothing to these.
+template <unsigned Id> class RustPass {
 public:
   RustPass(StringRef Parameters, TargetMachine *Machine)
       : Parameters(Parameters), Machine(Machine),
@@ -107,10 +93,16 @@ private:
   std::unique_ptr<void, void (*)(void *)> Instance;
 };
 
-struct RustModulePass : PassInfoMixin<RustModulePass> {
+struct RustModulePass {
   TargetMachine *Machine;
 
+  static StringRef name() { return wavelift_module_pass_name().ref(); }
   static bool isRequired() { return true; }
+
+  static void printPipeline(raw_ostream &OS,
+                            function_ref<StringRef(StringRef)>) {
+    OS << name();
+  }
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
     wavelift_run_module_pass(&M, Machine);
@@ -143,46 +135,6 @@ template <unsigned... Ids>
 void registerPasses(PassBuilder &Builder,
                     std::integer_sequence<unsigned, Ids...>) {
   (registerPass<Ids>(Builder), ...);
-}
-
-template <typename Manager>
-auto extend(PassBuilder &Builder, PipelinePoint Point) {
-  return [&Builder, Point](Manager &Passes, OptimizationLevel Level, auto...) {
-    const Text Pipeline =
-        wavelift_passes_at(Point, compat::speedOf(Level, compat::Preferred()));
-    if (Pipeline.Size != 0)
-      cantFail(Builder.parsePassPipeline(Passes, Pipeline.ref()));
-  };
-}
-
-/// Stands in for VectorizerEnd with the next module-level point, ahead of the
-/// target's attributor and its lowering of LDS.
-void extendAfterVectorizer(PassBuilder &Builder) {
-  const auto Extend =
-      extend<ModulePassManager>(Builder, PipelinePoint::VectorizerEnd);
-  // The compile before a ThinLTO link reaches OptimizerLast without
-  // vectorising.
-  const auto HasVectorizer = std::make_shared<bool>(false);
-  Builder.registerVectorizerStartEPCallback(
-      [HasVectorizer](auto &&...) { *HasVectorizer = true; });
-  auto &Last = memberOf(Builder, OptimizerLastTag());
-  Last.insert(Last.begin(),
-              [=](ModulePassManager &Passes, OptimizationLevel Level, auto...) {
-                if (std::exchange(*HasVectorizer, false))
-                  Extend(Passes, Level);
-              });
-  // A full link vectorises from -O2.
-  auto &LinkLast = memberOf(Builder, FullLinkLastTag());
-  LinkLast.insert(LinkLast.begin(),
-                  [=](ModulePassManager &Passes, OptimizationLevel Level) {
-                    *HasVectorizer = false;
-                    if (compat::speedOf(Level, compat::Preferred()) <= 1)
-                      return;
-                    Extend(Passes, Level);
-                    // As follows the real point. 19's back end crashes on an
-                    // internal function that has lost its last call.
-                    Passes.addPass(GlobalDCEPass(/*InLTOPostLink=*/true));
-                  });
 }
 
 template <typename Type> cl::opt<Type> *findOption(Text Name) {
@@ -218,47 +170,22 @@ void wavelift_register_passes(PassBuilder &Builder) {
   registerPasses(Builder, std::make_integer_sequence<unsigned, MostPasses>());
 }
 
-void wavelift_extend_pipelines(PassBuilder &Builder) {
-  Builder.registerPipelineStartEPCallback(
-      extend<ModulePassManager>(Builder, PipelinePoint::Start));
-  Builder.registerPipelineEarlySimplificationEPCallback(
-      extend<ModulePassManager>(Builder, PipelinePoint::EarlySimplification));
-  Builder.registerFullLinkTimeOptimizationEarlyEPCallback(
-      extend<ModulePassManager>(Builder, PipelinePoint::FullLinkEarly));
-  Builder.registerCGSCCOptimizerLateEPCallback(
-      extend<CGSCCPassManager>(Builder, PipelinePoint::AfterInlining));
-  Builder.registerPeepholeEPCallback(
-      extend<FunctionPassManager>(Builder, PipelinePoint::Peephole));
-  if (!compat::atVectorizerEnd(
-          Builder,
-          extend<FunctionPassManager>(Builder, PipelinePoint::VectorizerEnd),
-          compat::Preferred()))
-    extendAfterVectorizer(Builder);
-  Builder.registerOptimizerLastEPCallback(
-      extend<ModulePassManager>(Builder, PipelinePoint::Last));
-  Builder.registerFullLinkTimeOptimizationLastEPCallback(
-      extend<ModulePassManager>(Builder, PipelinePoint::Last));
-}
-
-void wavelift_ask_before_passes(PassBuilder &Builder) {
-  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
-    Callbacks->registerShouldRunOptionalPassCallback(
-        [](StringRef Pass, const auto &Unit) {
-          const Function *F = compat::functionOf(Unit);
-          return !F || !wavelift_skips(text(Pass), F);
-        });
-}
-
-void wavelift_start_with_module_pass(PassBuilder &Builder) {
-  Builder.registerPipelineStartEPCallback(
-      [Machine = machineOf(Builder)](ModulePassManager &Passes, auto...) {
-        Passes.addPass(RustModulePass{{}, Machine});
+void wavelift_register_module_pass(PassBuilder &Builder) {
+  Builder.registerPipelineParsingCallback(
+      [Machine =
+           machineOf(Builder)](StringRef Spelling, ModulePassManager &Passes,
+                               ArrayRef<PassBuilder::PipelineElement> Nested) {
+        if (!Nested.empty() || Spelling != RustModulePass::name())
+          return false;
+        Passes.addPass(RustModulePass{Machine});
+        return true;
       });
 }
 
 /// Runs LLVM's function passes, with analyses of their own.
 bool wavelift_run_passes(const PassContext *Context, Text Pipeline) {
-  PassBuilder Builder(Context->Machine);
+  auto Builder = compat::makeBuilder<PassBuilder>(
+      Context->F->getContext(), Context->Machine, compat::Preferred());
   LoopAnalysisManager Loops;
   FunctionAnalysisManager Functions;
   CGSCCAnalysisManager Components;

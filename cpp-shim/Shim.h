@@ -69,8 +69,12 @@ enum class PipelinePoint : uint8_t {
   FullLinkEarly,
   AfterInlining,
   Peephole,
+  VectorizerStart,
   VectorizerEnd,
-  Last
+  AheadOfLast,
+  Last,
+  AheadOfFullLinkLast,
+  FullLinkLast
 };
 
 /// Whether they are bytes that count from 0.
@@ -106,11 +110,13 @@ static_assert(numbered({Change::None, Change::Instructions,
                         Change::ControlFlow}));
 static_assert(numbered({RemarkKind::Passed, RemarkKind::Missed,
                         RemarkKind::Analysis, RemarkKind::Warning}));
-static_assert(numbered({PipelinePoint::Start,
-                        PipelinePoint::EarlySimplification,
-                        PipelinePoint::FullLinkEarly,
-                        PipelinePoint::AfterInlining, PipelinePoint::Peephole,
-                        PipelinePoint::VectorizerEnd, PipelinePoint::Last}));
+static_assert(
+    numbered({PipelinePoint::Start, PipelinePoint::EarlySimplification,
+              PipelinePoint::FullLinkEarly, PipelinePoint::AfterInlining,
+              PipelinePoint::Peephole, PipelinePoint::VectorizerStart,
+              PipelinePoint::VectorizerEnd, PipelinePoint::AheadOfLast,
+              PipelinePoint::Last, PipelinePoint::AheadOfFullLinkLast,
+              PipelinePoint::FullLinkLast}));
 
 inline llvm::PreservedAnalyses preservedAfter(Change Made) {
   if (Made == Change::None)

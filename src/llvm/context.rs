@@ -16,20 +16,6 @@ pub enum Change {
     ControlFlow,
 }
 
-/// The extension points of LLVM's default pipelines that the shim offers.
-#[repr(u8)]
-#[derive(Clone, Copy)]
-pub enum PipelinePoint {
-    Start,
-    EarlySimplification,
-    FullLinkEarly,
-    /// Where the target has just run its early promotion.
-    AfterInlining,
-    Peephole,
-    VectorizerEnd,
-    Last,
-}
-
 /// The least and the most of each. A most of 0 waves is no limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LaunchBounds {

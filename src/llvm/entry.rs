@@ -3,7 +3,7 @@
 use super::context::PassState;
 use super::shim::{self, Opaque, Text};
 use super::{
-    Change, Function, Machine, ModuleContext, PassContext, PipelinePoint, Value, compat, host,
+    Change, Function, Machine, ModuleContext, PassContext, Pipelines, Value, compat, host,
 };
 use llvm_sys::prelude::{LLVMModuleRef, LLVMValueRef};
 use llvm_sys::target_machine::LLVMTargetMachineRef;
@@ -29,22 +29,24 @@ pub trait Pass: Sync {
 pub trait Plugin: Sync {
     fn pass(&self, index: usize) -> Option<&dyn Pass>;
 
-    /// Called when the host sets up for a target. False leaves its default pipelines alone.
-    fn attach(&self, machine: Machine) -> bool;
-
-    /// The passes to add at an extension point, in the syntax of `opt -passes`.
-    fn passes_at(&self, point: PipelinePoint, speed_level: u32) -> &'static str;
+    /// Called when the host sets up for a target, if it has one. True if [`Plugin::skips`] is to be
+    /// asked in these pipelines.
+    fn attach(&self, machine: Option<Machine>, pipelines: &Pipelines) -> bool;
 
     /// Whether to keep a pass of the host's pipelines off a function. It is asked before each pass
     /// that is not required, by the name of its class, such as `SROAPass`. The code generator and
     /// the pipelines that the plugin runs itself do not ask.
     fn skips(&self, pass: &str, function: Function) -> bool;
 
-    /// A pass to run before all others on each module, whatever its target.
     fn module_pass(&self) -> Option<ModulePass>;
 }
 
-pub type ModulePass = fn(&mut ModuleContext) -> anyhow::Result<()>;
+/// A pass over a whole module, whatever its target. It is never skipped.
+#[derive(Clone, Copy)]
+pub struct ModulePass {
+    pub name: &'static str,
+    pub run: fn(&mut ModuleContext) -> anyhow::Result<()>,
+}
 
 /// Defines the function by which LLVM finds a [`Plugin`].
 macro_rules! export_plugin {
@@ -104,12 +106,11 @@ extern "C" fn register(builder: Opaque) {
     // SAFETY: the builder is live, and laid out as the shim expects.
     unsafe {
         shim::wavelift_register_passes(builder);
-        if machine.is_some_and(|machine| plugin().attach(machine)) {
-            shim::wavelift_extend_pipelines(builder);
-            shim::wavelift_ask_before_passes(builder);
-        }
         if plugin().module_pass().is_some() {
-            shim::wavelift_start_with_module_pass(builder);
+            shim::wavelift_register_module_pass(builder);
+        }
+        if plugin().attach(machine, &Pipelines(builder)) {
+            shim::wavelift_ask_before_passes(builder);
         }
     }
 }
@@ -127,8 +128,8 @@ extern "C" fn wavelift_pass_is_required(pass: u32) -> bool {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn wavelift_passes_at(point: PipelinePoint, speed_level: u32) -> Text {
-    Text::of(plugin().passes_at(point, speed_level))
+extern "C" fn wavelift_module_pass_name() -> Text {
+    Text::of(plugin().module_pass().map_or("", |pass| pass.name))
 }
 
 #[unsafe(no_mangle)]
@@ -173,7 +174,7 @@ extern "C" fn wavelift_run_pass(instance: &Instance, raw: shim::PassContext) -> 
 #[unsafe(no_mangle)]
 extern "C" fn wavelift_run_module_pass(module: LLVMModuleRef, machine: LLVMTargetMachineRef) {
     let Some(pass) = plugin().module_pass() else { return };
-    let message = match catch_unwind(|| pass(&mut ModuleContext { module, machine })) {
+    let message = match catch_unwind(|| (pass.run)(&mut ModuleContext { module, machine })) {
         Ok(Ok(())) => return,
         Ok(Err(error)) => format!("wavelift: {error:#}"),
         // The panic has printed its cause.

@@ -106,7 +106,8 @@ assert_layout!(Variable: 64, node: 0, location: 8, name: 16, first_bit: 32, bits
 assert_numbers!(Change: None = 0, Instructions = 1, ControlFlow = 2);
 assert_numbers!(RemarkKind: Passed = 0, Missed = 1, Analysis = 2, Warning = 3);
 assert_numbers!(PipelinePoint: Start = 0, EarlySimplification = 1, FullLinkEarly = 2,
-    AfterInlining = 3, Peephole = 4, VectorizerEnd = 5, Last = 6);
+    AfterInlining = 3, Peephole = 4, VectorizerStart = 5, VectorizerEnd = 6, AheadOfLast = 7,
+    Last = 8, AheadOfFullLinkLast = 9, FullLinkLast = 10);
 
 /// Callbacks with which the shim fills a `Vec`; the signature ties the two types together.
 pub extern "C" fn push<T>(sink: &mut Vec<T>, item: T) {
@@ -126,9 +127,9 @@ unsafe extern "C" {
     pub fn wavelift_machine_of(builder: Opaque) -> LLVMTargetMachineRef;
     pub fn wavelift_fatal_error(message: Text) -> !;
     pub fn wavelift_register_passes(builder: Opaque);
-    pub fn wavelift_extend_pipelines(builder: Opaque);
+    pub fn wavelift_register_module_pass(builder: Opaque);
+    pub fn wavelift_extend(builder: Opaque, point: PipelinePoint, extension: Opaque) -> bool;
     pub fn wavelift_ask_before_passes(builder: Opaque);
-    pub fn wavelift_start_with_module_pass(builder: Opaque);
     pub fn wavelift_run_passes(pass: &PassContext, pipeline: Text) -> bool;
     pub fn wavelift_bool_option(name: Text) -> *const bool;
     pub fn wavelift_unsigned_option(name: Text) -> *const u32;

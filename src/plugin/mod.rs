@@ -4,7 +4,7 @@ mod passes;
 mod pipeline;
 
 use crate::launches;
-use crate::llvm::{self, Function, Machine, PipelinePoint};
+use crate::llvm::{self, Function, Machine, Pipelines};
 use crate::stock::switch;
 use passes::Pass;
 
@@ -15,16 +15,16 @@ impl llvm::Plugin for Wavelift {
         Pass::ALL.get(index).map(|pass| pass as _)
     }
 
-    fn attach(&self, machine: Machine) -> bool {
-        let is_ours = pipeline::is_amdgpu(&machine.triple());
+    fn attach(&self, machine: Option<Machine>, pipelines: &Pipelines) -> bool {
+        let is_ours = machine.is_some_and(|machine| pipeline::is_amdgpu(&machine.triple()));
         if is_ours {
             switch::disable_wave_folds();
+            pipeline::extend(pipelines);
+        }
+        if let Some(pass) = self.module_pass() {
+            pipeline::start_with(pass, pipelines);
         }
         is_ours
-    }
-
-    fn passes_at(&self, point: PipelinePoint, speed_level: u32) -> &'static str {
-        pipeline::passes_at(point, speed_level)
     }
 
     fn skips(&self, pass: &str, function: Function) -> bool {
@@ -32,7 +32,8 @@ impl llvm::Plugin for Wavelift {
     }
 
     fn module_pass(&self) -> Option<llvm::ModulePass> {
-        llvm::options::FIND_LAUNCHES.given().map(|_| launches::find as _)
+        let option = llvm::options::FIND_LAUNCHES;
+        option.given().map(|_| llvm::ModulePass { name: option.name(), run: launches::find })
     }
 }
 

@@ -1,19 +1,64 @@
 //! The passes' places in LLVM's default pipelines.
 
-use crate::llvm::PipelinePoint;
+use crate::llvm::{ModulePass, PipelinePoint, Pipelines};
+use std::{cell::Cell, rc::Rc};
 
 /// After LLVM 23 the architecture also names a generation, as in `amdgpu9.42`.
 pub fn is_amdgpu(triple: &str) -> bool {
     triple.split('-').next().is_some_and(|name| name == "amdgcn" || name.starts_with("amdgpu"))
 }
 
-pub fn passes_at(point: PipelinePoint, speed_level: u32) -> &'static str {
+pub fn start_with(pass: ModulePass, pipelines: &Pipelines) {
+    pipelines.extend(PipelinePoint::Start, move |_| pass.name.into());
+}
+
+pub fn extend(pipelines: &Pipelines) {
+    use PipelinePoint::*;
+    let extend = |point| pipelines.extend(point, move |level| passes_at(point, level).into());
+    for point in
+        [Start, EarlySimplification, FullLinkEarly, AfterInlining, Peephole, Last, FullLinkLast]
+    {
+        extend(point);
+    }
+    if !extend(VectorizerEnd) {
+        stand_in_for_vectorizer_end(pipelines);
+    }
+}
+
+/// Takes the next point, ahead of the target's attributor and its lowering of LDS.
+fn stand_in_for_vectorizer_end(pipelines: &Pipelines) {
+    let passes = |level| passes_at(PipelinePoint::VectorizerEnd, level);
+    // The compile before a ThinLTO link reaches the last point without vectorising.
+    let has_vectorizer = Rc::new(Cell::new(false));
+    let [at_start, at_last] = [has_vectorizer.clone(), has_vectorizer.clone()];
+    pipelines.extend(PipelinePoint::VectorizerStart, move |_| {
+        at_start.set(true);
+        String::new()
+    });
+    pipelines.extend(PipelinePoint::AheadOfLast, move |level| {
+        if at_last.take() { passes(level).into() } else { String::new() }
+    });
+    pipelines.extend(PipelinePoint::AheadOfFullLinkLast, move |level| {
+        has_vectorizer.set(false);
+        match level {
+            // A full link vectorises from -O2.
+            0 | 1 => String::new(),
+            // The clean-up follows the real point too. 19's back end crashes on an internal
+            // function that has lost its last call.
+            _ => format!("function({}),globaldce<vfe-linkage-unit-visibility>", passes(level)),
+        }
+    });
+}
+
+fn passes_at(point: PipelinePoint, speed_level: u32) -> &'static str {
     if speed_level == 0 {
         return "";
     }
     match point {
         PipelinePoint::Start => "function(wavelift-shield<early>)",
-        PipelinePoint::Last => "function(wavelift-shield,wavelift-release<defer>)",
+        PipelinePoint::Last | PipelinePoint::FullLinkLast => {
+            "function(wavelift-shield,wavelift-release<defer>)"
+        }
         // The full LTO pipeline ends before the other points at -O1.
         PipelinePoint::FullLinkEarly if speed_level == 1 => {
             "function(wavelift-shield<early>,wavelift-claim,wavelift-promote-alloca<defer>,\
@@ -29,6 +74,9 @@ pub fn passes_at(point: PipelinePoint, speed_level: u32) -> &'static str {
         PipelinePoint::VectorizerEnd => {
             "wavelift-promote-alloca<defer>,wavelift-uniform-intrinsic-combine"
         }
+        PipelinePoint::VectorizerStart
+        | PipelinePoint::AheadOfLast
+        | PipelinePoint::AheadOfFullLinkLast => "",
     }
 }
 
