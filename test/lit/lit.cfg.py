@@ -102,8 +102,9 @@ config.environment.update(
     if name == "HOME" or name.startswith(("CARGO_", "RUSTUP_", "LLVM_SYS_", "WAVELIFT_LLVM_"))
 )
 
-opt = ["opt", f"-load-pass-plugin={plugin}", "-verify-each", "-verify-analysis-invalidation"]
-opt.append("-wavelift-check-plans")
+# After LLVM 23, only `-load` loads it in time for its options.
+opt = ["opt", f"-load={plugin}", f"-load-pass-plugin={plugin}", "-wavelift-check-plans"]
+opt += ["-verify-each", "-verify-analysis-invalidation"]
 seconds = SECONDS_PER_TEST
 if reports := setting("valgrind"):
     # Reports go to files because a test that expects opt to fail would hide an exit status.

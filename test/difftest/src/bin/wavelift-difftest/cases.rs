@@ -149,7 +149,7 @@ fn through_opt(
 ) -> Variant {
     let mut command = subject.llvm("opt");
     match passes {
-        Some((plugin, goal)) => command.arg(tools::joined("-load-pass-plugin=", plugin)).args([
+        Some((plugin, goal)) => command.args(tools::opt_loaders(plugin)).args([
             &format!("-passes=wavelift-{pass}"),
             goal.option(),
             "-wavelift-check-plans",

@@ -63,6 +63,11 @@ pub fn load_plugin(clang: &mut Command, plugin: &Path, options: &[&str]) {
     clang.args(options.iter().flat_map(|option| ["-Xclang", "-mllvm", "-Xclang", option]));
 }
 
+/// After LLVM 23, only `-load` loads the plugin into opt in time for its options.
+pub fn opt_loaders(plugin: &Path) -> [OsString; 2] {
+    ["-load=", "-load-pass-plugin="].map(|option| joined(option, plugin))
+}
+
 pub fn joined(option: &str, path: &Path) -> OsString {
     [option.as_ref(), path.as_os_str()].into_iter().collect()
 }
