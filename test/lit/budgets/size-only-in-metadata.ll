@@ -1,4 +1,6 @@
 ; Only !reqd_work_group_size says how large the group is. At 64 lanes, the bins leave half a wave.
+; From LLVM 23, the verifier demands the attribute too.
+; UNSUPPORTED: llvm-from-23
 ; RUN: %opt -passes='default<O3>' %s | llc | FileCheck %s -DSCRATCH=516
 ; Before LLVM 22, the register allocator spills a few dwords of this plan.
 ; RUN: %if llvm-from-22 %{ %opt -passes='default<O3>' -wavelift-goal=no-scratch %s | llc | FileCheck %s -DSCRATCH=0 %}

@@ -38,7 +38,7 @@ define amdgpu_kernel void @launched(ptr addrspace(1) noalias %out, ptr addrspace
   ret void
 }
 
-define amdgpu_kernel void @required(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) #0 !reqd_work_group_size !0 {
+define amdgpu_kernel void @required(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in) #1 !reqd_work_group_size !0 {
   %a = alloca [4 x i32], align 4, addrspace(5)
   call void @llvm.memcpy(ptr addrspace(5) %a, ptr addrspace(1) %in, i32 16, i1 false)
   %same = load i32, ptr addrspace(1) %in
@@ -54,5 +54,7 @@ define amdgpu_kernel void @required(ptr addrspace(1) noalias %out, ptr addrspace
 ; PACKET: attributes [[LAUNCHED]] = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-implicitarg-ptr" "amdgpu-no-queue-ptr" "target-cpu"
 ; OTHER:  attributes [[LAUNCHED]] = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-dispatch-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-queue-ptr" "target-cpu"
 attributes #0 = { "amdgpu-flat-work-group-size"="1,120" "amdgpu-no-dispatch-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-queue-ptr"
+                  "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "target-cpu"="gfx1030" }
+attributes #1 = { "amdgpu-flat-work-group-size"="105,105" "amdgpu-no-dispatch-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-queue-ptr"
                   "amdgpu-no-workitem-id-x" "amdgpu-no-workitem-id-y" "amdgpu-no-workitem-id-z" "target-cpu"="gfx1030" }
 !0 = !{i32 5, i32 3, i32 7}
