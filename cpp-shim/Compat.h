@@ -97,13 +97,13 @@ llvm::StringRef nameOf(const Entry &Feature, Fallback) {
 
 // 19 and 20 have no VectorizerEnd: the result is then false.
 template <typename Builder, typename Callback>
-auto atVectorizerEnd(Builder &Pipelines, Callback Extend, Preferred)
+auto atVectorizerEnd(Builder &Pipelines, const Callback &Extend, Preferred)
     -> decltype(Pipelines.registerVectorizerEndEPCallback(Extend), true) {
   Pipelines.registerVectorizerEndEPCallback(Extend);
   return true;
 }
 template <typename Builder, typename Callback>
-bool atVectorizerEnd(Builder &, Callback, Fallback) {
+bool atVectorizerEnd(Builder &, const Callback &, Fallback) {
   return false;
 }
 

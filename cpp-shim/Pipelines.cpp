@@ -29,7 +29,7 @@ template struct Expose<FullLinkLastTag,
                        &PassBuilder::FullLinkTimeOptimizationLastEPCallbacks>;
 
 template <typename Tag, typename Callback>
-static void prepend(PassBuilder &Builder, Callback Extend) {
+static void prepend(PassBuilder &Builder, const Callback &Extend) {
   auto &Callbacks = memberOf(Builder, Tag());
   Callbacks.insert(Callbacks.begin(), Extend);
 }

@@ -10,9 +10,17 @@ use llvm_sys::*;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Enumerator(pub u32);
 
-#[allow(dead_code, non_upper_case_globals, reason = "all of LLVM's, by its names")]
+#[allow(dead_code, unused_imports, non_upper_case_globals, reason = "all of LLVM's, by its names")]
 pub mod host {
     use super::Enumerator;
+
+    /// What older hosts lack, and so never return. A host's own constant hides the one here.
+    mod recent {
+        pub const LLVMPtrToAddr: super::Enumerator =
+            super::Enumerator(llvm_sys::LLVMOpcode::LLVMPtrToAddr as u32);
+    }
+    pub use recent::*;
+
     include!(concat!(env!("OUT_DIR"), "/enumerators.rs"));
 }
 
@@ -71,4 +79,4 @@ assert_same!(LLVMOpcode: LLVMAlloca LLVMLoad LLVMStore LLVMGetElementPtr LLVMPHI
     LLVMICmp LLVMAdd LLVMSub LLVMMul LLVMUDiv LLVMSDiv LLVMURem LLVMSRem LLVMShl LLVMLShr LLVMAShr
     LLVMAnd LLVMOr LLVMXor LLVMFAdd LLVMFSub LLVMFMul LLVMFDiv LLVMFRem LLVMTrunc LLVMZExt LLVMSExt
     LLVMFPToUI LLVMFPToSI LLVMUIToFP LLVMSIToFP LLVMFPTrunc LLVMFPExt LLVMPtrToInt LLVMIntToPtr
-    LLVMBitCast LLVMAddrSpaceCast LLVMAtomicCmpXchg LLVMAtomicRMW LLVMFence);
+    LLVMBitCast LLVMAddrSpaceCast LLVMAtomicCmpXchg LLVMAtomicRMW LLVMFence LLVMPtrToAddr);
