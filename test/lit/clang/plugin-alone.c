@@ -18,6 +18,8 @@
 KERNEL void k(GLOBAL unsigned *out, unsigned n) {
   struct { unsigned count; float sum; } bins[20] = {};
   unsigned lane = __builtin_amdgcn_workitem_id_x();
+  // LLVM 23 would unroll it, and half of the array would then not be worth its registers.
+#pragma nounroll
   for (unsigned i = 0; i < n; i++) {
     bins[i * i % 20].count += out[i * 256 + lane];
     bins[i % 20].sum += i;

@@ -19,6 +19,8 @@ extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, LANES))) void
 shuffle(unsigned *out, const unsigned *in, unsigned n) {
   unsigned cards[LENGTH], sum = 0, lane = __builtin_amdgcn_workitem_id_x();
   for (int i = 0; i < LENGTH; i++) cards[i] = in[lane + i * 1024];
+  // LLVM 23 would unroll it, and its copies would spill.
+#pragma nounroll
   for (unsigned step = 0; step < n; step++) {
     sum = sum * 31 + cards[(sum + step) % LENGTH];
     cards[(sum * 7 + step * 3) % LENGTH] = sum;

@@ -2,14 +2,18 @@
 ; way to keep the stock passes out, and a later run promotes the function.
 ; DEFINE: %{check} = FileCheck %s --implicit-check-not='= alloca' --check-prefixes
 ; RUN: %no_scratch %s | %{check}=CHECK
-; RUN: %opt -S -passes=wavelift-claim %s -o %t.ll && FileCheck %s --check-prefix=CLAIM < %t.ll
+; LLVM 23 has no such feature, so there a claim is only the mark.
+; RUN: %opt -S -passes=wavelift-claim %s -o %t.ll && FileCheck %s --check-prefix=CLAIM < %t.ll \
+; RUN:   %if llvm-from-23 %{ -DOFF= %} %else %{ -DOFF=,-promote-alloca %}
 ; RUN: %opt -S -passes=wavelift-claim,wavelift-claim %s | diff - %t.ll
 ; RUN: %no_scratch %t.ll | %{check}=CHECK
-; RUN: %opt -S -passes='default<O2>' %s | %{check}=CHECK
+; From 23, LLVM's own pass takes the function that opts out.
+; RUN: %if !llvm-from-23 %{ %opt -S -passes='default<O2>' %s | %{check}=CHECK %}
 
-; The stock pass promotes these until they are claimed.
-; RUN: opt -S -passes=amdgpu-promote-alloca %s | grep -c '= alloca' | grep -x 1
-; RUN: opt -S -passes=amdgpu-promote-alloca %t.ll | grep -c '= alloca' | grep -x 3
+; The stock pass promotes these until they are claimed. From 23, only the plugin can then stop it.
+; DEFINE: %{left} = -S -passes=amdgpu-promote-alloca | grep -c '= alloca' | grep -x
+; RUN: opt %s %{left} %if llvm-from-23 %{ 0 %} %else %{ 1 %}
+; RUN: %if llvm-from-23 %{ %opt %t.ll %{left} 2 %} %else %{ opt %t.ll %{left} 3 %}
 target triple = "amdgcn-amd-amdhsa"
 
 ; CHECK-LABEL: @plain(
@@ -45,5 +49,5 @@ define i32 @opted_back_in(i32 %i, i32 %x) "target-features"="-promote-alloca,+pr
   ret i32 %first
 }
 
-; CLAIM: attributes [[PLAIN]] = { "target-cpu"="gfx90a" "target-features"="+xnack,-promote-alloca" "wavelift-claimed" }
+; CLAIM: attributes [[PLAIN]] = { "target-cpu"="gfx90a" "target-features"="+xnack[[OFF]]" "wavelift-claimed" }
 ; CLAIM: attributes [[OPTED_OUT]] = { "target-cpu"="gfx90a" "target-features"="-promote-alloca,+xnack" }
