@@ -183,11 +183,6 @@ Constant *wavelift_fold_constant(Module *M, Constant *Expression) {
   return ConstantFoldConstant(Expression, M->getDataLayout());
 }
 
-bool wavelift_cast_folds(CastInst *Cast, Constant *Source) {
-  return ConstantFoldCastOperand(Cast->getOpcode(), Source, Cast->getDestTy(),
-                                 Cast->getDataLayout()) != nullptr;
-}
-
 bool wavelift_is_function_alias(Value *V) {
   const auto *Alias = dyn_cast<GlobalAlias>(V);
   return Alias && !isa_and_nonnull<GlobalVariable>(Alias->getAliaseeObject());

@@ -127,15 +127,14 @@ const llvm::Function *functionOf(const Reference &Unit) {
 }
 
 // After 23, a PassBuilder reads its options from a context.
-template <typename Builder>
-auto makeBuilder(llvm::LLVMContext &Context, llvm::TargetMachine *Machine,
-                 Preferred) -> decltype(Builder(Context, Machine)) {
-  return Builder(Context, Machine);
+template <typename Builder, typename... Rest>
+auto makeBuilder(llvm::LLVMContext &Context, Preferred, Rest... Arguments)
+    -> decltype(Builder(Context, Arguments...)) {
+  return Builder(Context, Arguments...);
 }
-template <typename Builder>
-Builder makeBuilder(llvm::LLVMContext &, llvm::TargetMachine *Machine,
-                    Fallback) {
-  return Builder(Machine);
+template <typename Builder, typename... Rest>
+Builder makeBuilder(llvm::LLVMContext &, Fallback, Rest... Arguments) {
+  return Builder(Arguments...);
 }
 
 // After 23, a cycle is an index into the analysis.

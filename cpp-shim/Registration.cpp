@@ -1,5 +1,6 @@
 // Registers the passes and options. Rust says which passes exist.
 
+#include "AnalysisManagers.h"
 #include "Compat.h"
 #include "Private.h"
 #include "Shim.h"
@@ -185,20 +186,12 @@ void wavelift_register_module_pass(PassBuilder &Builder) {
 /// Runs LLVM's function passes, with analyses of their own.
 bool wavelift_run_passes(const PassContext *Context, Text Pipeline) {
   auto Builder = compat::makeBuilder<PassBuilder>(
-      Context->F->getContext(), Context->Machine, compat::Preferred());
-  LoopAnalysisManager Loops;
-  FunctionAnalysisManager Functions;
-  CGSCCAnalysisManager Components;
-  ModuleAnalysisManager Modules;
-  Builder.registerLoopAnalyses(Loops);
-  Builder.registerFunctionAnalyses(Functions);
-  Builder.registerCGSCCAnalyses(Components);
-  Builder.registerModuleAnalyses(Modules);
-  Builder.crossRegisterProxies(Loops, Functions, Components, Modules);
+      Context->F->getContext(), compat::Preferred(), Context->Machine);
+  AnalysisManagers Analyses(Builder);
   FunctionPassManager Passes;
   if (errorToBool(Builder.parsePassPipeline(Passes, Pipeline.ref())))
     return false;
-  Passes.run(*Context->F, Functions);
+  Passes.run(*Context->F, Analyses.Functions);
   return true;
 }
 

@@ -637,6 +637,12 @@ impl<'ir> Builder<'ir> {
     }
 
     /// Ends the current block.
+    pub fn jump(&self, to: Block<'ir>) {
+        self.has_branched.set(true);
+        self.built(self.inner.build_unconditional_branch(to.0));
+    }
+
+    /// Ends the current block.
     pub fn branch(
         &self,
         condition: Value<'ir>,

@@ -96,7 +96,7 @@ impl PluginInfo {
     }
 }
 
-extern "C" fn register(builder: Opaque) {
+pub(super) extern "C" fn register(builder: Opaque) {
     // SAFETY: the host passes its `PassBuilder`, whose machine outlives it.
     let machine = Machine::non_null(unsafe { shim::wavelift_machine_of(builder) });
     if let Some(Err(refusal)) = machine.map(host::check_layout) {

@@ -331,13 +331,6 @@ impl<'ir> Value<'ir> {
         self.is(LLVMIsABinaryOperator)
     }
 
-    /// Whether this cast of a constant could be written as a constant.
-    pub fn cast_folds(self, source: Value<'ir>) -> bool {
-        assert!(self.is_cast() && source.is_constant() && source.ty() == self.operand(0).ty());
-        // SAFETY: the value is a cast, and the constant has the type of its operand.
-        unsafe { shim::wavelift_cast_folds(self.0, source.0) }
-    }
-
     /// Moves this instruction and those after it to a new block, but for those that must not leave
     /// theirs. The old one is left without a terminator.
     pub fn split_block_before(self) -> Block<'ir> {

@@ -39,12 +39,14 @@ struct Child(libc::pid_t);
 
 impl Child {
     fn start(work: &impl Fn() -> Option<Vec<u8>>) -> io::Result<(Child, PipeReader)> {
-        let _forking = FORKING.lock().unwrap_or_else(PoisonError::into_inner);
+        let forking = FORKING.lock().unwrap_or_else(PoisonError::into_inner);
         let (reader, writer) = io::pipe()?;
         // SAFETY: the child works on its own copy of memory, and never returns to the host.
         match unsafe { libc::fork() } {
             -1 => Err(io::Error::last_os_error()),
             0 => {
+                // The work may need children of its own.
+                drop(forking);
                 let _ = catch_unwind(AssertUnwindSafe(|| answer(work, writer)));
                 quit()
             }

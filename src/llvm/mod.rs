@@ -60,7 +60,7 @@ pub use linkage::Linkage;
 pub use module::Module;
 pub use module_context::ModuleContext;
 pub use pipelines::{PipelinePoint, Pipelines};
-pub use sandbox::Sandbox;
+pub use sandbox::{Pipeline, Sandbox};
 pub use types::{Shape, Type};
 pub use value::Value;
 

@@ -3,6 +3,8 @@
 //! inkwell keeps its handler of diagnostics private, so llvm-sys sets ours.
 
 use super::context::PassState;
+use super::entry::register;
+use super::shim::Text;
 use super::{Function, PassContext, Value, Weak, isolation, shim};
 use anyhow::{Result, anyhow, ensure};
 use inkwell::context::Context;
@@ -27,6 +29,15 @@ pub struct Sandbox<'original> {
     /// The host's setting. While the copy lives, its new blocks keep their names.
     discards_names: LLVMBool,
     original: PhantomData<&'original mut PassContext>,
+}
+
+/// The module passes that a copy goes through before it is compiled.
+#[derive(Clone, Copy)]
+pub enum Pipeline {
+    /// LLVM's own, in the syntax of `opt -passes`.
+    Passes(&'static str),
+    /// The default one for this level of `-O`, with the plugin's passes in it.
+    Default(u32),
 }
 
 extern "C" fn note_failure(diagnostic: LLVMDiagnosticInfoRef, failed: *mut c_void) {
@@ -75,13 +86,13 @@ impl<'original> Sandbox<'original> {
     /// The assembly of the copy, after the module passes in `pipeline`.
     ///
     /// It is compiled in a child process, so that nothing reaches the user, not even a crash.
-    pub fn compile(&self, pipeline: &str) -> Result<String> {
+    pub fn compile(&self, pipeline: Pipeline) -> Result<String> {
         let assembly = isolation::in_child(|| self.compile_here(pipeline).ok())?;
         Ok(String::from_utf8_lossy(&assembly).into_owned())
     }
 
     /// In a context of its own, which has none of the host's handlers and files of remarks.
-    fn compile_here(&self, pipeline: &str) -> Result<Vec<u8>> {
+    fn compile_here(&self, pipeline: Pipeline) -> Result<Vec<u8>> {
         assert!(self.machine().is_some());
         let failed = Cell::new(false);
         let context = Context::create();
@@ -98,7 +109,21 @@ impl<'original> Sandbox<'original> {
         (module.get_functions())
             .filter(|function| function.get_linkage() == Linkage::AvailableExternally)
             .for_each(|function| function.set_linkage(Linkage::External));
-        module.run_passes(pipeline, &machine, PassBuilderOptions::create()).map_err(error)?;
+        match pipeline {
+            Pipeline::Passes(passes) => {
+                module.run_passes(passes, &machine, PassBuilderOptions::create()).map_err(error)?;
+            }
+            Pipeline::Default(level) => {
+                let passes = format!("default<O{level}>");
+                // SAFETY: the module, the machine and the string outlive the call.
+                let has_run = unsafe {
+                    let (module, machine) = (module.as_mut_ptr(), machine.as_mut_ptr());
+                    // As in clang, unless its flags say otherwise.
+                    shim::wavelift_optimise(module, machine, Text::of(&passes), level > 1, register)
+                };
+                ensure!(has_run, "LLVM rejects the pipeline '{passes}'");
+            }
+        }
         let assembly =
             machine.write_to_memory_buffer(&module, FileType::Assembly).map_err(error)?;
         ensure!(!failed.get(), "the code generator rejects the copy");

@@ -150,6 +150,13 @@ unsafe extern "C" {
     pub fn wavelift_known_bits(pass: &PassContext, value: ValueRef) -> Bits;
     pub fn wavelift_demanded_width(pass: &PassContext, instruction: ValueRef) -> u32;
     pub fn wavelift_loop_of(pass: &PassContext, block: BlockRef) -> Opaque;
+    pub fn wavelift_optimise(
+        module: ModuleRef,
+        machine: LLVMTargetMachineRef,
+        pipeline: Text,
+        unrolls_and_vectorises: bool,
+        register: extern "C" fn(Opaque),
+    ) -> bool;
     pub fn wavelift_is_global_isel_on() -> bool;
     pub fn wavelift_loop_contains(around: Opaque, block: BlockRef) -> bool;
     pub fn wavelift_loop_parent(inner: Opaque) -> Opaque;
@@ -159,7 +166,6 @@ unsafe extern "C" {
     pub fn wavelift_block_frequency(pass: &PassContext, block: BlockRef) -> u64;
     pub fn wavelift_edge_frequency(pass: &PassContext, from: BlockRef, to: BlockRef) -> u64;
     pub fn wavelift_fold_constant(module: ModuleRef, expression: ValueRef) -> ValueRef;
-    pub fn wavelift_cast_folds(cast: ValueRef, source: ValueRef) -> bool;
     pub fn wavelift_is_function_alias(value: ValueRef) -> bool;
     pub fn wavelift_forget_analyses(pass: &PassContext, change: Change);
     pub fn wavelift_gep_terms(

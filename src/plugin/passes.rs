@@ -31,6 +31,21 @@ impl Pass {
         Pass::Shield,
         Pass::Release,
     ];
+
+    /// Promotion checks its own. The others have parameters only for the default pipelines.
+    fn accepts(self, parameters: &str) -> bool {
+        match self {
+            Pass::Promote(_) => true,
+            Pass::PromoteEarly => speed_level(parameters).is_some(),
+            Pass::Shield => parameters == shield::EARLY,
+            Pass::Release => parameters == DEFER,
+            Pass::Claim | Pass::TrackWithheld | Pass::UniformCombine => false,
+        }
+    }
+}
+
+fn speed_level(parameters: &str) -> Option<u32> {
+    (1..=3).find(|level| parameters == format!("O{level}"))
 }
 
 impl llvm::Pass for Pass {
@@ -53,10 +68,7 @@ impl llvm::Pass for Pass {
 
     fn run(&self, context: &mut PassContext, parameters: &str) -> Result<Change> {
         ensure!(
-            matches!(self, Pass::Promote(_))
-                || parameters.is_empty()
-                || *self == Pass::Release && parameters == DEFER
-                || *self == Pass::Shield && parameters == shield::EARLY,
+            parameters.is_empty() || self.accepts(parameters),
             "{} takes no parameters, but was given '{parameters}'",
             self.name().to_string_lossy()
         );
@@ -98,7 +110,7 @@ impl llvm::Pass for Pass {
                 // The late pass reports a bad setting, once.
                 match has_objects.then(|| Config::read(context, Scope::AnyHome, DEFER)) {
                     Some(Ok(config)) if !switch::is_opted_out(context, function) => {
-                        early::run(context, &config)
+                        early::run(context, &config, speed_level(parameters))
                     }
                     _ => Ok(Change::None),
                 }

@@ -67,7 +67,11 @@ fn passes_at(point: PipelinePoint, speed_level: u32) -> &'static str {
         PipelinePoint::EarlySimplification | PipelinePoint::FullLinkEarly => {
             "function(wavelift-shield<early>,wavelift-claim)"
         }
-        PipelinePoint::AfterInlining => "function(wavelift-promote-early)",
+        PipelinePoint::AfterInlining => match speed_level {
+            1 => "function(wavelift-promote-early<O1>)",
+            2 => "function(wavelift-promote-early<O2>)",
+            _ => "function(wavelift-promote-early<O3>)",
+        },
         PipelinePoint::Peephole => "wavelift-track-withheld,wavelift-uniform-intrinsic-combine",
         // After unrolling and SLP, which would undo the choices, and before the attributor and
         // the lowering of LDS, which must see them.

@@ -6,7 +6,7 @@
 use super::analysis::{self, CallGraph};
 use super::estimate;
 use super::prepare::{self, Nobody, copy};
-use super::trial::{self, Side};
+use super::trial::{self, LARGEST_TRIAL, Side};
 use crate::config::Config;
 use crate::llvm::{Change, PassContext};
 use crate::stock::late;
@@ -14,9 +14,6 @@ use anyhow::Result;
 use wavelift_model::Goal;
 use wavelift_plan::{Choices, Outlook, Plan, Problem};
 
-/// Each plan in a trial takes a run of the code generator. So unless the user asks, their kernels
-/// have at most so many instructions in all.
-const LARGEST_TRIAL: usize = 1000;
 const MOST_PLANS_TRIED: usize = 3;
 
 pub enum Verdict {

@@ -17,7 +17,7 @@ pub mod prepare;
 pub mod preview;
 pub mod remarks;
 mod rewrite;
-mod trial;
+pub mod trial;
 
 use crate::config::Config;
 use crate::llvm::{Change, PassContext, Value};

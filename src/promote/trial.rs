@@ -5,7 +5,7 @@ use super::prepare::{self, Nobody, copy};
 use super::remarks::Reporter;
 use super::{estimate, rewrite};
 use crate::config::{Config, Scope};
-use crate::llvm::{PassContext, Sandbox, Weak};
+use crate::llvm::{PassContext, Pipeline, Sandbox, Weak};
 use crate::shield;
 use crate::stock::switch;
 use anyhow::Result;
@@ -17,6 +17,10 @@ use wavelift_plan::{Object, Outlook, Plan, Problem, StockHome};
 /// What follows promotion in the default pipelines, as far as it changes the machine code.
 const REST_OF_PIPELINE: &str = "function(loop-sink,instsimplify,div-rem-pairs,tailcallelim,\
 simplifycfg<switch-range-to-icmp;speculate-unpredictables>),amdgpu-attributor,globaldce";
+
+/// Each plan in a trial takes a run of the code generator. So unless the user asks, their kernels
+/// have at most so many instructions in all.
+pub const LARGEST_TRIAL: usize = 1000;
 
 /// The instructions that the estimate of time may run, in a trial that the user has not asked for.
 const EFFORT: u64 = 2_000_000;
@@ -73,7 +77,7 @@ pub fn best(
         let ratio = ratios.fold(Cycles::default(), Cycles::max);
         Reporter::new(context, config).tried(&plan, ratio, keeps_aims);
         if keeps_aims
-            && (is_sure(&plan) || gains(problem, &kernel, &stock))
+            && (is_sure(&plan) || spares_packet(problem, &stock) || gains(problem, &kernel, &stock))
             && best.as_ref().is_none_or(|(_, best)| is_better(problem, &kernel, best))
         {
             best = Some((plan, kernel));
@@ -99,8 +103,11 @@ fn compile(
         }
         rewrite::build(&copy, config, estimate, plan)?.finish(&mut copy);
     }
-    let effort = if config.trial_codegen { u64::MAX } else { EFFORT };
-    Ok(measure(&mut copy, matches!(side, Side::Stock), effort))
+    Ok(measure(&mut copy, matches!(side, Side::Stock), effort(config)))
+}
+
+pub fn effort(config: &Config) -> u64 {
+    if config.trial_codegen { u64::MAX } else { EFFORT }
 }
 
 /// The machine code of a copy that is promoted, or else is `left_to_stock`.
@@ -117,7 +124,11 @@ pub fn measure(copy: &mut Sandbox, left_to_stock: bool, effort: u64) -> Result<K
         switch::unseal(copy);
         switch::release(copy);
     }
-    let assembly = copy.compile(REST_OF_PIPELINE).map_err(|_| Failure::Rejected)?;
+    figures(copy, Pipeline::Passes(REST_OF_PIPELINE), effort)
+}
+
+pub fn figures(copy: &Sandbox, pipeline: Pipeline, effort: u64) -> Result<Kernel, Failure> {
+    let assembly = copy.compile(pipeline).map_err(|_| Failure::Rejected)?;
     let kernels = wavelift_cost::analyse_within(&assembly, effort);
     kernels.into_iter().flatten().next().ok_or(Failure::NoFigures)
 }
@@ -141,7 +152,7 @@ pub fn is_free(kernel: &Kernel) -> bool {
 
 /// At every size of launch. A trial can always fall back on the yardstick, so it never accepts more
 /// scratch, and under `speed` it accepts no loss in either scenario.
-fn keeps_aims(problem: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
+pub fn keeps_aims(problem: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
     let Problem { goal, target, keeps_waves, .. } = problem;
     target.launch_sizes().all(|size| {
         let (ours, stock) = (ours.outcome(size), stock.outcome(size));
@@ -154,14 +165,17 @@ fn keeps_aims(problem: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
     })
 }
 
-fn gains(problem: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
-    // Stock LLVM finds its LDS through the dispatch packet, whose slow memory the model lacks.
-    let spares_packet = problem.objects.iter().any(|o| o.stock_home == Some(StockHome::Lds));
-    spares_packet && stock.resources.lds > problem.lds_taken.0.into()
-        || problem.target.launch_sizes().any(|size| {
-            let (ours, stock) = (ours.outcome(size), stock.outcome(size));
-            ours.is_freed(&stock) || ours.time_ratio(&stock) < 1.0 - LEAST_GAIN
-        })
+/// Stock LLVM finds its LDS through the dispatch packet, whose slow memory the model lacks.
+fn spares_packet(problem: &Problem, stock: &Kernel) -> bool {
+    problem.objects.iter().any(|object| object.stock_home == Some(StockHome::Lds))
+        && stock.resources.lds > problem.lds_taken.0.into()
+}
+
+pub fn gains(problem: &Problem, ours: &Kernel, stock: &Kernel) -> bool {
+    problem.target.launch_sizes().any(|size| {
+        let (ours, stock) = (ours.outcome(size), stock.outcome(size));
+        ours.is_freed(&stock) || ours.time_ratio(&stock) < 1.0 - LEAST_GAIN
+    })
 }
 
 /// A tie goes to the forecast, which ranked `best` first.

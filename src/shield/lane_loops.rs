@@ -45,38 +45,42 @@ fn looped<'ir>(builder: &Builder<'ir>, call: Value<'ir>, lanes: u32) -> Value<'i
     let before = call.block();
     let after = call.split_block_before();
     let body = builder.new_block_before(after, "wavelift.reduce");
-    let read_first = |mask| {
-        let lane = builder.resize(builder.intrinsic("cttz", &[mask_type], &[mask, yes]), 32, false);
-        let rest = builder.and(mask, builder.offset(mask, -1));
-        let is_last = builder.compare(IntPredicate::EQ, rest, mask_type.zero());
-        (builder.intrinsic("amdgcn.readlane", &[ty], &[call.operand(0), lane]), rest, is_last)
-    };
 
     // On the call's source line.
     builder.before(call);
     builder.at_end(before);
-    let (first, others, is_alone) =
-        read_first(builder.intrinsic("amdgcn.ballot", &[mask_type], &[yes]));
-    let start =
-        if name.ends_with("sub") { combine(builder, name, ty.zero(), first) } else { first };
-    builder.branch(is_alone, after, body);
+    let active = builder.intrinsic("amdgcn.ballot", &[mask_type], &[yes]);
+    let start = neutral(builder, name, call.operand(0));
+    builder.jump(body);
 
     builder.at_end(body);
     let (mask, so_far) = (builder.phi(mask_type), builder.phi(ty));
-    let (value, rest, is_last) = read_first(mask);
-    let total = combine(builder, name, so_far, value);
-    builder.branch(is_last, after, body);
-
-    builder.before(call);
-    let result = builder.phi(ty);
-    for (phi, from_before, from_body) in
-        [(mask, others, rest), (so_far, start, total), (result, start, total)]
-    {
+    let lane = builder.intrinsic("cttz", &[mask_type], &[mask, yes]);
+    let arguments = [call.operand(0), builder.resize(lane, 32, false)];
+    let total =
+        combine(builder, name, so_far, builder.intrinsic("amdgcn.readlane", &[ty], &arguments));
+    let rest = builder.and(mask, builder.not(builder.shl(mask_type.constant(1), lane)));
+    builder.branch(builder.compare(IntPredicate::EQ, rest, mask_type.zero()), after, body);
+    for (phi, from_before, from_body) in [(mask, active, rest), (so_far, start, total)] {
         phi.add_incoming(from_before, before);
         phi.add_incoming(from_body, body);
     }
+
+    builder.before(call);
     // The vector unit makes some of these, and an "s" operand may wait for the result.
-    builder.first_lane(result)
+    builder.first_lane(total)
+}
+
+/// What the result does not depend on. Where a value may count twice, any lane's will do.
+fn neutral<'ir>(builder: &Builder<'ir>, name: &str, value: Value<'ir>) -> Value<'ir> {
+    let bits = builder.module.bit_size(value.ty()) as u32;
+    match name {
+        "add" | "sub" | "xor" | "fsub" => value.ty().zero(),
+        "fadd" => {
+            builder.bitcast(builder.module.int(bits).constant(i64::MIN >> (64 - bits)), value.ty())
+        }
+        _ => builder.first_lane(value),
+    }
 }
 
 fn combine<'ir>(builder: &Builder<'ir>, name: &str, a: Value<'ir>, b: Value<'ir>) -> Value<'ir> {

@@ -2,10 +2,11 @@
 //! back end makes that copy in the loop, but may then read the scalar register after it, and so give
 //! all lanes the last value.
 //!
-//! Empty inline assembly holds the copy in place.
+//! That happens to a copy that was made for another purpose: for a part of a wider value, or for a
+//! vector instruction in the loop. Empty inline assembly holds a copy of its own in place.
 
 use super::dwords;
-use crate::llvm::{Builder, Change, Opcode, PassContext, Value, backward_slice};
+use crate::llvm::{Builder, Change, Opcode, PassContext, Value, backward_slice, forward_slice};
 use crate::uniformity::Uniformity;
 use rustc_hash::FxHashMap;
 
@@ -20,7 +21,8 @@ pub fn copy_inside(context: &mut PassContext) -> Change {
             && value.opcode() != Opcode::Alloca
             && !value.is_terminator()
             && dwords::can_map(context.module(), value.ty())
-            && has_uniform_part(&uniformity, value, user)
+            && (has_uniform_part(&uniformity, value, user)
+                || may_be_copied(&uniformity, value, user))
     };
     let uses: Vec<(Value, Value)> = (function.instructions())
         .flat_map(|user| user.operands().map(move |value| (user, value)))
@@ -61,6 +63,26 @@ fn has_uniform_part<'ir>(
             && (it.is_extract_element()
                 || it.ty().has_fixed_size() && module.bit_size(it.ty()) > 32)
     };
-    let mut parts = backward_slice([value], joins_parts).into_iter();
-    parts.any(|part| is_in_loop(part) && !uniformity.may_diverge(part))
+    let is_uniform = |part| is_in_loop(part) && !uniformity.may_diverge(part);
+    joins_parts(value) && backward_slice([value], joins_parts).into_iter().any(is_uniform)
+}
+
+/// Whether a uniform value's register, by any of its names, may be needed as a vector operand.
+fn may_be_copied<'ir>(uniformity: &Uniformity<'ir>, value: Value<'ir>, user: Value<'ir>) -> bool {
+    use Opcode::*;
+    let is_in_loop = |it| uniformity.outlives_divergent_loop(it, user);
+    let may_fold = |it: Value<'ir>| {
+        (it.is_cast() || matches!(it.opcode(), Freeze | And | Or | Regroup))
+            && is_in_loop(it)
+            && !uniformity.may_diverge(it)
+    };
+    // A comparison takes a scalar register as it is.
+    let takes_scalars = |it: Value<'ir>| match it.opcode() {
+        ICmp => true,
+        Load | Store | Atomic | Call | Select => false,
+        _ => it.ty().integer_bits().is_some() && !uniformity.may_diverge(it),
+    };
+    let sources = backward_slice([value], may_fold).into_iter().filter(|&it| is_in_loop(it));
+    let mut users = forward_slice(sources, may_fold).into_iter().flat_map(Value::users);
+    !uniformity.may_diverge(value) && users.any(|it| is_in_loop(it) && !takes_scalars(it))
 }

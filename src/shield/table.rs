@@ -92,14 +92,6 @@ pub const SHIELDS: &[Shield] = &[
         apply: speculation::clamp_inserts,
     },
     Shield {
-        name: "select-cast",
-        shape: "a cast of a select between addresses",
-        stage: Stage::BackEnd,
-        report: None,
-        versions: Versions::ALL,
-        apply: selects::cast_arms,
-    },
-    Shield {
         name: "atomic-after-loop",
         shape: "an atomic operation on a value that a loop has made divergent",
         stage: Stage::BackEnd,

@@ -1,155 +1,149 @@
 //! Runs stock LLVM's early promotion, at its own point in the pipeline, on all but a few allocas.
 //!
 //! LLVM's later passes then see the code that they would see without us. An alloca is withheld only
-//! if stock LLVM would get it wrong, or if it has a far better home than a vector.
+//! if stock LLVM would get it wrong, or if it has a far better home than a vector. Withholding also
+//! changes what is unrolled and split, so a trial of it goes through the rest of the pipeline.
 
 use super::shapes::{Handling, StockView};
-use super::{budget, switch, withheld};
+use super::{budget, vectors, withheld};
 use crate::config::{Config, annotation};
-use crate::llvm::{
-    Builder, Change, DeadInstructions, Opcode, PassContext, Value, Weak, backward_slice,
-};
+use crate::llvm::{Change, Opcode, PassContext, Pipeline, Value, Weak, backward_slice};
+use crate::promote::analysis::{self, CallGraph};
+use crate::promote::prepare::copy;
 use crate::promote::remarks::Reporter;
-use crate::promote::{analysis, estimate};
+use crate::promote::{estimate, trial};
 use crate::shield::{self, Stage};
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use wavelift_model::{Bytes, Goal};
-use wavelift_plan::{Home, Segment, limits};
+use wavelift_plan::{Home, Problem, Segment, limits};
 
 /// A bound from the launches file may yet be refused. So an array waits for it only if the forecast
 /// of time is at most this share of stock LLVM's.
 const WORTH_WAITING: f64 = 0.75;
 
-pub fn run(context: &mut PassContext, config: &Config) -> Result<Change> {
+/// The attribute of a trial's copy, for which this pass has decided already.
+const DECIDED: &str = "wavelift-early-decided";
+
+/// What is to become of an alloca of the entry block.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Choice {
+    /// Stock LLVM would make no vector of it.
+    Ignore,
+    Offer,
+    /// With the reason, unless the late pass is sure to give one.
+    Withhold(Option<&'static str>),
+    /// The same, but only for the sake of speed.
+    Prefer(Option<&'static str>),
+}
+
+/// A trial needs `speed_level`, the level of `-O` of the pipeline that follows.
+pub fn run(context: &mut PassContext, config: &Config, speed_level: Option<u32>) -> Result<Change> {
     // A limit of the user's is for all of a function's objects, so one pass must spend it.
     let has_limit = config.register_limit.is_some() || config.register_ratio.is_some();
-    if !config.allows_registers || has_limit {
+    if !config.allows_registers || has_limit || context.function().attribute(DECIDED).is_some() {
         return Ok(Change::None);
     }
-    let Allocas { offered, withheld } = sort(context, config)?;
-    let reporter = Reporter::new(context, config);
-    for &(alloca, why) in &withheld {
-        why.inspect(|why| reporter.withheld(alloca, why));
-    }
-    // Stock LLVM would not have had room for more.
-    let mut room = u64::from(budget::register_budget(context.function(), config).0);
-    let mut fits = |alloca: &Value| {
-        let left = alloca.static_alloca_size().and_then(|bytes| room.checked_sub(bytes));
-        left.inspect(|&left| room = left).is_some()
+    let choices = choose(context, config)?;
+    let offer = |&choice| if let Choice::Prefer(_) = choice { Choice::Offer } else { choice };
+    let as_stock: Vec<Choice> = choices.iter().map(offer).collect();
+    let pays = match speed_level.filter(|_| choices != as_stock) {
+        Some(level) => withholding_pays(context, config, level, [&choices, &as_stock])?,
+        None => true,
     };
-    let owed: Vec<Value> =
-        withheld.into_iter().map(|(alloca, _)| alloca).filter(&mut fits).collect();
+    apply(context, config, if pays { &choices } else { &as_stock })
+}
+
+fn allocas(context: &PassContext) -> impl Iterator<Item = Value<'_>> {
+    context.function().entry().instructions().filter(|&i| analysis::is_private_alloca(i))
+}
+
+fn choose(context: &PassContext, config: &Config) -> Result<Vec<Choice>> {
+    const THROUGH_SCRATCH: Option<&str> = Some("such a vector is indexed through scratch");
+    let function = context.function();
+    let (mut choices, mut in_memory) = (Vec::new(), None);
+    for alloca in allocas(context) {
+        let view = StockView::of(context.module(), alloca);
+        let is_divergent = || view.indices().any(|(step, n)| context.is_divergent_use(step, n));
+        let is_too_large = budget::is_too_large(function, config, &view);
+        choices.push(match if is_too_large { Handling::Refuses } else { view.as_vector() } {
+            Handling::Refuses => Choice::Ignore,
+            Handling::Mishandles(shape) => {
+                Choice::Withhold(annotation::pins_on(alloca).is_empty().then_some(shape))
+            }
+            _ if needs_stack(context, config, &view) => match config.goal {
+                Goal::Speed => Choice::Prefer(THROUGH_SCRATCH),
+                Goal::NoScratch => Choice::Withhold(THROUGH_SCRATCH),
+            },
+            _ if function.is_kernel() && is_divergent() => {
+                let better = match &in_memory {
+                    Some(better) => better,
+                    None => in_memory.insert(better_in_memory(context, config)?),
+                };
+                if better.contains(&alloca) { Choice::Prefer(None) } else { Choice::Offer }
+            }
+            Handling::Promotes | Handling::Fragile => Choice::Offer,
+        });
+    }
+    Ok(choices)
+}
+
+fn apply(context: &mut PassContext, config: &Config, choices: &[Choice]) -> Result<Change> {
+    let (mut offered, mut owed) = (Vec::new(), Vec::new());
+    let mut room = u64::from(budget::register_budget(context.function(), config).0);
+    for (alloca, &choice) in allocas(context).zip(choices) {
+        match choice {
+            Choice::Ignore => {}
+            Choice::Offer => offered.push(Weak::new(alloca)),
+            Choice::Withhold(why) | Choice::Prefer(why) => {
+                why.inspect(|why| Reporter::new(context, config).withheld(alloca, why));
+                // Stock LLVM would not have had room for more.
+                if let Some(left) = alloca.static_alloca_size().and_then(|it| room.checked_sub(it))
+                {
+                    owed.push(alloca);
+                    room = left;
+                }
+            }
+        }
+    }
     let mut change = withheld::record(context, &owed);
-    let offered: Vec<Weak> = offered.into_iter().map(Weak::new).collect();
     if change != Change::None {
         shield::raise(context, Stage::Withholding);
     }
     if !offered.is_empty() {
-        change = change.max(make_vectors(context, config, &offered)?);
+        change = change.max(vectors::make(context, config, &offered)?);
     }
     Ok(change)
 }
 
-fn make_vectors(context: &mut PassContext, config: &Config, offered: &[Weak]) -> Result<Change> {
-    let offered: Vec<Value> = offered.iter().filter_map(|alloca| alloca.get(context)).collect();
-    // Worded now, as a promoted alloca takes its name with it.
-    let reporter = Reporter::new(context, config);
-    let remarks: Vec<_> =
-        offered.iter().map(|&alloca| (Weak::new(alloca), reporter.made_vector(alloca))).collect();
-    let (guards, copies) =
-        (guard_others(context, &offered), copy_fragile_values(context, &offered));
-    switch::released(context, |context| context.run_passes("amdgpu-promote-alloca-to-vector"))?;
-    context.erase_if_dead(&guards);
-    let mut dead = DeadInstructions::default();
-    for copy in copies.iter().filter_map(|copy| copy.get(context)) {
-        dead.replace(copy, copy.operand(0));
+/// Whether the first choices give better machine code than the second. Without a trial, the forecast
+/// that made them stands.
+fn withholding_pays(
+    context: &mut PassContext,
+    config: &Config,
+    speed_level: u32,
+    sides: [&[Choice]; 2],
+) -> Result<bool> {
+    let graph = CallGraph::of(context.function());
+    let can_try = config.trial_codegen
+        || graph.instruction_count() <= trial::LARGEST_TRIAL && graph.is_whole();
+    let problem = problem(context, &bounded(context, config).unwrap_or_else(|| config.clone()))?.0;
+    if !can_try {
+        return Ok(!problem.keeps_waves);
     }
-    context.erase(dead);
-
-    let mut change = Change::None;
-    for (_, remark) in remarks.into_iter().filter(|(alloca, _)| alloca.get(context).is_none()) {
-        remark.into_iter().for_each(|remark| Reporter::new(context, config).emit(remark));
-        change = Change::Instructions;
-    }
-    Ok(change)
-}
-
-/// Stock LLVM refuses an alloca whose address becomes a number. One that it is expected to refuse
-/// anyway gets that guard too, as a vendor's LLVM may take more shapes.
-fn guard_others(context: &PassContext, offered: &[Value]) -> Vec<Weak> {
-    let offered: FxHashSet<Value> = offered.iter().copied().collect();
-    let (function, builder) = (context.function(), Builder::new(context.function()));
-    let allocas = function.entry().instructions().filter(|i| i.opcode() == Opcode::Alloca);
-    for alloca in allocas.filter(|alloca| !offered.contains(alloca)).collect::<Vec<_>>() {
-        builder.before(alloca.next_instruction().expect("a terminator"));
-        builder.pointer_to_int(alloca, builder.module.int(32));
-    }
-    builder.finish()
-}
-
-/// Stock LLVM neither erases a `freeze` nor looks through one, so it can hold on to that safely.
-fn copy_fragile_values(context: &PassContext, offered: &[Value]) -> Vec<Weak> {
-    let views = offered.iter().map(|&alloca| StockView::of(context.module(), alloca));
-    let fragile: FxHashSet<(Value, Value)> = views.flat_map(|view| view.fragile_uses()).collect();
-    let builder = Builder::new(context.function());
-    // All the GEPs of a chain must name one copy of their index.
-    let mut copies: FxHashMap<Value, Value> = FxHashMap::default();
-    // In program order, or the order of a value's uses would differ from run to run.
-    let users = context.function().instructions().filter(|_| !fragile.is_empty());
-    let uses = users.flat_map(|user| user.operands().map(move |value| (user, value)));
-    for (user, value) in uses.filter(|it| fragile.contains(it)).collect::<Vec<_>>() {
-        let copy_before = |next| {
-            builder.before(next);
-            builder.freeze(value)
-        };
-        let copy = match value.is_instruction().then(|| value.next_instruction()).flatten() {
-            Some(next) => *copies.entry(value).or_insert_with(|| copy_before(next)),
-            None => copy_before(user),
-        };
-        value.replace_in(user, copy);
-    }
-    builder.finish()
-}
-
-/// Those that stock LLVM might make vectors of.
-#[derive(Default)]
-struct Allocas<'ir> {
-    offered: Vec<Value<'ir>>,
-    /// With the reason, unless the late pass is sure to give one.
-    withheld: Vec<(Value<'ir>, Option<&'static str>)>,
-}
-
-fn sort<'ir>(context: &'ir PassContext, config: &Config) -> Result<Allocas<'ir>> {
-    let (function, mut allocas) = (context.function(), Allocas::default());
-    let mut in_memory = None;
-    for alloca in function.entry().instructions().filter(|&i| analysis::is_private_alloca(i)) {
-        let view = StockView::of(context.module(), alloca);
-        if budget::is_too_large(function, config, &view) {
-            continue;
+    let mut compile = |choices| -> Result<_> {
+        let Some(mut copy) = copy::of(context) else { return Ok(Err(trial::Failure::NoFigures)) };
+        apply(&mut copy, config, choices)?;
+        copy.function().set_attribute(DECIDED, "");
+        Ok(trial::figures(&copy, Pipeline::Default(speed_level), trial::effort(config)))
+    };
+    Ok(match (compile(sides[0])?, compile(sides[1])?) {
+        (Ok(ours), Ok(stock)) => {
+            trial::keeps_aims(&problem, &ours, &stock) && trial::gains(&problem, &ours, &stock)
         }
-        let is_divergent = || view.indices().any(|(step, n)| context.is_divergent_use(step, n));
-        match view.as_vector() {
-            Handling::Refuses => {}
-            Handling::Mishandles(_) if !annotation::pins_on(alloca).is_empty() => {
-                allocas.withheld.push((alloca, None));
-            }
-            Handling::Mishandles(shape) => allocas.withheld.push((alloca, Some(shape))),
-            _ if needs_stack(context, config, &view) => {
-                allocas.withheld.push((alloca, Some("such a vector is indexed through scratch")));
-            }
-            Handling::Promotes | Handling::Fragile => {
-                if in_memory.is_none() && function.is_kernel() && is_divergent() {
-                    in_memory = Some(better_in_memory(context, config)?);
-                }
-                match in_memory.iter().any(|all| all.contains(&alloca)) && is_divergent() {
-                    true => allocas.withheld.push((alloca, None)),
-                    false => allocas.offered.push(alloca),
-                }
-            }
-        }
-    }
-    Ok(allocas)
+        (Err(trial::Failure::Rejected), Ok(_)) => false,
+        _ => !problem.keeps_waves,
+    })
 }
 
 fn needs_stack(context: &PassContext, config: &Config, view: &StockView) -> bool {
@@ -178,26 +172,40 @@ fn outlasts_unrolling(context: &PassContext, index: Value) -> bool {
     })
 }
 
+/// The setting with the bound that the launches file offers.
+fn bounded(context: &PassContext, config: &Config) -> Option<Config> {
+    let launch = config.launch.with_bound(context, config.launch.offered_bound()?);
+    Some(Config { launch, ..config.clone() })
+}
+
+/// With the allocas of each of its objects.
+fn problem<'ir>(
+    context: &'ir PassContext,
+    config: &Config,
+) -> Result<(Problem, Vec<Vec<Value<'ir>>>)> {
+    let estimate = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO);
+    let objects = estimate.survey.objects.iter();
+    let allocas = objects.map(|object| object.members.iter().map(|it| it.alloca).collect());
+    Ok((estimate.problem, allocas.collect()))
+}
+
 /// The allocas of which the planner would put something in LDS or a table, as the function stands.
 fn better_in_memory<'ir>(
     context: &'ir PassContext,
     config: &Config,
 ) -> Result<FxHashSet<Value<'ir>>> {
     let planned = |config: &Config| -> Result<_> {
-        let estimate = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO);
-        Ok((wavelift_plan::choose(&estimate.problem), estimate))
+        let (problem, allocas) = problem(context, config)?;
+        Ok((wavelift_plan::choose(&problem), allocas))
     };
-    let bounded = config.launch.offered_bound().map(|most| config.launch.with_bound(context, most));
-    let bounded =
-        bounded.map(|launch| planned(&Config { launch, ..config.clone() })).transpose()?;
-    let (plan, estimate) =
-        match bounded.filter(|(plan, _)| plan.ratio.scratch_hits <= WORTH_WAITING) {
+    let with_bound = bounded(context, config).map(|config| planned(&config)).transpose()?;
+    let (plan, allocas) =
+        match with_bound.filter(|(plan, _)| plan.ratio.scratch_hits <= WORTH_WAITING) {
             Some(sure) => sure,
             None => planned(config)?,
         };
     let is_memory =
         |home: &Home| *home == Home::Table || home.segments().iter().any(Segment::is_lds);
-    let objects = estimate.survey.objects.iter().zip(&plan.objects);
-    let moved = objects.filter(|(_, plan)| plan.homes().any(is_memory));
-    Ok(moved.flat_map(|(object, _)| &object.members).map(|member| member.alloca).collect())
+    let objects = allocas.into_iter().zip(&plan.objects);
+    Ok(objects.filter(|(_, plan)| plan.homes().any(is_memory)).flat_map(|(all, _)| all).collect())
 }

@@ -40,6 +40,8 @@ pub enum Kind {
     NewScratch,
     /// Under the goal `speed`, the modelled time is over 1.25 times stock's
     Slower,
+    /// The kernel is worse than stock's only with a shield; counted, as a right result comes first
+    ShieldCost,
     /// The input itself misbehaves
     GeneratorBug,
     /// The interpreter cannot run the output
@@ -52,12 +54,12 @@ pub enum Kind {
 
 impl Kind {
     pub fn is_ours(self) -> bool {
-        !matches!(self, Self::Stock | Self::StockWrongCode)
+        !matches!(self, Self::Stock | Self::StockWrongCode | Self::ShieldCost)
     }
 
     /// Whether the kernel is right, and only worse than stock's.
     pub fn is_regression(self) -> bool {
-        matches!(self, Self::NewScratch | Self::Slower)
+        matches!(self, Self::NewScratch | Self::Slower | Self::ShieldCost)
     }
 
     /// What a failure of this kind counts as if LLVM alone has it too.

@@ -18,7 +18,7 @@ kernel void divergent(global uint *out, global const uint *in, uint n) {
   // expected-remark@+1 {{'bins' (32 bytes) in kernel 'divergent' moves to LDS: lanes index it apart}}
   uint bins[8] = {0};
   for (uint i = 0; i < n; i++)
-    bins[in[LANE * n + i] % 8]++;
+    bins[(in[LANE] * i >> 7) % 8]++;
   out[LANE] = bins[LANE % 8];
 }
 

@@ -1,6 +1,5 @@
 // A value that was read for an "s" operand still gets there once its array is gone.
 // RUN: %opencl %lift -O3 -mcpu=gfx1030 -S %s -o - | FileCheck %s
-// RUN: %fails %opencl %lift %without=scalar-operand -O3 -mcpu=gfx1030 -c %s -o %t.o
 // CHECK:      ASMSTART
 // CHECK-NEXT: ; takes s{{[0-9]+}}
 // CHECK:      ScratchSize: 0

@@ -17,6 +17,6 @@ define amdgpu_kernel void @k() "amdgpu-flat-work-group-size"="1,32" {
   %start = ptrtoint ptr %flat to i64
   %sum = or i64 %start, %offset
   %byte = inttoptr i64 %sum to ptr
-  store i8 1, ptr %byte
+  store ptr %byte, ptr %byte
   ret void
 }

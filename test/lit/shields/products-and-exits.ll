@@ -39,12 +39,15 @@ loop:
 pad:
   %last = phi i32 [ %n, %loop ]
   %thrown = landingpad { ptr, i32 } cleanup
+  store i32 %last, ptr addrspace(1) %out
   %next = add i32 %trip, 1
   %again = icmp ult i32 %trip, %lane
   br i1 %again, label %loop, label %exit
 
 exit:
   store i32 %last, ptr addrspace(1) %own
+; Only the scalar unit and a comparison use the counter in the loop.
+  store volatile i32 %next, ptr addrspace(1) %own
   br label %done
 
 done:

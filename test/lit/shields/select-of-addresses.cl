@@ -1,11 +1,8 @@
 // Half of a global's address is a constant that no folder can turn into a number.
 // RUN: %opencl %lift -mllvm -wavelift-goal=no-scratch -O3 -c %s -o %t.o
-// RUN: %opencl %lift -mllvm -wavelift-goal=no-scratch -O3 -emit-llvm -S %s -o - | FileCheck %s
-// RUN: %fails %opencl %lift %without=select-cast,address-halves -mllvm -wavelift-goal=no-scratch -O3 -c %s -o %t.o
-// CHECK-LABEL: define {{.*}} @k(
-// CHECK:       [[HIGH:%.*]] = uitofp i32 {{.*}}@table{{.*}}, i32 1) to float
-// CHECK-NEXT:  [[LOW:%.*]] = uitofp i32 {{.*}}@table{{.*}}, i32 0) to float
-// CHECK-NEXT:  select i1 %{{.*}}, float [[HIGH]], float [[LOW]]
+// RUN: %opencl %lift -mllvm -wavelift-goal=no-scratch -O3 -S %s -o - | FileCheck %s
+// CHECK: v_cvt_f32_u32
+// CHECK: ScratchSize: 0
 constant int table[4] = {1, 2, 3, 4};
 kernel void k(global float *out, global const uint *in) {
   uint x = __builtin_amdgcn_workitem_id_x();

@@ -2,6 +2,7 @@
 // RUN: %opencl %unoptimised %s -o %t.input.ll
 // RUN: %opencl %lift -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -O1 %s -o %t.hsaco
 // RUN: %emulator check %t.input.ll %t.hsaco --shape 64 --seeds 2
+// RUN: %if llvm-22 %{ %opencl %lift %without=value-after-loop -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -O1 %s -o %t.bare && not %emulator check %t.input.ll %t.bare --shape 64 %}
 kernel void k(global uint *out, global const uint *in) {
   uint x = __builtin_amdgcn_workitem_id_x(), a[6];
   __builtin_memcpy(a, in + x * 8, sizeof a);

@@ -1,7 +1,8 @@
 // Stock LLVM's early pass gets every array but those that it would get wrong, or that suit LDS.
+// It would crash on an index that comes from a private array, and is given a copy of that.
 // RUN: %opencl %lift -O3 -g -Rpass=wavelift -fno-caret-diagnostics %s -o %t.hsaco 2>&1 | FileCheck %s
 // RUN: %opencl %unoptimised %s -o %t.input.ll && %emulator check %t.input.ll %t.hsaco --seeds 2
-// CHECK-DAG: 'values' (32 bytes) in kernel 'k' is kept from LLVM's own pass: an index is read from a private array
+// CHECK-DAG: 'values' (32 bytes) in kernel 'k' moves to registers: LLVM's own pass makes it a vector
 // CHECK-DAG: 'links' (32 bytes) in kernel 'k' moves to registers: LLVM's own pass makes it a vector
 // CHECK-DAG: 'bins' (32 bytes) in kernel 'k' moves to LDS
 kernel void k(global uint *out, global const uint *in) {

@@ -187,6 +187,9 @@ impl Campaign<'_> {
             .and_then(|()| fs::write(&file, text))
             .with_context(|| format!("cannot write {}", file.display()))?;
         match failure.kind {
+            Kind::ShieldCost => {
+                say(format_args!("worse only with its shields: {}", file.display()))
+            }
             kind if !kind.is_ours() => {
                 say(format_args!("stock clang fails too: {}", file.display()))
             }

@@ -95,7 +95,7 @@ pub fn against_stock<'a>(
         .reduce(|one, other| if harm(&other) > harm(&one) { other } else { one }))
 }
 
-/// Adds what the plugin says that it did to the kernel.
+/// Adds what the plugin says that it did to the kernel, and finds out whether its shields are to blame.
 pub fn explain(
     clang: &Clang,
     program: &Program,
@@ -109,19 +109,32 @@ pub fn explain(
     if lines.is_empty() {
         lines.push("no Passed remark".into());
     }
-    Ok(Failure { message: format!("{}\n{}", failure.message, lines.join("\n")), ..failure })
+    let shields: Vec<&str> = remarks::shields(&lines).into_iter().collect();
+    let is_cost = !shields.is_empty() && is_as_good_without(clang, program, kernel, &shields)?;
+    let kind = if is_cost { Kind::ShieldCost } else { failure.kind };
+    Ok(Failure { kind, message: format!("{}\n{}", failure.message, lines.join("\n")) })
+}
+
+fn is_as_good_without(
+    clang: &Clang,
+    program: &Program,
+    kernel: &str,
+    shields: &[&str],
+) -> Result<bool> {
+    let mut bare = program.clone();
+    bare.build.options.push(format!("-wavelift-skip-shield={}", shields.join(",")));
+    let ours = clang.listings(&Job::new(&bare)?)?.and_then(|all| measure(program, &all));
+    let (Ok(ours), Ok(stock)) = (ours, measure_stock(clang, program)?) else { return Ok(false) };
+    let both = ours.get(kernel).zip(stock.get(kernel));
+    Ok(both.is_some_and(|(ours, stock)| ours.against(stock).failure.is_none()))
 }
 
 pub fn attribute(clang: &Clang, program: &Program, failure: Failure) -> Result<Failure> {
     if clang.plugin.is_none() || failure.kind == Kind::GeneratorBug {
         return Ok(failure);
     }
-    // The plugin's trials run the back end, and so meet early what GlobalISel cannot select.
-    let is_trial = failure.kind == Kind::Crash
-        && program.build.uses_global_isel()
-        && failure.message.contains("error in backend");
-    let is_shared = first_failure(&clang.stock(), program)?
-        .is_err_and(|own| own.kind == failure.kind || is_trial && own.kind == Kind::Backend);
+    let is_shared =
+        first_failure(&clang.stock(), program)?.is_err_and(|own| own.kind == failure.kind);
     Ok(match is_shared {
         true => Failure {
             kind: failure.kind.shared(),

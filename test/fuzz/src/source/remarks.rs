@@ -1,5 +1,7 @@
 //! Reads what the plugin says that it did from an optimisation record.
 
+use std::collections::BTreeSet;
+
 /// A line for each `Passed` remark on a kernel, or on a helper that is named after it.
 pub fn passed(record: &str, kernel: &str) -> Vec<String> {
     let describe = |document: &str| {
@@ -14,6 +16,15 @@ pub fn passed(record: &str, kernel: &str) -> Vec<String> {
         function.contains(kernel).then(|| format!("{name} in {function}:{fields}"))
     };
     record.split("--- !").filter_map(describe).collect()
+}
+
+/// The shields that those lines name.
+pub fn shields(lines: &[String]) -> BTreeSet<&str> {
+    lines
+        .iter()
+        .flat_map(|line| line.split(' '))
+        .filter_map(|it| it.strip_prefix("Shield="))
+        .collect()
 }
 
 #[cfg(test)]

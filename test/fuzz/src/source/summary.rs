@@ -112,6 +112,8 @@ impl fmt::Display for Summary {
             write!(f, "; the worst takes {ratio:.2} times as long (seed {seed})")?;
         }
         writeln!(f, "\n{:>7} not held against it, as stock fails", self.get(Counter::NoStock))?;
+        let costly = self.get(Counter::Failures(Kind::ShieldCost));
+        writeln!(f, "{costly:>7} worse than stock's only with their shields")?;
         write!(f, "{:>7} failures", self.failures())?;
         self.our_failures().try_for_each(|(kind, count)| write!(f, ", {count} {kind}"))
     }
