@@ -184,8 +184,9 @@ impl<'a> Function<'a> {
 
 pub fn target_id(line: &str) -> Option<&str> {
     let quoted = line.trim().strip_prefix(".amdgcn_target")?.trim().trim_matches('"');
+    // The architecture is `amdgcn`, or from LLVM 24 a name such as `amdgpu9.0a`.
     let (_environment, id) =
-        quoted.strip_prefix("amdgcn-")?.split_once("-amdhsa-")?.1.split_once('-')?;
+        quoted.strip_prefix("amdg")?.split_once("-amdhsa-")?.1.split_once('-')?;
     Some(id)
 }
 
@@ -218,4 +219,19 @@ pub fn unquote(symbol: &str) -> String {
         });
     }
     name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_the_target_of_each_version() {
+        for triple in
+            ["amdgcn-amd-amdhsa-", "amdgcn-amd-amdhsa-unknown", "amdgpu9.0a-amd-amdhsa-unknown"]
+        {
+            let line = format!("\t.amdgcn_target \"{triple}-gfx90a:xnack-\"");
+            assert_eq!(target_id(&line), Some("gfx90a:xnack-"), "{triple}");
+        }
+    }
 }
