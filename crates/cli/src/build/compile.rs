@@ -8,8 +8,8 @@ use wavelift_cost::Counts;
 
 use super::assemble::assemble;
 use super::measure::measure;
+use super::result::{Build, Side};
 use super::workspace::{Workspace, read_text, words};
-use super::{Build, Side};
 use crate::invocation::{self, Invocation, Route};
 use crate::language::Language;
 use crate::plan::{Plan, Step};

@@ -14,8 +14,8 @@ use wavelift_cost::Counts;
 use super::assemble::assemble;
 use super::compile::{Compile, Compiled};
 use super::measure::measure;
+use super::result::{Build, Side};
 use super::workspace::{Workspace, read_text, words};
-use super::{Build, Side};
 use crate::plan::Step;
 use crate::remarks::{self, Remark};
 

@@ -6,7 +6,7 @@ use std::fs;
 use anyhow::{Context, Result};
 use wavelift_cost::{Counts, Kernel, Trips};
 
-use super::Build;
+use super::result::Build;
 use super::workspace::{Workspace, read_text};
 use crate::code_object::CodeObject;
 

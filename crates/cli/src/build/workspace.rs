@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
-use super::Side;
+use super::result::Side;
 use crate::invocation::RETARGETED;
 use crate::options::Options;
 use crate::process::{self, Outcome, Status};
