@@ -4,11 +4,16 @@ use cpp_demangle::DemangleOptions;
 
 /// A symbol as its author wrote it, without its parameters.
 pub fn demangled(symbol: &str) -> String {
-    demangled_as(symbol, DemangleOptions::new().no_params().no_return_type())
+    demangled_as(without_file_id(symbol), DemangleOptions::new().no_params().no_return_type())
 }
 
 pub fn signature(symbol: &str) -> String {
-    demangled_as(symbol, DemangleOptions::new().no_return_type())
+    demangled_as(without_file_id(symbol), DemangleOptions::new().no_return_type())
+}
+
+/// Under `-fgpu-rdc`, clang adds one to a `static` kernel's symbol, which then may not demangle.
+fn without_file_id(symbol: &str) -> &str {
+    symbol.split_once(".intern.").map_or(symbol, |(own, _)| own)
 }
 
 /// With the return type of a template, as LLVM and the profilers show it.
