@@ -188,6 +188,12 @@ bool wavelift_run_passes(const PassContext *Context, Text Pipeline) {
   auto Builder = compat::makeBuilder<PassBuilder>(
       Context->F->getContext(), compat::Preferred(), Context->Machine);
   AnalysisManagers Analyses(Builder);
+  // A function pass cannot compute a module's analysis, and from 23 on the
+  // passes of the code generator need this one. Older LLVMs lack it.
+  ModulePassManager Required;
+  if (!errorToBool(Builder.parsePassPipeline(Required,
+                                             "require<libcall-lowering-info>")))
+    Required.run(*Context->F->getParent(), Analyses.Modules);
   FunctionPassManager Passes;
   if (errorToBool(Builder.parsePassPipeline(Passes, Pipeline.ref())))
     return false;

@@ -54,6 +54,11 @@ impl PassContext {
 
     /// Whether the function's subtarget has a feature. It has none that this LLVM does not know.
     pub fn has(&self, feature: Feature) -> bool {
+        // After LLVM 22, this mode is an attribute of the function.
+        if feature == Feature::GroupSplit && self.function().attribute("amdgpu-tg-split").is_some()
+        {
+            return true;
+        }
         let bit = self.machine().and_then(|machine| machine.bit(feature));
         // SAFETY: the machine exists, and the bit is one of its features.
         bit.is_some_and(|bit| unsafe { shim::wavelift_has_feature(&self.raw, bit) })
