@@ -12,7 +12,8 @@
 
 ; The stock pass promotes these until they are claimed. From 23, only the plugin can then stop it.
 ; DEFINE: %{left} = -S -passes=amdgpu-promote-alloca | grep -c '= alloca' | grep -x
-; RUN: opt %s %{left} %if llvm-from-23 %{ 0 %} %else %{ 1 %}
+; RUN: %if llvm-from-23 %{ opt -S -passes=amdgpu-promote-alloca %s | not grep '= alloca' %} \
+; RUN:   %else %{ opt %s %{left} 1 %}
 ; RUN: %if llvm-from-23 %{ %opt %t.ll %{left} 2 %} %else %{ opt %t.ll %{left} 3 %}
 target triple = "amdgcn-amd-amdhsa"
 
