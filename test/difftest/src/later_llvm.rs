@@ -1,6 +1,6 @@
 //! Rewrites the IR of an LLVM after 22 as text that 22 can read, with the same meaning.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -11,11 +11,13 @@ use crate::arith::Format;
 use crate::llvm::is_bitcode;
 
 /// Patterns, and what takes their place. The interpreter reads nothing of what is dropped.
-const RESPELLINGS: [(&str, &str); 4] = [
+const RESPELLINGS: [(&str, &str); 5] = [
     (r" (flatten|noipa|nofreeobj|nooutline|denormal_fpenv\([^)]*\))([ ,)]|$)", "$2"),
     (r"dead_on_return\(\d+\)", ""),
     (r"target_mem: (\w+)", "target_mem0: $1, target_mem1: $1"),
     (r"= ([su]itofp)( (fast|nnan|ninf|nsz|arcp|contract|afn|reassoc))+", "= $1"),
+    // A domain of alias scopes.
+    (r#"^(!\d+ = distinct !\{!\d+), i1 (true|false)((, !"[^"]*")?\})$"#, "$1$3"),
 ];
 
 /// A float's type or literal. Names and strings are matched only to pass over them.
@@ -23,10 +25,10 @@ const FLOAT_TOKEN: &str = r#"(?x) "[^"]*" | [%@!$][-\w.$]+ | \b(?<type>half|bflo
     | \bf0x(?<bits>[0-9A-F]+) | (?<decimal>-?\b\d\.\d+e[-+]\d+)
     | (?<sign>[-+])(?<special>inf|qnan|s?nan)\b(\(0x(?<payload>[0-9A-F]+)\))?"#;
 
-pub fn as_text_of_22(ir: &[u8]) -> Result<String> {
+pub fn as_text_of_22(ir: &[u8], llvm_dis: &Path) -> Result<String> {
     static RULES: LazyLock<[(Regex, &str); RESPELLINGS.len()]> =
         LazyLock::new(|| RESPELLINGS.map(|(pattern, new)| (regex(pattern), new)));
-    let text = if is_bitcode(ir) { disassemble(ir)? } else { ir.to_vec() };
+    let text = if is_bitcode(ir) { disassemble(ir, llvm_dis)? } else { ir.to_vec() };
     let respell = |line: &str| {
         let mut line = respell_floats(line);
         for (pattern, new) in RULES.iter() {
@@ -45,15 +47,12 @@ fn regex(pattern: &str) -> Regex {
 }
 
 /// Only the LLVM that wrote the bitcode, or a later one, can read it.
-fn disassemble(bitcode: &[u8]) -> Result<Vec<u8>> {
-    let directory = std::env::var_os("WAVELIFT_LLVM_PREFIX").map(|p| PathBuf::from(p).join("bin"));
-    let program = directory.unwrap_or_default().join("llvm-dis");
+fn disassemble(bitcode: &[u8], program: &Path) -> Result<Vec<u8>> {
     let file = tempfile::NamedTempFile::new()?;
     std::fs::write(&file, bitcode)?;
-    let advice = "set WAVELIFT_LLVM_PREFIX to the LLVM that wrote the bitcode";
-    let output = Command::new(&program).arg(file.path()).arg("-o=-").output();
-    let output = output.with_context(|| format!("cannot run {}: {advice}", program.display()))?;
-    ensure!(output.status.success(), "{} cannot read it either: {advice}", program.display());
+    let output = Command::new(program).arg(file.path()).arg("-o=-").output();
+    let output = output.with_context(|| format!("cannot run {}", program.display()))?;
+    ensure!(output.status.success(), "{} cannot read it either", program.display());
     Ok(output.stdout)
 }
 

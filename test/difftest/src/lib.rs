@@ -43,9 +43,14 @@ impl Module {
     /// Parses and verifies IR text or bitcode. What the interpreter does not model is a
     /// `FaultKind::Unsupported` when it is reached, not an error here.
     pub fn parse(bytes: &[u8]) -> Result<Self> {
+        Self::parse_with(bytes, "llvm-dis".as_ref())
+    }
+
+    /// The same, with this `llvm-dis` for bitcode that is too new for the tester's own LLVM.
+    pub fn parse_with(bytes: &[u8], llvm_dis: &Path) -> Result<Self> {
         let parse = |bytes: &[u8]| llvm::with_module(bytes, lower::lower).map(Self);
         parse(bytes).or_else(|error| {
-            let text = later_llvm::as_text_of_22(bytes).context(error)?;
+            let text = later_llvm::as_text_of_22(bytes, llvm_dis).context(error)?;
             parse(text.as_bytes())
         })
     }

@@ -6,6 +6,7 @@
 use std::ffi::{CStr, c_char};
 use std::iter::successors;
 use std::ptr::null_mut;
+use std::sync::Once;
 
 use anyhow::{Result, bail};
 use llvm_sys::analysis::{LLVMVerifierFailureAction, LLVMVerifyModule};
@@ -59,6 +60,12 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 
 /// Parses and verifies IR text or bitcode, and lends the module to `read`.
 pub fn with_module<T>(bytes: &[u8], read: impl FnOnce(Module) -> T) -> Result<T> {
+    static SET_UP: Once = Once::new();
+    // With debug information, the reader would verify the module itself, and end the process.
+    SET_UP.call_once(|| {
+        let words = [c"".as_ptr(), c"-disable-auto-upgrade-debug-info".as_ptr()];
+        ffi!(llvm_sys::support::LLVMParseCommandLineOptions(2, words.as_ptr(), c"".as_ptr()));
+    });
     let prefix = if is_bitcode(bytes) { "" } else { DEFAULT_LAYOUT };
     let source = [prefix.as_bytes(), bytes].concat();
     let context = Context(ffi!(LLVMContextCreate()));
@@ -75,6 +82,7 @@ pub fn with_module<T>(bytes: &[u8], read: impl FnOnce(Module) -> T) -> Result<T>
     if failed != 0 {
         bail!("{}", take_message(message).replace(DEFAULT_LAYOUT, "").trim_end());
     }
+    ffi!(llvm_sys::debuginfo::LLVMStripModuleDebugInfo(module));
     let action = LLVMVerifierFailureAction::LLVMReturnStatusAction;
     let broken = ffi!(LLVMVerifyModule(module, action, &mut message));
     let complaint = take_message(message);

@@ -184,7 +184,9 @@ impl Tools {
     pub fn opt(&self, config: &Config) -> Result<Command> {
         let mut command = self.for_target("opt", config);
         if config.uses_plugin {
-            command.arg("-load-pass-plugin").arg(std::path::absolute(&self.plugin)?);
+            let plugin = std::path::absolute(&self.plugin)?;
+            // After LLVM 23, only `-load` loads it in time for its options.
+            command.arg("-load").arg(&plugin).arg("-load-pass-plugin").arg(&plugin);
             command.arg("-wavelift-check-plans");
         }
         command.arg(format!("-passes={}", config.passes)).args(&config.options);

@@ -220,6 +220,8 @@ fn integer_intrinsic(name: &str) -> Option<IntOp> {
         "umax" => IntOp::UMax,
         "smin" => IntOp::SMin,
         "smax" => IntOp::SMax,
+        "umulh" => IntOp::UMulHigh,
+        "smulh" => IntOp::SMulHigh,
         "ctpop" => IntOp::CountOnes,
         "bswap" => IntOp::SwapBytes,
         "bitreverse" => IntOp::ReverseBits,

@@ -37,3 +37,19 @@ fn new_attributes_are_passed_over() {
         denormal_fpenv(float: preservesign) memory(read, target_mem: none) { ret i32 7 }";
     assert_results("%r = call i32 @seven(ptr null)", callee, |_| 7);
 }
+
+#[test]
+fn the_high_half_of_a_product() {
+    let body = |sign| format!("%r = call i32 @llvm.{sign}mulh.i32(i32 %lane, i32 -1)");
+    let rest = "declare i32 @llvm.umulh.i32(i32, i32)\n declare i32 @llvm.smulh.i32(i32, i32)";
+    assert_results(&body('u'), rest, |lane| lane.saturating_sub(1));
+    assert_results(&body('s'), rest, |lane| if lane == 0 { 0 } else { u32::MAX });
+}
+
+#[test]
+fn a_domain_of_alias_scopes_may_have_a_flag() {
+    let body = "%r = load i32, ptr addrspace(1) @seven, !alias.scope !0";
+    let rest = "@seven = addrspace(1) constant i32 7\n!0 = !{!1}\n!1 = distinct !{!1, !2}\n\
+                !2 = distinct !{!2, i1 true, !\"f\"}";
+    assert_results(body, rest, |_| 7);
+}

@@ -31,7 +31,8 @@ pub type Judgement = Result<Passed, Failure>;
 pub fn judge_each(clang: &Clang, program: &Program) -> Result<Result<Vec<Judgement>, Failure>> {
     let job = Job::new(program)?;
     let parse = |bitcode: Vec<u8>, kind: Kind| {
-        Module::parse(&bitcode).map_err(|error| Failure { kind, message: format!("{error:#}") })
+        Module::parse_with(&bitcode, &clang.tools.path("llvm-dis"))
+            .map_err(|error| Failure { kind, message: format!("{error:#}") })
     };
     let reference = or_fail!(clang.translate(&job)?.and_then(|ir| parse(ir, Kind::GeneratorBug)));
     let modules = or_fail!(clang.optimise(&job)?).into_iter().map(|ir| parse(ir, Kind::Verifier));
