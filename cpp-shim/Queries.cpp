@@ -3,6 +3,7 @@
 #include "Shim.h"
 
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -12,6 +13,11 @@ extern "C" {
 
 bool wavelift_loop_contains(Loop *L, BasicBlock *Block) {
   return L->contains(Block);
+}
+
+bool wavelift_knows_pass(PassBuilder &Builder, Text Name) {
+  FunctionPassManager Passes;
+  return !errorToBool(Builder.parsePassPipeline(Passes, Name.ref()));
 }
 
 bool wavelift_is_global_isel_on() {

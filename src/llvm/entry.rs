@@ -105,6 +105,10 @@ pub(super) extern "C" fn register(builder: Opaque) {
     }
     // SAFETY: the builder is live, and laid out as the shim expects.
     unsafe {
+        // The new offload driver gives the plugin to its link more than once.
+        if shim::wavelift_knows_pass(builder, wavelift_pass_name(0)) {
+            return;
+        }
         shim::wavelift_register_passes(builder);
         if plugin().module_pass().is_some() {
             shim::wavelift_register_module_pass(builder);

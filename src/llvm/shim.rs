@@ -157,6 +157,7 @@ unsafe extern "C" {
         unrolls_and_vectorises: bool,
         register: extern "C" fn(Opaque),
     ) -> bool;
+    pub fn wavelift_knows_pass(builder: Opaque, name: Text) -> bool;
     pub fn wavelift_is_global_isel_on() -> bool;
     pub fn wavelift_loop_contains(around: Opaque, block: BlockRef) -> bool;
     pub fn wavelift_loop_parent(inner: Opaque) -> Opaque;

@@ -49,7 +49,7 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
         contenders.push(Plan { outlook: Outlook::Likely, ..as_stock.clone() });
     }
     let as_stock = as_stock.strictly_as_stock(&problem);
-    let may_leave = config.defers && late::is_safe(context, config);
+    let may_leave = config.defers && late::can_hand_back(context, config)?;
     let is_kernel = context.function().is_kernel();
     let graph = CallGraph::of(context.function());
     let (size, is_whole) = (graph.instruction_count(), graph.is_whole());
@@ -110,7 +110,7 @@ fn with_variants(context: &mut PassContext, config: &Config) -> Result<Option<(C
         && function.is_kernel()
         && prepare::calls::may_apply(context)
         && (config.trial_codegen || is_small(CallGraph::of(function)))
-        && late::is_safe(context, config);
+        && late::can_hand_back(context, config)?;
     if !can_be_tried {
         return Ok(None);
     }

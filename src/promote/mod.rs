@@ -22,7 +22,7 @@ pub mod trial;
 use crate::config::Config;
 use crate::llvm::{Change, PassContext, Value};
 use crate::shield;
-use crate::stock::{switch, withheld};
+use crate::stock::{late, switch, withheld};
 use anyhow::Result;
 use judge::Verdict;
 use remarks::{Remarks, Reporter};
@@ -56,8 +56,9 @@ fn place_objects(context: &mut PassContext, config: &Config) -> Result<Change> {
     }
     let (config, verdict) = judge::decide(context, config)?;
     if matches!(verdict, Verdict::LeaveToStock) {
+        let change = late::hand_back(context, &config)?;
         tell_of_leaving(context, &config)?;
-        return Ok(Change::None);
+        return Ok(change);
     }
     let change = promote(context, &config, verdict)?;
     if change != Change::None {

@@ -60,6 +60,7 @@ fn by_selects<'ir>(builder: &Builder<'ir>, write: Value<'ir>) -> Value<'ir> {
         let is_here = builder.compare(IntPredicate::EQ, index, number);
         let new =
             builder.select(is_here, write.operand(1), builder.extract_element(vector, number));
-        builder.insert_element(result, new, number)
+        // On gfx8, the back end would take minutes to look through a chain of such writes.
+        builder.insert_element(result, builder.freeze(new), number)
     })
 }

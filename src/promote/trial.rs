@@ -7,7 +7,7 @@ use super::{estimate, rewrite};
 use crate::config::{Config, Scope};
 use crate::llvm::{PassContext, Pipeline, Sandbox, Weak};
 use crate::shield;
-use crate::stock::switch;
+use crate::stock::{late, switch};
 use anyhow::Result;
 use wavelift_cost::Kernel;
 use wavelift_model::Goal;
@@ -102,6 +102,8 @@ fn compile(
             return Ok(Err(Failure::NoFigures));
         }
         rewrite::build(&copy, config, estimate, plan)?.finish(&mut copy);
+    } else {
+        late::hand_back(&mut copy, config)?;
     }
     Ok(measure(&mut copy, matches!(side, Side::Stock), effort(config)))
 }

@@ -5,7 +5,7 @@
 //! inline assembly, the number is no constant.
 
 use super::dwords;
-use crate::llvm::{Block, Builder, Change, Opcode, PassContext, Value};
+use crate::llvm::{Block, Builder, Change, Opcode, PassContext, Value, backward_slice};
 
 pub fn hide_addresses(context: &mut PassContext) -> Change {
     use Opcode::*;
@@ -19,9 +19,17 @@ pub fn hide_addresses(context: &mut PassContext) -> Change {
         Store => user.operand(1).is_lds_pointer(),
         opcode => matches!(opcode, Freeze | Phi | Select | Regroup),
     };
-    let uses: Vec<(Value, Value)> = (function.instructions().filter(may_pass_on))
+    let mut uses: Vec<(Value, Value)> = (function.instructions().filter(may_pass_on))
         .flat_map(|user| user.operands().filter(is_number).map(move |number| (user, number)))
         .collect();
+    if !uses.is_empty() {
+        let selects = function.instructions().filter(|&i| is_folded_through_cast(i));
+        let arms = backward_slice(selects, |it| it.opcode() != Store && may_pass_on(&it));
+        let reads_lds = arms.iter().any(|it| it.opcode() == Load && it.operand(0).is_lds_pointer());
+        uses.retain(
+            |(user, _)| if user.opcode() == Store { reads_lds } else { arms.contains(user) },
+        );
+    }
     if uses.is_empty() {
         return Change::None;
     }
@@ -36,6 +44,15 @@ pub fn hide_addresses(context: &mut PassContext) -> Change {
         number.replace_in(user, dwords::map(&builder, number, |part| builder.opaque(part, 's')));
     }
     Change::Instructions
+}
+
+fn is_folded_through_cast(select: Value) -> bool {
+    select.opcode() == Opcode::Select
+        && select
+            .users()
+            .filter(|user| user.is_cast())
+            .flat_map(Value::users)
+            .any(Value::is_binary_operator)
 }
 
 fn has_expression(value: Value) -> bool {

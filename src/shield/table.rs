@@ -176,7 +176,7 @@ pub const SHIELDS: &[Shield] = &[
         shape: "a uniform value that is used after a divergent loop",
         stage: Stage::BackEnd,
         report: Some(203256),
-        versions: Versions::before(23),
+        versions: Versions::ALL,
         apply: loop_exits::copy_inside,
     },
     Shield {

@@ -39,9 +39,7 @@ enum Choice {
 
 /// A trial needs `speed_level`, the level of `-O` of the pipeline that follows.
 pub fn run(context: &mut PassContext, config: &Config, speed_level: Option<u32>) -> Result<Change> {
-    // A limit of the user's is for all of a function's objects, so one pass must spend it.
-    let has_limit = config.register_limit.is_some() || config.register_ratio.is_some();
-    if !config.allows_registers || has_limit || context.function().attribute(DECIDED).is_some() {
+    if !vectors::are_allowed(config) || context.function().attribute(DECIDED).is_some() {
         return Ok(Change::None);
     }
     let choices = choose(context, config)?;
@@ -54,15 +52,11 @@ pub fn run(context: &mut PassContext, config: &Config, speed_level: Option<u32>)
     apply(context, config, if pays { &choices } else { &as_stock })
 }
 
-fn allocas(context: &PassContext) -> impl Iterator<Item = Value<'_>> {
-    context.function().entry().instructions().filter(|&i| analysis::is_private_alloca(i))
-}
-
 fn choose(context: &PassContext, config: &Config) -> Result<Vec<Choice>> {
     const THROUGH_SCRATCH: Option<&str> = Some("such a vector is indexed through scratch");
     let function = context.function();
     let (mut choices, mut in_memory) = (Vec::new(), None);
-    for alloca in allocas(context) {
+    for alloca in analysis::entry_allocas(function) {
         let view = StockView::of(context.module(), alloca);
         let is_divergent = || view.indices().any(|(step, n)| context.is_divergent_use(step, n));
         let is_too_large = budget::is_too_large(function, config, &view);
@@ -91,7 +85,7 @@ fn choose(context: &PassContext, config: &Config) -> Result<Vec<Choice>> {
 fn apply(context: &mut PassContext, config: &Config, choices: &[Choice]) -> Result<Change> {
     let (mut offered, mut owed) = (Vec::new(), Vec::new());
     let mut room = u64::from(budget::register_budget(context.function(), config).0);
-    for (alloca, &choice) in allocas(context).zip(choices) {
+    for (alloca, &choice) in analysis::entry_allocas(context.function()).zip(choices) {
         match choice {
             Choice::Ignore => {}
             Choice::Offer => offered.push(Weak::new(alloca)),
@@ -106,14 +100,11 @@ fn apply(context: &mut PassContext, config: &Config, choices: &[Choice]) -> Resu
             }
         }
     }
-    let mut change = withheld::record(context, &owed);
+    let change = withheld::record(context, &owed);
     if change != Change::None {
         shield::raise(context, Stage::Withholding);
     }
-    if !offered.is_empty() {
-        change = change.max(vectors::make(context, config, &offered)?);
-    }
-    Ok(change)
+    Ok(change.max(vectors::make(context, config, &offered)?))
 }
 
 /// Whether the first choices give better machine code than the second. Without a trial, the forecast

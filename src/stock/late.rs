@@ -1,12 +1,14 @@
 //! Leaves a function to stock LLVM's late promotion, which runs inside the code generator.
 
 use super::shapes::{Handling, StockView};
-use super::{budget, switch, withheld};
+use super::{budget, switch, vectors, withheld};
 use crate::config::Config;
-use crate::llvm::{Change, Feature, PassContext, Value};
+use crate::llvm::{Change, Feature, PassContext, Value, Weak};
 use crate::promote::analysis::{self, CallGraph};
 use crate::promote::prepare::copy;
+use crate::promote::remarks::Reporter;
 use crate::shield;
+use anyhow::Result;
 
 /// The pass, after the one that turns atomic operations on private objects into plain ones.
 const AS_IN_CODE_GENERATOR: &str = "atomic-expand,amdgpu-promote-alloca";
@@ -27,10 +29,57 @@ pub fn settle_claim(context: &mut PassContext, config: Option<&Config>) -> Chang
     Change::Instructions
 }
 
+/// Whether [`hand_back`] would leave a function that is safe for the late pass.
+pub fn can_hand_back(context: &mut PassContext, config: &Config) -> Result<bool> {
+    if is_safe(context, config) {
+        return Ok(true);
+    }
+    let Some(mut copy) = copy::of(context) else { return Ok(false) };
+    Ok(repair(&mut copy, config)? != Change::None && is_safe(&mut copy, config))
+}
+
+/// Makes a function safe for the late pass, if that takes only changes that keep close to its code.
+pub fn hand_back(context: &mut PassContext, config: &Config) -> Result<Change> {
+    if is_safe(context, config) { Ok(Change::None) } else { repair(context, config) }
+}
+
+fn repair(context: &mut PassContext, config: &Config) -> Result<Change> {
+    // Shields can follow the early pass, so that makes the vectors now.
+    let offered = future_vectors(context, config);
+    let mut change = vectors::make(context, config, &offered)?;
+    for alloca in analysis::entry_allocas(context.function()) {
+        let view = StockView::of(context.module(), alloca);
+        if let Some(bytes) = view.padded_bytes().filter(|_| may_go_to_lds(context, config, &view)) {
+            Reporter::new(context, config).padded(alloca);
+            alloca.resize_alloca(bytes);
+            change = Change::Instructions;
+        }
+    }
+    Ok(change)
+}
+
+fn may_go_to_lds(context: &PassContext, config: &Config, view: &StockView) -> bool {
+    let target = config.launch.target.as_declared();
+    let most = target.processor.traits.addressable_lds.among(target.group_size);
+    context.function().is_kernel() && view.bytes() <= Some(most.0.into())
+}
+
+fn future_vectors(context: &PassContext, config: &Config) -> Vec<Weak> {
+    let function = context.function();
+    let is_taken = |&alloca: &Value| {
+        let view = StockView::of(context.module(), alloca);
+        !budget::is_too_large(function, config, &view) && view.as_vector() <= Handling::Fragile
+    };
+    analysis::entry_allocas(function)
+        .filter(|_| vectors::are_allowed(config))
+        .filter(is_taken)
+        .map(Weak::new)
+        .collect()
+}
+
 /// Whether stock LLVM's late promotion would get the function right.
 pub fn is_safe(context: &mut PassContext, config: &Config) -> bool {
-    let (function, target) = (context.function(), config.launch.target.as_declared());
-    let most_lds = target.processor.traits.addressable_lds.among(target.group_size);
+    let function = context.function();
     let forbids_lds = function.is_kernel()
         && (context.has(Feature::GroupSplit) || CallGraph::of(function).finds_lds);
     let mut makes_vectors = false;
@@ -46,13 +95,13 @@ pub fn is_safe(context: &mut PassContext, config: &Config) -> bool {
             handling => handling == Handling::Refuses,
         };
         let in_lds = match view.in_lds() {
-            _ if !function.is_kernel() || view.bytes() > Some(most_lds.0.into()) => true,
+            _ if !may_go_to_lds(context, config, &view) => true,
             Handling::Promotes => !forbids_lds,
             handling => handling == Handling::Refuses,
         };
         as_vector && in_lds
     };
-    function.entry().instructions().filter(|&i| analysis::is_private_alloca(i)).all(&mut is_safe)
+    analysis::entry_allocas(function).all(&mut is_safe)
         && !(makes_vectors && needs_shields(context))
 }
 

@@ -147,9 +147,18 @@ impl<'ir> StockView<'ir> {
                 _ if MemoryIntrinsic::of(user).is_none() => 1,
                 _ => user.argument_alignment(u32::from(user.operand(0) != pointer)),
             };
-            (self.lds_use(user, pointer))
-                .max(mishandles_if(claimed > kept, "its size is no multiple of its alignment"))
+            (self.lds_use(user, pointer)).max(if claimed > kept {
+                RAGGED
+            } else {
+                Handling::Promotes
+            })
         })
+    }
+
+    /// The size with which it would keep its alignment in LDS, if its own is too short for that.
+    pub fn padded_bytes(&self) -> Option<u32> {
+        let bytes = u32::try_from(self.bytes().filter(|_| self.in_lds() == RAGGED)?).ok()?;
+        bytes.checked_next_multiple_of(self.alloca.alignment())
     }
 
     fn worst(&self, own: Handling, of: impl Fn(Value<'ir>, Value<'ir>) -> Handling) -> Handling {
@@ -276,6 +285,7 @@ impl<'ir> StockView<'ir> {
 }
 
 const VECTOR: Handling = Handling::Mishandles("it has a vector of pointers");
+const RAGGED: Handling = Handling::Mishandles("its size is no multiple of its alignment");
 const CAST: Handling = Handling::Mishandles("its address is cast");
 const INTRINSIC: Handling = Handling::Mishandles("an intrinsic looks at its address");
 

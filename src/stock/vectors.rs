@@ -8,7 +8,15 @@ use crate::promote::remarks::Reporter;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A limit of the user's is for all of a function's objects, so one pass must spend it.
+pub fn are_allowed(config: &Config) -> bool {
+    config.allows_registers && config.register_limit.is_none() && config.register_ratio.is_none()
+}
+
 pub fn make(context: &mut PassContext, config: &Config, offered: &[Weak]) -> Result<Change> {
+    if offered.is_empty() {
+        return Ok(Change::None);
+    }
     let offered: Vec<Value> = offered.iter().filter_map(|alloca| alloca.get(context)).collect();
     // Worded now, as a promoted alloca takes its name with it.
     let reporter = Reporter::new(context, config);

@@ -47,6 +47,11 @@ pub fn is_private_alloca(instruction: Value) -> bool {
         && instruction.ty().pointer_space() == Some(space::PRIVATE)
 }
 
+/// The only ones that stock LLVM looks at.
+pub fn entry_allocas(function: Function<'_>) -> impl Iterator<Item = Value<'_>> {
+    function.entry().instructions().filter(|&i| is_private_alloca(i))
+}
+
 pub fn has_objects(function: Function) -> bool {
     function.instructions().any(is_private_alloca)
 }

@@ -25,6 +25,14 @@ impl Reporter<'_> {
         }
     }
 
+    pub fn padded(&self, alloca: Value) {
+        if self.has_listener {
+            let remark = self.about(RemarkKind::Passed, "Padded", alloca);
+            let remark = remark.text(" is padded for LLVM's own pass: ");
+            self.emit(remark.field("Reason", "in LDS it would lose its alignment"));
+        }
+    }
+
     /// `ratio` is that of the compiled plan's time to stock LLVM's.
     pub fn tried(&self, plan: &Plan, ratio: Cycles, keeps_aims: bool) {
         if !self.has_listener {

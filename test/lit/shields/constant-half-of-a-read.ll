@@ -1,4 +1,6 @@
 ; The low dword of the wide read is 0, which shows only in the machine code.
+; LLVM 23 has neither the fault nor the shield.
+; UNSUPPORTED: llvm-from-23
 ; RUN: %opt -S -mcpu=gfx90a -passes=wavelift-shield %s -o %t.ll
 ; RUN: llc -mcpu=gfx90a -verify-machineinstrs %t.ll -o /dev/null
 ; RUN: FileCheck %s < %t.ll

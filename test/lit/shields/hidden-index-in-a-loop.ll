@@ -1,4 +1,6 @@
 ; The read sinks out of the loop. Its hidden index must not, as only a vector register holds it there.
+; LLVM 23 has neither the fault nor the shield.
+; UNSUPPORTED: llvm-from-23
 ; RUN: %opt -S -mcpu=gfx90a -passes=wavelift-shield %s -o %t.ll
 ; RUN: FileCheck %s < %t.ll
 ; RUN: llc -mcpu=gfx90a -filetype=obj %t.ll -o /dev/null

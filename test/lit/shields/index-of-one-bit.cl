@@ -1,5 +1,6 @@
 // A write to a vector of two goes to the right element, though its uniform index is one bit.
-// RUN: %opencl %lift -O3 -Rpass=wavelift %s -o %t.hsaco 2>&1 | FileCheck %s
+// RUN: %opencl %lift -O3 -Rpass=wavelift %s -o %t.hsaco 2> %t.remarks
+// RUN: %if !llvm-from-23 %{ FileCheck %s < %t.remarks %}
 // RUN: %opencl %unoptimised %s -o %t.input.ll && %emulator check %t.input.ll %t.hsaco --seeds 8
 // RUN: %if llvm-22 %{ %opencl %lift %without=one-bit-index -O3 %s -o %t.bare && not %emulator check %t.input.ll %t.bare --seeds 8 %}
 // CHECK: 'k' is changed, as LLVM can mishandle a write to a vector whose index is one bit

@@ -1,4 +1,6 @@
 ; What the shields for products and loop exits leave alone, and where a copy goes.
+; LLVM 23 has neither the fault nor the shield.
+; UNSUPPORTED: llvm-from-23
 ; RUN: %opt -S -mcpu=gfx942 -passes='wavelift-promote-alloca<goal=no-scratch>' %s -o %t.ll
 ; RUN: FileCheck %s --implicit-check-not=' asm ' < %t.ll
 ; RUN: llc -mcpu=gfx942 %t.ll -o /dev/null

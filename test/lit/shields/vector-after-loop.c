@@ -1,7 +1,7 @@
 // Each lane keeps what its own last trip wrote into a vector that stock LLVM has made.
 // RUN: %opencl -xcl -I%cases/idioms %unoptimised %s -o %t.input.ll
 // RUN: %opencl -xcl -I%cases/idioms %lift -O3 %s -o %t.hsaco && %emulator check %t.input.ll %t.hsaco --seeds 4
-// RUN: %if llvm-22 %{ %opencl -xcl -I%cases/idioms %lift %without=value-after-loop -O3 %s -o %t.bare && not %emulator check %t.input.ll %t.bare %}
+// RUN: %if llvm-from-22 %{ %opencl -xcl -I%cases/idioms %lift %without=value-after-loop -O3 %s -o %t.bare && not %emulator check %t.input.ll %t.bare %}
 #include "kernel.h"
 
 LANE {

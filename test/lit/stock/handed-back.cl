@@ -8,18 +8,17 @@ kernel void plain(global int *out) {
   out[0] = large[out[2]];
 }
 
-// It would give each lane 20 bytes of LDS, and so lose the alignment.
-// CHECK:     define {{.*}} @ragged({{.*}} [[RAGGED:#[0-9]+]]
-// CHECK-NOT: alloca {{.*}} align 16
-// CHECK:     ret void
-kernel void ragged(global int *out) {
-  struct { char bytes[20]; } a __attribute__((aligned(16)));
-  __builtin_memcpy(&a, out + 8 * __builtin_amdgcn_workitem_id_x(), 20);
-  a.bytes[out[0]] = 1;
-  __builtin_memcpy(out + 8 * __builtin_amdgcn_workitem_id_x(), &a, 20);
+// It would compare an address in LDS with the null of scratch.
+// CHECK: define {{.*}} @meets_null({{.*}} [[CLAIMED:#[0-9]+]]
+kernel void meets_null(global int *out) {
+  struct { int words[4]; char tag; } a;
+  __builtin_memcpy(&a, out + 8 * __builtin_amdgcn_workitem_id_x(), sizeof a);
+  private int *word = out[0] ? a.words + out[1] : 0;
+  for (int i = 0; i < out[2]; i++) if (word) *word += out[i];
+  __builtin_memcpy(out + 8 * __builtin_amdgcn_workitem_id_x(), &a, sizeof a);
 }
 
-// CHECK:     attributes [[PLAIN]] =
-// CHECK-NOT: promote-alloca
+// CHECK:      attributes [[PLAIN]] =
+// CHECK-NOT:  {{promote-alloca|wavelift}}
 // CHECK-SAME: {{}$}}
-// CHECK:     attributes [[RAGGED]] = {{.*}}-promote-alloca
+// CHECK:      attributes [[CLAIMED]] = {{.*}}"wavelift-claimed"

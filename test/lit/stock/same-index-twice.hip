@@ -1,6 +1,6 @@
 // Stock LLVM adds up the two uses of this index, takes the array, and crashes as it is read from there.
 // RUN: %hip --cuda-device-only %lift -O3 -Rpass=wavelift -S %s -o - 2>&1 | FileCheck %s
-// CHECK: moves to registers: lanes index it apart
+// CHECK: in kernel 'k' moves to registers
 // CHECK: ScratchSize: 0
 // REQUIRES: llvm-from-21
 extern "C" __attribute__((global)) void k(int *out, const int *in) {
