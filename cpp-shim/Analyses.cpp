@@ -154,6 +154,12 @@ uint64_t wavelift_param_align(CallBase *Call, unsigned Argument) {
   return Call->getParamAlign(Argument).valueOrOne().value();
 }
 
+bool wavelift_is_fence_in(Value *V, const char *Scope) {
+  auto *Fence = dyn_cast<FenceInst>(V);
+  return Fence && Fence->getSyncScopeID() ==
+                      V->getContext().getOrInsertSyncScopeID(Scope);
+}
+
 bool wavelift_is_non_integral(Module *M, Type *T) {
   return M->getDataLayout().isNonIntegralPointerType(T);
 }

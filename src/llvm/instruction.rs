@@ -142,6 +142,12 @@ impl<'ir> Value<'ir> {
             && self.instruction().get_atomic_ordering() == Ok(AtomicOrdering::NotAtomic)
     }
 
+    /// The system's scope has the empty name.
+    pub fn is_fence_in(self, scope: &std::ffi::CStr) -> bool {
+        // SAFETY: the shim tests the kind of the value, and copies the name.
+        unsafe { shim::wavelift_is_fence_in(self.0, scope.as_ptr()) }
+    }
+
     pub fn predicate(self) -> IntPredicate {
         assert_eq!(self.opcode(), Opcode::ICmp);
         self.instruction().get_icmp_predicate().expect("a comparison")

@@ -176,6 +176,7 @@ unsafe extern "C" {
     ) -> bool;
     pub fn wavelift_static_alloca_size(alloca: ValueRef, bytes: &mut u64) -> bool;
     pub fn wavelift_param_align(call: ValueRef, argument: u32) -> u64;
+    pub fn wavelift_is_fence_in(value: ValueRef, scope: *const c_char) -> bool;
     pub fn wavelift_is_non_integral(module: ModuleRef, ty: TypeRef) -> bool;
     pub fn wavelift_is_interposable(global: ValueRef) -> bool;
     pub fn wavelift_is_inline_viable(pass: &PassContext, callee: ValueRef) -> bool;

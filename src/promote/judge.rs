@@ -55,6 +55,10 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
     let (size, is_whole) = (graph.instruction_count(), graph.is_whole());
     let is_small = is_kernel && size <= LARGEST_TRIAL;
     let yardstick = if may_leave { Side::Stock } else { Side::Ours(&as_stock) };
+    let keeps_waves = problem.keeps_waves
+        || config.goal == Goal::Speed
+            && !contenders.is_empty()
+            && analysis::has_waiting_caller(context.function());
     let best = match contenders.first().map(|plan| plan.outlook) {
         None => None,
         Some(_) if is_kernel && config.trial_codegen => {
@@ -66,7 +70,7 @@ fn verdict(context: &mut PassContext, config: &Config) -> Result<Verdict> {
             trial::best(context, config, &problem, yardstick, contenders)?
         }
         // No forecast is sure of the occupancy.
-        Some(outlook) if problem.keeps_waves && may_leave && outlook != Outlook::Required => {
+        Some(outlook) if keeps_waves && outlook != Outlook::Required => {
             contenders.truncate(if is_small && is_whole { MOST_PLANS_TRIED } else { 0 });
             trial::best(context, config, &problem, yardstick, contenders)?
         }

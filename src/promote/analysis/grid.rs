@@ -3,16 +3,38 @@
 //! All the groups of such a kernel must be resident at once. The runtime refuses a cooperative launch
 //! that does not fit, and a barrier of the program's own would never open.
 
+use super::assembly;
 use super::call_graph::CallGraph;
 use super::order::Order;
-use crate::llvm::{Function, Opcode, Value, forward_slice, space};
+use crate::llvm::{Function, Opcode, Value, backward_slice, space};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ffi::CStr;
 
 /// Where the hidden arguments have the address of the grid's barrier, from code object version 5.
 const GRID_SYNC_OFFSET: i64 = 88;
 
+/// The scopes of the fences that reach other work-groups.
+const WIDE_SCOPES: [&CStr; 4] = [c"", c"one-as", c"agent", c"agent-one-as"];
+
 pub fn waits_for_grid(graph: &CallGraph) -> bool {
-    let mut functions = graph.callees.iter().chain([&graph.function]);
-    functions.any(|&function| function.instructions().any(joins_barrier) || spins(function))
+    let functions = || graph.callees.iter().chain([&graph.function]).copied();
+    let instructions = || functions().flat_map(Function::instructions);
+    instructions().any(joins_barrier) || repeats_one_of(graph, instructions().filter(|&i| polls(i)))
+}
+
+/// Whether a function's registers count against a kernel that waits.
+pub fn has_waiting_caller(function: Function) -> bool {
+    let (mut pending, mut seen) = (vec![function], FxHashSet::default());
+    while let Some(callee) = pending.pop() {
+        let callers = calls_of(callee).map(|call| call.block().function());
+        pending.extend(callers.filter(|&caller| seen.insert(caller)));
+    }
+    seen.into_iter().any(|caller| caller.is_kernel() && waits_for_grid(&CallGraph::of(caller)))
+}
+
+fn calls_of(callee: Function<'_>) -> impl Iterator<Item = Value<'_>> {
+    let users = callee.value().users();
+    users.filter(move |user| user.opcode() == Opcode::Call && user.callee() == Some(callee))
 }
 
 fn joins_barrier(call: Value) -> bool {
@@ -42,35 +64,50 @@ fn reads_barrier_address(arguments: Value) -> bool {
     false
 }
 
-/// Whether a branch in a loop depends on a poll of memory that other groups can write.
-fn spins(function: Function) -> bool {
-    let polls: Vec<Value> = function.instructions().filter(|&i| polls(i)).collect();
-    if polls.is_empty() {
-        return false;
-    }
-    let order = Order::of(function);
-    let is_in_cycle = |branch: Value| {
+/// Whether one of these is in a cycle, itself or through the calls that lead to it.
+fn repeats_one_of<'ir>(graph: &CallGraph<'ir>, polls: impl Iterator<Item = Value<'ir>>) -> bool {
+    let mut pending: Vec<Value> = polls.collect();
+    let mut orders = FxHashMap::default();
+    while let Some(poll) = pending.pop() {
+        let function = poll.block().function();
+        let order = orders.entry(function).or_insert_with(|| {
+            let is_reached = |caller| caller == graph.function || graph.callees.contains(&caller);
+            pending.extend(calls_of(function).filter(|call| is_reached(call.block().function())));
+            Order::of(function)
+        });
         let covers = |at| order.cycles().iter().any(|it| (it.first..=it.last).contains(&at));
-        order.position(branch).is_some_and(covers)
-    };
-    let seen = forward_slice(polls, |user| !matches!(user.opcode(), Opcode::Load | Opcode::Atomic));
-    seen.into_iter().any(|user| user.opcode() == Opcode::Branch && is_in_cycle(user))
+        if order.position(poll).is_some_and(covers) {
+            return true;
+        }
+    }
+    false
 }
 
-/// An atomic operation polls if it changes nothing: it adds 0, or swaps a value for itself.
-fn polls(access: Value) -> bool {
-    let only_reads = match (access.opcode(), access.operand_count()) {
-        (Opcode::Load, _) => !access.is_simple_access() && !starts_swaps(access),
-        (Opcode::Atomic, 2) => access.operand(1).as_unsigned() == Some(0),
-        (Opcode::Atomic, _) => access.operand(1) == access.operand(2),
-        _ => false,
+/// Whether it may be there to see what other groups have written.
+fn polls(instruction: Value) -> bool {
+    let only_looks = match (instruction.opcode(), instruction.operand_count()) {
+        (Opcode::Load, _) => !instruction.is_simple_access() && !starts_update(instruction),
+        (Opcode::Atomic, 2) => instruction.operand(1).as_unsigned() == Some(0),
+        (Opcode::Atomic, _) => guesses(instruction).iter().all(|&it| !reads_same(it, instruction)),
+        (Opcode::Call, _) => return assembly::reads_global_memory(instruction),
+        _ => return WIDE_SCOPES.iter().any(|scope| instruction.is_fence_in(scope)),
     };
-    only_reads
-        && matches!(access.operand(0).ty().pointer_space(), Some(space::GLOBAL | space::FLAT))
+    only_looks
+        && matches!(instruction.operand(0).ty().pointer_space(), Some(space::GLOBAL | space::FLAT))
 }
 
-/// A loop of compare-and-swap reads its first guess so, and waits for nobody.
-fn starts_swaps(load: Value) -> bool {
-    let guesses = forward_slice([load], |user| user.opcode() == Opcode::Phi || user.is_cast());
-    guesses.into_iter().flat_map(Value::users).any(|user| user.opcode() == Opcode::Atomic)
+/// A loop that updates a word by compare-and-swap reads its first guess so, and waits for nobody.
+fn starts_update(load: Value) -> bool {
+    let is_swap = |user: &Value| user.opcode() == Opcode::Atomic && user.operand_count() == 3;
+    load.operand(0).users().filter(is_swap).any(|swap| guesses(swap).contains(&load))
+}
+
+/// The sources of the value that a compare-and-swap expects.
+fn guesses(swap: Value<'_>) -> FxHashSet<Value<'_>> {
+    let passes = |it: Value| it.is_cast() || matches!(it.opcode(), Opcode::Phi | Opcode::Regroup);
+    backward_slice([swap.operand(1)], passes)
+}
+
+fn reads_same(value: Value, swap: Value) -> bool {
+    matches!(value.opcode(), Opcode::Load | Opcode::Atomic) && value.operand(0) == swap.operand(0)
 }

@@ -15,7 +15,7 @@ mod tables;
 mod web;
 
 pub use call_graph::CallGraph;
-pub use grid::waits_for_grid;
+pub use grid::{has_waiting_caller, waits_for_grid};
 pub use order::Order;
 
 use super::object::{Object, Reason, Refusal, limits};
