@@ -22,14 +22,20 @@ pub struct CallGraph<'ir> {
 
 /// Whether it makes a pointer to LDS of a number that no pointer gave. -1 is null.
 fn is_lds_address(cast: Value) -> bool {
-    let number = match cast.opcode() {
-        Opcode::IntToPtr | Opcode::AddrSpaceCast if !cast.is_lds_pointer() => return false,
-        Opcode::IntToPtr => cast.operand(0),
-        Opcode::AddrSpaceCast if cast.operand(0).opcode() == Opcode::IntToPtr => {
-            cast.operand(0).operand(0)
-        }
+    let pointers = match cast.opcode() {
+        Opcode::IntToPtr if cast.is_lds_pointer() => return is_made_of_number(cast),
+        Opcode::AddrSpaceCast if cast.is_lds_pointer() => [cast.operand(0)],
         _ => return false,
     };
+    let passes = |it: Value| matches!(it.opcode(), Opcode::Gep | Opcode::Phi | Opcode::Select);
+    backward_slice(pointers, passes).into_iter().any(is_made_of_number)
+}
+
+fn is_made_of_number(pointer: Value) -> bool {
+    if pointer.opcode() != Opcode::IntToPtr {
+        return false;
+    }
+    let number = pointer.operand(0);
     let is_computed = |i: Value| !matches!(i.opcode(), Opcode::Load | Opcode::Call);
     let mut inputs = backward_slice([number], is_computed).into_iter();
     number.as_signed() != Some(-1) && !inputs.any(is_of_lds_pointer)
