@@ -1,6 +1,6 @@
 //! Leaves a function to stock LLVM's late promotion, which runs inside the code generator.
 
-use super::shapes::{Handling, StockView};
+use super::shapes::{Handling, RAGGED, StockView};
 use super::{budget, switch, vectors, withheld};
 use crate::config::Config;
 use crate::llvm::{Change, Feature, PassContext, Value, Weak};
@@ -49,9 +49,13 @@ fn repair(context: &mut PassContext, config: &Config) -> Result<Change> {
     let mut change = vectors::make(context, config, &offered)?;
     for alloca in analysis::entry_allocas(context.function()) {
         let view = StockView::of(context.module(), alloca);
-        if let Some(bytes) = view.padded_bytes().filter(|_| may_go_to_lds(context, config, &view)) {
-            Reporter::new(context, config).padded(alloca);
-            alloca.resize_alloca(bytes);
+        if view.in_lds() == RAGGED && may_go_to_lds(context, config, &view) {
+            Reporter::new(context, config).realigned(alloca);
+            for (access, pointer) in view.overclaiming_uses() {
+                for at in (0..access.operand_count()).filter(|&at| access.operand(at) == pointer) {
+                    access.set_address(at, pointer, view.alignment_in_lds() as u32);
+                }
+            }
             change = Change::Instructions;
         }
     }

@@ -120,7 +120,8 @@ impl<'ir> StockView<'ir> {
         })
     }
 
-    /// Whether it may store undef, or what its own block has loaded from the same place.
+    /// Whether it may store undef, or what its own block has loaded from the same place. That may have
+    /// been through another object, which becomes a vector first.
     fn may_change_nothing(&self, store: Value<'ir>) -> bool {
         let (value, to) = (store.operand(0), offset_in_alloca(store.operand(1)));
         let regroups = |value: Value| matches!(value.opcode(), Opcode::BitCast | Opcode::Regroup);
@@ -134,36 +135,55 @@ impl<'ir> StockView<'ir> {
                 && self.pointers.contains(&source.operand(0))
                 && is_same_place(source)
         };
-        value.is_undef() || backward_slice([value], regroups).into_iter().any(is_reloaded)
+        let sources = backward_slice([value], regroups);
+        let is_from_another = |&source: &Value<'ir>| {
+            comes_from_scratch(source)
+                && source.block() == store.block()
+                && !self.pointers.contains(&source.operand(0))
+        };
+        value.is_undef()
+            || sources.iter().copied().any(is_reloaded)
+            || sources.iter().any(is_from_another)
+                && self.pointers.iter().flat_map(|pointer| pointer.users()).any(is_reloaded)
     }
 
     pub fn in_lds(&self) -> Handling {
-        let Some(bytes) = self.bytes() else { return Handling::Refuses };
-        // It lays the lanes' copies end to end.
-        let kept = 1 << bytes.max(1).trailing_zeros();
+        if self.bytes().is_none() {
+            return Handling::Refuses;
+        }
         self.worst(Handling::Promotes, |user, pointer| {
-            let claimed = match user.opcode() {
-                Opcode::Load | Opcode::Store => user.alignment().into(),
-                _ if MemoryIntrinsic::of(user).is_none() => 1,
-                _ => user.argument_alignment(u32::from(user.operand(0) != pointer)),
-            };
-            (self.lds_use(user, pointer)).max(if claimed > kept {
-                RAGGED
-            } else {
-                Handling::Promotes
-            })
+            let is_ragged = self.overclaims(user, pointer);
+            self.lds_use(user, pointer).max(if is_ragged { RAGGED } else { Handling::Promotes })
         })
     }
 
-    /// The size with which it would keep its alignment in LDS, if its own is too short for that.
-    pub fn padded_bytes(&self) -> Option<u32> {
-        let bytes = u32::try_from(self.bytes().filter(|_| self.in_lds() == RAGGED)?).ok()?;
-        bytes.checked_next_multiple_of(self.alloca.alignment())
+    /// The alignment that it keeps in LDS, where the lanes' copies lie end to end.
+    pub fn alignment_in_lds(&self) -> u64 {
+        1 << self.bytes().unwrap_or(1).max(1).trailing_zeros()
+    }
+
+    /// The accesses, each with its pointer, that claim more than [that](Self::alignment_in_lds).
+    pub fn overclaiming_uses(&self) -> Vec<(Value<'ir>, Value<'ir>)> {
+        self.uses().filter(|&(user, pointer)| self.overclaims(user, pointer)).collect()
+    }
+
+    fn overclaims(&self, user: Value, pointer: Value) -> bool {
+        let claimed = match user.opcode() {
+            Opcode::Load | Opcode::Store => user.alignment().into(),
+            _ if MemoryIntrinsic::of(user).is_none() => 1,
+            _ => (0..2)
+                .filter(|&end| user.operand(end) == pointer)
+                .fold(1, |most, end| user.argument_alignment(end).max(most)),
+        };
+        claimed > self.alignment_in_lds()
+    }
+
+    fn uses(&self) -> impl Iterator<Item = (Value<'ir>, Value<'ir>)> {
+        self.pointers.iter().flat_map(|&pointer| pointer.users().map(move |user| (user, pointer)))
     }
 
     fn worst(&self, own: Handling, of: impl Fn(Value<'ir>, Value<'ir>) -> Handling) -> Handling {
-        let uses = self.pointers.iter().flat_map(|&p| p.users().map(move |user| (user, p)));
-        uses.map(|(user, pointer)| of(user, pointer)).fold(own, Handling::max)
+        self.uses().map(|(user, pointer)| of(user, pointer)).fold(own, Handling::max)
     }
 
     /// A whole number of bytes, with no padding in an array.
@@ -285,7 +305,7 @@ impl<'ir> StockView<'ir> {
 }
 
 const VECTOR: Handling = Handling::Mishandles("it has a vector of pointers");
-const RAGGED: Handling = Handling::Mishandles("its size is no multiple of its alignment");
+pub const RAGGED: Handling = Handling::Mishandles("its size is no multiple of its alignment");
 const CAST: Handling = Handling::Mishandles("its address is cast");
 const INTRINSIC: Handling = Handling::Mishandles("an intrinsic looks at its address");
 

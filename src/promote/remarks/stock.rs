@@ -25,11 +25,11 @@ impl Reporter<'_> {
         }
     }
 
-    pub fn padded(&self, alloca: Value) {
+    pub fn realigned(&self, alloca: Value) {
         if self.has_listener {
-            let remark = self.about(RemarkKind::Passed, "Padded", alloca);
-            let remark = remark.text(" is padded for LLVM's own pass: ");
-            self.emit(remark.field("Reason", "in LDS it would lose its alignment"));
+            let remark = self.about(RemarkKind::Passed, "Realigned", alloca);
+            let remark = remark.text(" is used with less alignment for LLVM's own pass: ");
+            self.emit(remark.field("Reason", "in LDS it keeps no more"));
         }
     }
 

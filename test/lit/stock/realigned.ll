@@ -1,11 +1,13 @@
-; Stock LLVM would give each lane 20 bytes of LDS, and so lose the alignment. It gets 32.
+; Stock LLVM would give each lane 20 bytes of LDS, which keep an alignment of 4 and no more.
 ; The atomic operation keeps the object from any plan of ours.
 ; RUN: %opt -S -passes='wavelift-claim,wavelift-promote-alloca<defer>,wavelift-release<defer>' \
 ; RUN:   -pass-remarks=wavelift %s -o %t.ll 2>&1 | FileCheck %s
 ; RUN: opt -S -passes=amdgpu-promote-alloca %t.ll -o %t.late.ll && %same_as %s %t.late.ll
 ; RUN: FileCheck %s --check-prefix=LDS < %t.late.ll
-; CHECK: (20 bytes) in kernel 'k' is padded for LLVM's own pass
-; LDS:   addrspace(3) global [64 x [32 x i8]]
+; CHECK: (20 bytes) in kernel 'k' is used with less alignment for LLVM's own pass
+; LDS:   addrspace(3) global [64 x <{ [4 x i32], i32 }>]
+; LDS:   store <4 x i32> %row, ptr addrspace(3) {{.*}}, align 4
+; LDS:   load <4 x i32>, ptr addrspace(3) {{.*}}, align 4
 target triple = "amdgcn-amd-amdhsa"
 
 define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) #0 {
