@@ -12,8 +12,10 @@ use std::os::fd::AsRawFd;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Mutex, PoisonError};
 
-/// A child that uses no processor time for this long is stuck on a lock.
-const STALL_MILLISECONDS: c_int = 3000;
+/// A child that uses no processor time at this many looks in a row is stuck on a lock. One that waits
+/// for a child of its own uses a little at each look.
+const IDLE_LOOKS: u32 = 4;
+const LOOK_MILLISECONDS: c_int = 1000;
 const ATTEMPTS: u32 = 5;
 
 /// The child ends its answer with this. Its exit status may go to a handler of the host's.
@@ -57,13 +59,16 @@ impl Child {
     /// All that it writes. `None` if it stalls.
     fn listen(&self, mut reader: PipeReader) -> io::Result<Option<Vec<u8>>> {
         let mut pipe = libc::pollfd { fd: reader.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-        let mut used = None;
+        let (mut used, mut idle) = (None, 0);
         loop {
             // SAFETY: there is one descriptor, and it is open.
-            match unsafe { libc::poll(&mut pipe, 1, STALL_MILLISECONDS) } {
+            match unsafe { libc::poll(&mut pipe, 1, LOOK_MILLISECONDS) } {
                 1 => break,
-                0 if used == Some(self.processor_time()) => return Ok(None),
-                0 => used = Some(self.processor_time()),
+                0 if used != Some(self.processor_time()) => {
+                    (used, idle) = (Some(self.processor_time()), 0);
+                }
+                0 if idle + 1 == IDLE_LOOKS => return Ok(None),
+                0 => idle += 1,
                 // A signal has cut the wait short.
                 _ => {}
             }
