@@ -127,7 +127,9 @@ impl<'a> Shared<'a> {
             })
         };
         let mut originals = self.original.globals.iter();
-        !originals.any(|(home, old)| matches!(home, Home::Lds(_)) && is_part_of(&old.name))
+        // A link gathers a kernel's variables into one of LLVM's own.
+        !global.name.starts_with("llvm.amdgcn.")
+            && !originals.any(|(home, old)| matches!(home, Home::Lds(_)) && is_part_of(&old.name))
     }
 
     fn grow(&mut self, bytes: u64) -> Result<usize, Fault> {
