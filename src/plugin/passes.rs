@@ -73,8 +73,16 @@ impl llvm::Pass for Pass {
             self.name().to_string_lossy()
         );
         let function = context.function();
-        if !pipeline::is_amdgpu(&context.module().triple()) || function.has_flag("optnone") {
+        if !pipeline::is_amdgpu(&context.module().triple()) {
             return Ok(Change::None);
+        }
+        if function.has_flag("optnone") {
+            let is_shield = matches!(self, Pass::Shield) && parameters != shield::EARLY;
+            return Ok(if is_shield {
+                shield::raise(context, Stage::Frames)
+            } else {
+                Change::None
+            });
         }
         let machine = context.machine().context("this LLVM has no AMDGPU target machine")?;
         match *self {

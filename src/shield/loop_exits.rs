@@ -6,7 +6,9 @@
 //! vector instruction in the loop. Empty inline assembly holds a copy of its own in place.
 
 use super::dwords;
-use crate::llvm::{Builder, Change, Opcode, PassContext, Value, backward_slice, forward_slice};
+use crate::llvm::{
+    Builder, Change, Opcode, PassContext, Type, Value, backward_slice, forward_slice,
+};
 use crate::uniformity::Uniformity;
 use rustc_hash::FxHashMap;
 
@@ -48,7 +50,8 @@ pub fn copy_inside(context: &mut PassContext) -> Change {
     Change::Instructions
 }
 
-/// Each dword of a wide value has a register of its own, which may be scalar though another is not.
+/// Each dword of a wide value and each byte of a vector has a register of its own, which may be scalar
+/// though another is not.
 fn has_uniform_part<'ir>(
     uniformity: &Uniformity<'ir>,
     value: Value<'ir>,
@@ -58,10 +61,10 @@ fn has_uniform_part<'ir>(
     let module = user.block().function().module();
     let is_in_loop = |part| uniformity.outlives_divergent_loop(part, user);
     let joins_parts = |it: Value<'ir>| {
+        let has_parts = |ty: Type| module.bit_size(ty) > 32 || ty.vector_length().is_some();
         (matches!(it.opcode(), Regroup | BitCast | Or | ZExt) || it.constant_factor().is_some())
             && is_in_loop(it)
-            && (it.is_extract_element()
-                || it.ty().has_fixed_size() && module.bit_size(it.ty()) > 32)
+            && (it.is_extract_element() || it.ty().has_fixed_size() && has_parts(it.ty()))
     };
     let is_uniform = |part| is_in_loop(part) && !uniformity.may_diverge(part);
     joins_parts(value) && backward_slice([value], joins_parts).into_iter().any(is_uniform)

@@ -5,17 +5,20 @@
 
 mod atomics;
 mod ballots;
+mod branches;
 mod constant_copies;
 mod dwords;
 mod flat_offsets;
 mod frame;
 mod frozen_halves;
 mod halves;
+mod high_halves;
 mod indexing;
 mod lane_loops;
 mod loads;
 mod loop_exits;
 mod opaque;
+mod phis;
 mod products;
 mod reductions;
 mod scalar_operands;
@@ -60,7 +63,8 @@ pub fn raise(context: &mut PassContext, stage: Stage) -> Change {
 
 /// Makes a function fit for the back end.
 pub fn raise_all(context: &mut PassContext) -> Change {
-    raise(context, Stage::Optimiser).max(raise(context, Stage::BackEnd))
+    let stages = [Stage::Optimiser, Stage::Frames, Stage::BackEnd];
+    stages.into_iter().fold(Change::None, |all, stage| all.max(raise(context, stage)))
 }
 
 /// Fails if `-wavelift-skip-shield` has a name that is not in the table.

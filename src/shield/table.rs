@@ -3,9 +3,9 @@
 //! Each has a row in `docs/promotion.md`, and a test that fails without it.
 
 use super::{
-    atomics, ballots, constant_copies, flat_offsets, frame, frozen_halves, halves, indexing,
-    lane_loops, loads, loop_exits, products, reductions, scalar_operands, selects, single_bits,
-    speculation, stack_pointer, wide_indices,
+    atomics, ballots, branches, constant_copies, flat_offsets, frame, frozen_halves, halves,
+    high_halves, indexing, lane_loops, loads, loop_exits, phis, products, reductions,
+    scalar_operands, selects, single_bits, speculation, stack_pointer, wide_indices,
 };
 use crate::llvm::{Change, PassContext, host};
 
@@ -28,6 +28,8 @@ pub enum Stage {
     Optimiser,
     /// The passes that follow stock's early promotion, if an array is withheld from that.
     Withholding,
+    /// The layout of frames, which changes in callers shift. Even an `optnone` function needs these.
+    Frames,
     BackEnd,
 }
 
@@ -92,6 +94,14 @@ pub const SHIELDS: &[Shield] = &[
         apply: speculation::clamp_inserts,
     },
     Shield {
+        name: "phi-after-loop",
+        shape: "a phi that a loop has made divergent, under GlobalISel",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: phis::mark_divergent,
+    },
+    Shield {
         name: "atomic-after-loop",
         shape: "an atomic operation on a value that a loop has made divergent",
         stage: Stage::BackEnd,
@@ -152,7 +162,7 @@ pub const SHIELDS: &[Shield] = &[
         shape: "an offset into scratch that may turn 0",
         stage: Stage::BackEnd,
         report: None,
-        versions: Versions::ALL,
+        versions: Versions::before(23),
         apply: frame::hide_offsets,
     },
     Shield {
@@ -196,6 +206,14 @@ pub const SHIELDS: &[Shield] = &[
         apply: frozen_halves::read_into_scalars,
     },
     Shield {
+        name: "high-half",
+        shape: "a divergent high half that is joined to a uniform value",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::between(23, 24),
+        apply: high_halves::hide,
+    },
+    Shield {
         name: "flat-carry",
         shape: "a flat pointer that comes from an address below 0",
         stage: Stage::BackEnd,
@@ -212,9 +230,17 @@ pub const SHIELDS: &[Shield] = &[
         apply: lane_loops::expand_reductions,
     },
     Shield {
+        name: "branch-scc",
+        shape: "a uniform select in front of a branch on the same comparison",
+        stage: Stage::BackEnd,
+        report: Some(215829),
+        versions: Versions::ALL,
+        apply: branches::hide_conditions,
+    },
+    Shield {
         name: "restored-stack",
         shape: "the end of a variable-length array's scope",
-        stage: Stage::BackEnd,
+        stage: Stage::Frames,
         report: None,
         versions: Versions::ALL,
         apply: stack_pointer::round_up,

@@ -1,4 +1,5 @@
 ; The wave's number is 0, which shows only in the machine code.
+; UNSUPPORTED: llvm-from-23
 ; RUN: %opt -S -mcpu=gfx1100 -passes=wavelift-shield %s -o %t.ll
 ; RUN: llc -mcpu=gfx1100 -verify-machineinstrs %t.ll -o /dev/null
 ; RUN: FileCheck %s < %t.ll

@@ -4,8 +4,12 @@
 // RUN: %{hip} %unoptimised %s -o %t.input.ll
 // RUN: %{hip} %lift -O3 %s -o %t.hsaco && %emulator check %t.input.ll %t.hsaco --shape 64 --seeds 2
 // RUN: %{hip} %lift %without=restored-stack -O3 %s -o %t.bare && not %emulator check %t.input.ll %t.bare --shape 64
+// RUN: %{hip} %lift -O3 -DKIND=optnone %s -o %t.hsaco && %emulator check %t.input.ll %t.hsaco --shape 64 --seeds 2
+#ifndef KIND
+#define KIND
+#endif
 #define KERNEL extern "C" __attribute__((global, amdgpu_flat_work_group_size(1, 64)))
-static __attribute__((device, noinline)) unsigned smooth(const unsigned *in, unsigned s, unsigned length, unsigned trips) {
+static __attribute__((device, noinline, KIND)) unsigned smooth(const unsigned *in, unsigned s, unsigned length, unsigned trips) {
   unsigned cells[40];
   __builtin_memcpy(cells, in, sizeof cells);
 #pragma nounroll

@@ -16,6 +16,7 @@
 kernel void k(global uint *out, uint n) {
   struct { uint count; float sum; } bins[20] = {};
   uint lane = __builtin_amdgcn_workitem_id_x();
+#pragma nounroll
   for (uint i = 0; i < n; i++) {
     bins[i * i % 20].count += TERM;
     bins[i % 20].sum += i;

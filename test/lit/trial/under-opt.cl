@@ -8,6 +8,7 @@
 
 kernel void k(global uint *data, uint n) {
   uint sums[48] = {0}, lane = __builtin_amdgcn_workitem_id_x();
+#pragma nounroll
   for (uint i = 0; i < n; i++) sums[data[i] % 48] += lane;
   data[lane] = sums[n % 48];
 }

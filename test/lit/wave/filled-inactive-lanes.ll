@@ -1,5 +1,5 @@
 ; Lane 63 is inactive, so reading it gives the filler, not the uniform value of the active lanes.
-; RUN: %opt -passes='default<O3>' %s -S | FileCheck %s
+; RUN: %opt -passes='default<O3>' -wavelift-skip-shield=reduction-scc %s -S | FileCheck %s
 ; CHECK-LABEL: @k(
 ; CHECK:       %last = {{.*}}@llvm.amdgcn.readlane.i32(i32 %filled, i32 63)
 target triple = "amdgcn-amd-amdhsa"
