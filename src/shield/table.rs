@@ -202,7 +202,7 @@ pub const SHIELDS: &[Shield] = &[
         shape: "a frozen 16-bit value",
         stage: Stage::BackEnd,
         report: None,
-        versions: Versions::since(21),
+        versions: Versions::between(21, 23),
         apply: frozen_halves::read_into_scalars,
     },
     Shield {

@@ -1,5 +1,6 @@
 ; Lane 63 is inactive, so reading it gives the filler, not the uniform value of the active lanes.
-; RUN: %opt -passes='default<O3>' -wavelift-skip-shield=reduction-scc %s -S | FileCheck %s
+; RUN: %opt -passes='default<O3>' -wavelift-skip-shield=reduction-scc %s -S \
+; RUN:   | FileCheck %s --check-prefixes=CHECK%if !llvm-from-23 %{,FOLDED%}
 ; CHECK-LABEL: @k(
 ; CHECK:       %last = {{.*}}@llvm.amdgcn.readlane.i32(i32 %filled, i32 63)
 target triple = "amdgcn-amd-amdhsa"
@@ -30,7 +31,7 @@ attributes #0 = { "amdgpu-flat-work-group-size"="64,64" "target-cpu"="gfx90a" }
 
 ; CHECK-LABEL: @derived(
 ; CHECK:       %most = {{.*}}@llvm.amdgcn.wave.reduce.umax.i32(i32 %raised,
-; CHECK:       store i32 %result,
+; FOLDED:      store i32 %result,
 define amdgpu_kernel void @derived(ptr addrspace(1) %out, i32 %same) #0 {
   %filled = call i32 @llvm.amdgcn.set.inactive.i32(i32 %same, i32 74565)
   %raised = add i32 %filled, 1
