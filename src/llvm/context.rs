@@ -54,9 +54,12 @@ impl PassContext {
 
     /// Whether the function's subtarget has a feature. It has none that this LLVM does not know.
     pub fn has(&self, feature: Feature) -> bool {
-        // After LLVM 22, this mode is an attribute of the function.
-        if feature == Feature::GroupSplit && self.function().attribute("amdgpu-tg-split").is_some()
-        {
+        // After LLVM 22, this mode is an attribute of the function, but clang still asks by a feature.
+        let is_split = || {
+            let features = self.function().attribute("target-features").unwrap_or_default();
+            self.function().attribute("amdgpu-tg-split").is_some() || features.contains("+tgsplit")
+        };
+        if feature == Feature::GroupSplit && is_split() {
             return true;
         }
         let bit = self.machine().and_then(|machine| machine.bit(feature));

@@ -195,7 +195,15 @@ pub const SHIELDS: &[Shield] = &[
         stage: Stage::BackEnd,
         report: None,
         versions: Versions::between(21, 22),
-        apply: halves::use_whole_registers,
+        apply: halves::avoid_all,
+    },
+    Shield {
+        name: "mixed-half-loads",
+        shape: "loads from LDS and other memory into the halves of a register",
+        stage: Stage::BackEnd,
+        report: Some(194477),
+        versions: Versions::since(23),
+        apply: halves::avoid_mixed,
     },
     Shield {
         name: "frozen-half",

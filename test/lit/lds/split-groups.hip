@@ -1,6 +1,4 @@
 // In threadgroup split mode nothing may allocate LDS.
-// From LLVM 23 the back end ignores -mtgsplit. split-groups.ll has what it reads.
-// UNSUPPORTED: llvm-from-23
 // DEFINE: %{hip} = %clang -xhip --offload-arch=gfx942 --cuda-device-only --no-gpu-bundle-output -nogpuinc -nogpulib -w
 // RUN: %{hip} %lift -O3 -mtgsplit -S %s -o - | FileCheck %s
 // RUN: %{hip} %lift -O3 -mtgsplit -Xclang -mllvm -Xclang -wavelift-goal=no-scratch -S %s -o - | FileCheck %s
