@@ -49,7 +49,7 @@ function(wavelift_built_for name plugin)
 endfunction()
 
 # Sets `result` to the LLVM to use where none is named. After the project's own, the order is that
-# of build.rs.
+# of the build script.
 function(wavelift_default_prefix result)
   # As a project of its own, wavelift has no languages, and CC or CXX only compile the shim.
   if(PROJECT_IS_TOP_LEVEL)
