@@ -1,4 +1,4 @@
-"""Prints a JSON report's kernels as `%kernels` does, less the processor: stock's, then wavelift's."""
+"""Prints a JSON report's kernels as `%kernels` does, without the processor."""
 
 import json
 import sys
