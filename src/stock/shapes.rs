@@ -253,7 +253,11 @@ impl<'ir> StockView<'ir> {
         let amounts = || offset.terms.iter().map(|&(_, scale)| scale).chain([offset.constant]);
         let (all, _) = offset_in_alloca(step);
         let is_chained = step.operand(0) != self.alloca;
-        let is_between = amounts().any(|amount| amount % width != 0);
+        // From LLVM 23 it takes a count of bytes if that is known to be one of whole elements.
+        let is_between = match host::is_before(23, 0) {
+            true => amounts().any(|amount| amount % width != 0),
+            false => offset.constant % width != 0,
+        };
         if all.len() > 1 || is_between || is_chained && host::is_before(20, 2) {
             return Handling::Refuses;
         }
