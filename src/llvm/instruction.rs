@@ -160,6 +160,11 @@ impl<'ir> Value<'ir> {
         (0..self.phi().count_incoming()).filter_map(block)
     }
 
+    pub fn set_incoming(self, index: u32, value: Value<'ir>) {
+        assert!(self.opcode() == Opcode::Phi && self.operand(index).ty() == value.ty());
+        self.instruction().set_operand(index, value.basic());
+    }
+
     pub fn add_incoming(self, value: Value<'ir>, from: Block<'ir>) {
         assert_eq!(self.ty(), value.ty());
         self.phi().add_incoming(&[(&value.basic(), from.0)]);

@@ -1,34 +1,42 @@
-//! GlobalISel asks again which values are uniform, in the machine code. In and after a loop with a
-//! divergent exit, it can miss a phi that differs between lanes only by the way that they came.
+//! GlobalISel asks again which values are uniform, in the machine code. There it can miss a phi that
+//! differs between lanes only by the way that they came, and keep it in a scalar register.
 //!
-//! One value out of empty inline assembly makes the phi divergent, and with it all that it reaches.
+//! The back end splits a phi as it straightens the branches, so each uniform value of it is made
+//! divergent, by empty inline assembly.
 
 use super::dwords;
 use crate::llvm::{Builder, Change, Opcode, PassContext, Value, options};
 use crate::uniformity::Uniformity;
+use rustc_hash::FxHashMap;
 
 pub fn mark_divergent(context: &mut PassContext) -> Change {
-    let has_loop = || context.function().blocks().any(|block| context.loop_of(block).is_some());
-    if !options::is_global_isel_on() || !has_loop() {
+    if !options::is_global_isel_on() {
         return Change::None;
     }
     let (function, uniformity) = (context.function(), Uniformity::of(context));
-    let is_at_risk = |&phi: &Value| {
+    let is_divergent_phi = |&phi: &Value| {
         phi.opcode() == Opcode::Phi
             && uniformity.may_diverge(phi)
-            && !phi.operands().any(|value| context.is_divergent(value))
             && (dwords::can_map(context.module(), phi.ty()) || phi.ty().integer_bits() == Some(1))
     };
-    let phis: Vec<Value> = function.instructions().filter(is_at_risk).collect();
-    let (builder, mut change) = (Builder::new(function), Change::None);
-    for phi in phis {
-        let is_usable =
-            |&value: &Value| value != phi && !value.is_undef() && !value.is_terminator();
-        let Some(value) = phi.operands().find(is_usable) else { continue };
-        let block = if value.is_instruction() { value.block() } else { function.entry() };
-        builder.before(block.terminator());
-        value.replace_in(phi, dwords::map(&builder, value, |part| builder.opaque(part, 'v')));
-        change = Change::Instructions;
+    let is_uniform =
+        |value: Value| !value.is_undef() && !value.is_terminator() && !context.is_divergent(value);
+    let edges: Vec<_> = (function.instructions().filter(is_divergent_phi))
+        .flat_map(|phi| phi.incoming_blocks().zip(0..).map(move |(from, at)| (phi, from, at)))
+        .filter(|&(phi, _, at)| is_uniform(phi.operand(at)))
+        .collect();
+    if edges.is_empty() {
+        return Change::None;
     }
-    change
+    // The edges from one block must bring one value.
+    let (builder, mut hidden) = (Builder::new(function), FxHashMap::default());
+    for (phi, from, at) in edges {
+        let value = phi.operand(at);
+        let copy = hidden.entry((from, value)).or_insert_with(|| {
+            builder.before(from.terminator());
+            dwords::map(&builder, value, |part| builder.opaque(part, 'v'))
+        });
+        phi.set_incoming(at, *copy);
+    }
+    Change::Instructions
 }

@@ -94,8 +94,8 @@ pub const SHIELDS: &[Shield] = &[
         apply: speculation::clamp_inserts,
     },
     Shield {
-        name: "phi-after-loop",
-        shape: "a phi that a loop has made divergent, under GlobalISel",
+        name: "divergent-phi",
+        shape: "a divergent phi of uniform values under GlobalISel",
         stage: Stage::BackEnd,
         report: None,
         versions: Versions::ALL,
