@@ -95,6 +95,7 @@ fn apply(context: &mut PassContext, config: &Config, choices: &[Choice]) -> Resu
                 if let Some(left) = alloca.static_alloca_size().and_then(|it| room.checked_sub(it))
                 {
                     owed.push(alloca);
+                    owed.extend(StockView::of(context.module(), alloca).sole_pointee());
                     room = left;
                 }
             }

@@ -147,6 +147,15 @@ impl<'ir> StockView<'ir> {
                 && self.pointers.iter().flat_map(|pointer| pointer.users()).any(is_reloaded)
     }
 
+    /// The private variable whose address is all that it ever holds. As a vector it would fold to that
+    /// address, and so set the variable free.
+    pub fn sole_pointee(&self) -> Option<Value<'ir>> {
+        let stores = self.uses().filter(|(user, _)| user.opcode() == Opcode::Store);
+        let mut values = stores.map(|(store, _)| store.operand(0));
+        let first = values.next()?;
+        values.all(|value| value == first).then(|| frame_object(first))?
+    }
+
     pub fn in_lds(&self) -> Handling {
         if self.bytes().is_none() {
             return Handling::Refuses;
@@ -198,8 +207,10 @@ impl<'ir> StockView<'ir> {
             Opcode::Store if user.operand(0) == pointer => Handling::Refuses,
             Opcode::Store => {
                 let value = user.operand(0);
-                (self.vector_access(value.ty(), element, bytes))
-                    .max(mishandles_if(is_in_frame(value), "it holds a private variable's address"))
+                (self.vector_access(value.ty(), element, bytes)).max(mishandles_if(
+                    frame_object(value).is_some(),
+                    "it holds a private variable's address",
+                ))
             }
             // The early pass refuses it, but the late one finds a load and a store.
             Opcode::Atomic if user.operands().skip(1).all(|value| value != pointer) => {
@@ -356,10 +367,11 @@ fn underlying(mut pointer: Value) -> Value {
     pointer
 }
 
-/// The back end makes an illegal move for such an address in a partly undefined vector.
-fn is_in_frame(pointer: Value) -> bool {
+/// The back end makes an illegal move for the address of one in a partly undefined vector.
+fn frame_object(pointer: Value<'_>) -> Option<Value<'_>> {
     let is_cast = pointer.opcode() == Opcode::AddrSpaceCast;
-    underlying(if is_cast { pointer.operand(0) } else { pointer }).opcode() == Opcode::Alloca
+    let object = underlying(if is_cast { pointer.operand(0) } else { pointer });
+    (object.opcode() == Opcode::Alloca).then_some(object)
 }
 
 fn reads_memory(value: Value) -> bool {
