@@ -4,7 +4,9 @@
 //! A `freeze` sinks through the bit operations before it, so each such value behind one is moved to a
 //! scalar register by hand.
 
-use crate::llvm::{Builder, Change, Feature, Opcode, PassContext, Value, backward_slice};
+use crate::llvm::{
+    Builder, Change, Feature, Opcode, PassContext, Value, backward_slice, forward_slice,
+};
 use crate::uniformity::Uniformity;
 
 pub fn read_into_scalars(context: &mut PassContext) -> Change {
@@ -15,7 +17,10 @@ pub fn read_into_scalars(context: &mut PassContext) -> Change {
     let freezes = function.instructions().filter(|i| i.opcode() == Opcode::Freeze);
     let frozen = backward_slice(freezes, |i| lets_freeze_sink(i) && !is_made_in_a_half(context, i));
     let is_at_risk = |&value: &Value| {
-        frozen.contains(&value) && is_made_in_a_half(context, value) && !context.is_divergent(value)
+        frozen.contains(&value)
+            && is_made_in_a_half(context, value)
+            && may_be_packed(value)
+            && !context.is_divergent(value)
     };
     let halves: Vec<Value> = function.instructions().filter(is_at_risk).collect();
     if halves.is_empty() {
@@ -37,6 +42,23 @@ pub fn read_into_scalars(context: &mut PassContext) -> Change {
         users.for_each(|user| half.replace_in(user, moved));
     }
     Change::Instructions
+}
+
+/// Whether its bits may come to lie beside those of another value.
+fn may_be_packed(half: Value) -> bool {
+    use Opcode::*;
+    let is_shift = |it: Value| it.constant_factor().is_some_and(u64::is_power_of_two);
+    let keeps_bits = |it: Value| {
+        it.is_cast() || matches!(it.opcode(), Freeze | And | Select | Phi) || is_shift(it)
+    };
+    let is_high = |part: Value| backward_slice([part], keeps_bits).into_iter().any(is_shift);
+    let packs = |user: Value| match user.opcode() {
+        Regroup | Or | Xor => true,
+        Add => user.operands().any(is_high),
+        _ => !keeps_bits(user) && matches!(user.ty().integer_bits(), Some(8 | 16)),
+    };
+    half.ty().vector_length().is_some()
+        || forward_slice([half], keeps_bits).into_iter().flat_map(Value::users).any(packs)
 }
 
 fn lets_freeze_sink(instruction: Value) -> bool {

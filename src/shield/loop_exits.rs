@@ -10,7 +10,7 @@ use crate::llvm::{
     Builder, Change, Opcode, PassContext, Type, Value, backward_slice, forward_slice,
 };
 use crate::uniformity::Uniformity;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub fn copy_inside(context: &mut PassContext) -> Change {
     let function = context.function();
@@ -33,6 +33,8 @@ pub fn copy_inside(context: &mut PassContext) -> Change {
     if uses.is_empty() {
         return Change::None;
     }
+    let divergent: FxHashSet<Value> =
+        uses.iter().map(|&(_, value)| value).filter(|&value| context.is_divergent(value)).collect();
     let builder = Builder::new(function);
     let allows_wave_calls = !function.has_convergence_tokens();
     let hold = |part| match allows_wave_calls {
@@ -45,7 +47,10 @@ pub fn copy_inside(context: &mut PassContext) -> Change {
             builder.before(value.block().terminator());
             dwords::map(&builder, value, hold)
         });
-        value.replace_in(user, *copy);
+        // A value that is in vector registers anyway need not live on beside its copy.
+        let is_later = |it: &Value| it.block() != value.block() || it.opcode() == Opcode::Phi;
+        let others = value.users().filter(is_later).filter(|_| divergent.contains(&value));
+        others.chain([user]).for_each(|user| value.replace_in(user, *copy));
     }
     Change::Instructions
 }
