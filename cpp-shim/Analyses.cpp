@@ -78,6 +78,10 @@ Bits wavelift_known_bits(const PassContext *Context, Value *V) {
   return {Known.Zero.getZExtValue(), Known.One.getZExtValue()};
 }
 
+unsigned wavelift_signed_width(const PassContext *Context, Value *V) {
+  return ComputeMaxSignificantBits(V, Context->F->getDataLayout());
+}
+
 unsigned wavelift_demanded_width(const PassContext *Context, Instruction *I) {
   return Context->get<DemandedBitsAnalysis>()
       .getDemandedBits(I)

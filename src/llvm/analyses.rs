@@ -98,6 +98,13 @@ impl PassContext {
         self.known_bits(value).is_some_and(|known| (known.zero | known.one).count_ones() == bits)
     }
 
+    /// The bits, with the sign, that are sure to hold an integer, or each one in a vector.
+    pub fn signed_width(&self, value: Value) -> u32 {
+        assert!(value.ty().scalar().integer_bits().is_some());
+        // SAFETY: the value holds integers.
+        unsafe { shim::wavelift_signed_width(&self.raw, value.0) }
+    }
+
     /// Whether all higher bits of an integer, or of each one in a vector, are known to be 0.
     pub fn is_below_power_of_two(&self, value: Value, power: u32) -> bool {
         let Some(bits) = value.ty().scalar().integer_bits() else { return false };

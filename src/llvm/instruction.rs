@@ -130,6 +130,15 @@ impl<'ir> Value<'ir> {
         self.opcode() == Opcode::Arithmetic && compat::opcode_name(self) == "mul"
     }
 
+    /// `None` unless this gives the quotient or the remainder of integers.
+    pub fn is_signed_division(self) -> Option<bool> {
+        match self.is_binary_operator().then(|| compat::opcode_name(self))?.as_ref() {
+            "sdiv" | "srem" => Some(true),
+            "udiv" | "urem" => Some(false),
+            _ => None,
+        }
+    }
+
     pub fn is_volatile(self) -> bool {
         matches!(self.opcode(), Opcode::Load | Opcode::Store)
             && self.instruction().get_volatile() == Ok(true)

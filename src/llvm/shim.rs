@@ -148,6 +148,7 @@ unsafe extern "C" {
     ) -> Bounds;
     pub fn wavelift_bounds_by_evolution(pass: &PassContext, value: ValueRef) -> Bounds;
     pub fn wavelift_known_bits(pass: &PassContext, value: ValueRef) -> Bits;
+    pub fn wavelift_signed_width(pass: &PassContext, value: ValueRef) -> u32;
     pub fn wavelift_demanded_width(pass: &PassContext, instruction: ValueRef) -> u32;
     pub fn wavelift_loop_of(pass: &PassContext, block: BlockRef) -> Opaque;
     pub fn wavelift_optimise(

@@ -39,7 +39,7 @@ pub fn map<'ir>(
 pub fn map_elements<'ir>(
     builder: &Builder<'ir>,
     value: Value<'ir>,
-    change: impl Fn(Value<'ir>) -> Value<'ir>,
+    mut change: impl FnMut(Value<'ir>) -> Value<'ir>,
 ) -> Value<'ir> {
     let Some(length) = value.ty().vector_length() else { return change(value) };
     (0..length).map(|n| builder.word(n.into())).fold(value.ty().poison(), |mapped, n| {

@@ -7,6 +7,7 @@ mod atomics;
 mod ballots;
 mod branches;
 mod constant_copies;
+mod divisions;
 mod dwords;
 mod flat_offsets;
 mod frame;

@@ -3,8 +3,8 @@
 //! Each has a row in `docs/promotion.md`, and a test that fails without it.
 
 use super::{
-    atomics, ballots, branches, constant_copies, flat_offsets, frame, frozen_halves, halves,
-    high_halves, indexing, lane_loops, loads, loop_exits, phis, products, reductions,
+    atomics, ballots, branches, constant_copies, divisions, flat_offsets, frame, frozen_halves,
+    halves, high_halves, indexing, lane_loops, loads, loop_exits, phis, products, reductions,
     scalar_operands, selects, single_bits, speculation, stack_pointer, wide_indices,
 };
 use crate::llvm::{Change, PassContext, host};
@@ -172,6 +172,14 @@ pub const SHIELDS: &[Shield] = &[
         report: None,
         versions: Versions::ALL,
         apply: selects::hide_addresses,
+    },
+    Shield {
+        name: "float-division",
+        shape: "a division of numbers of 23 or 24 bits",
+        stage: Stage::BackEnd,
+        report: Some(202753),
+        versions: Versions::before(23),
+        apply: divisions::widen_dividends,
     },
     Shield {
         name: "masked-factor",
