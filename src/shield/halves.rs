@@ -35,7 +35,15 @@ fn half_sources(context: &PassContext) -> Vec<Value<'_>> {
     let is_narrow = |i: Value| {
         i.ty().has_fixed_size() && matches!(context.module().bit_size(i.ty().scalar()), 8 | 16)
     };
+    // Such as the size of the work-group. It fills a whole register.
+    let is_widened = |load: Value| {
+        let widens = |user: Value| matches!(user.opcode(), Opcode::ZExt | Opcode::SExt);
+        load.users().all(|user| widens(user) && !is_narrow(user))
+            && load.operand(0).ty().pointer_space() == Some(space::CONSTANT)
+            && !context.is_divergent(load)
+    };
     let source = |i| match (Value::opcode(i), i.intrinsic()) {
+        (Opcode::Load, _) if is_widened(i) => None,
         (Opcode::Load, _) if is_narrow(i) || i.users().any(is_narrow) => Some(i.operand(0)),
         (_, Some("memcpy" | "memcpy.inline" | "memmove")) => Some(i.operand(1)),
         _ => None,
