@@ -17,7 +17,7 @@ pub fn mark_divergent(context: &mut PassContext) -> Change {
     let is_divergent_phi = |&phi: &Value| {
         phi.opcode() == Opcode::Phi
             && uniformity.may_diverge(phi)
-            && (dwords::can_map(context.module(), phi.ty()) || phi.ty().integer_bits() == Some(1))
+            && dwords::can_map(context.module(), phi.ty())
     };
     let is_uniform =
         |value: Value| !value.is_undef() && !value.is_terminator() && !context.is_divergent(value);
