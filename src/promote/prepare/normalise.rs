@@ -51,7 +51,9 @@ fn may_apply(context: &PassContext, splits: bool) -> Result<bool> {
         let is_held = |user: Value| user.opcode() != Opcode::Store || user.operand(0) == address;
         address.users().any(|user| is_kept(user) && is_held(user))
     };
-    Ok(context.function().instructions().any(is_dynamic)
+    // A fixed size has no forecast against stock LLVM's frame, and only a kernel has a trial.
+    let may_hoist = splits || context.function().is_kernel();
+    Ok(may_hoist && context.function().instructions().any(is_dynamic)
         || addresses.iter().any(is_kept_in)
         || splits
             && addresses.iter().copied().any(fields::may_choose)
