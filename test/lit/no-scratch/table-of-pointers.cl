@@ -1,9 +1,10 @@
 // Addresses that the loader knows become a table in constant memory.
 // RUN: %runs_as_opencl
-// RUN: FileCheck %s < %t.s
-// CHECK:      k.wavelift.table:
-// CHECK-NEXT: .quad primes
-// CHECK-NEXT: .quad squares+4
+// LLVM 19 makes a vector of it first.
+// RUN: FileCheck %s --check-prefixes=CHECK%if llvm-from-20 %{,TABLE%} < %t.s
+// TABLE:      k.wavelift.table:
+// TABLE-NEXT: .quad primes
+// TABLE-NEXT: .quad squares+4
 // CHECK:      .group_segment_fixed_size: 0{{$}}
 // CHECK:      .private_segment_fixed_size: 0{{$}}
 #include "kernel.h"

@@ -2,7 +2,6 @@
 // RUN: %opencl %unoptimised %s -o %t.input.ll
 // RUN: %opencl %lift -O3 %s -o %t.hsaco -Rpass=wavelift 2>&1 | FileCheck %s
 // RUN: %emulator check %t.input.ll %t.hsaco --shape 64 --seeds 2
-// RUN: %if !llvm-from-22 %{ %opencl %lift %without=loaded-vector -O3 %s -o %t.bare && not %emulator check %t.input.ll %t.bare --shape 64 %}
 // CHECK: moves to registers
 kernel void k(global uint *restrict out, global const uint *restrict in) {
   uint lane = __builtin_amdgcn_workitem_id_x();

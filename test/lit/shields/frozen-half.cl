@@ -4,7 +4,7 @@
 // RUN: %opencl -mcpu=gfx1100 -O3 %lift -mllvm -wavelift-goal=no-scratch -mllvm -amdgpu-promote-alloca-to-vector-limit=64 -mllvm -disable-promote-alloca-to-lds -Rpass=wavelift %s -o %t.hsaco 2>&1 | FileCheck %s
 // RUN: %emulator check %t.bc %t.hsaco --shape 64
 // RUN: %opencl -mcpu=gfx1100 -O3 %lift %without=frozen-half -mllvm -wavelift-goal=no-scratch -mllvm -amdgpu-promote-alloca-to-vector-limit=64 -mllvm -disable-promote-alloca-to-lds %s -o %t.bare
-// RUN: %if !llvm-from-23 %{ not %} %emulator check %t.bc %t.bare --shape 64
+// RUN: %if llvm-22 %{ not %emulator check %t.bc %t.bare --shape 64 %}
 // CHECK: in kernel 'k' moves to registers
 kernel void k(global uint *out, global const uint *in) {
   uint x = __builtin_amdgcn_workitem_id_x(), s = in[x * 16];

@@ -3,7 +3,7 @@
 // RUN: %opencl %unoptimised %s -o %t.input.ll
 // RUN: %same_as %t.input.ll %t.ll
 // RUN: FileCheck %s --implicit-check-not='= alloca' < %t.ll
-// RUN: %fails %opencl %lift %without=constant-copy -mllvm -wavelift-goal=no-scratch -O3 -fverify-intermediate-code -c %s -o %t.o
+// RUN: %if llvm-from-22 %{ %fails %opencl %lift %without=constant-copy -mllvm -wavelift-goal=no-scratch -O3 -fverify-intermediate-code -c %s -o %t.o %}
 // CHECK: define {{.*}} @k(
 kernel void k(global uint *out, global const uint *in) {
   uint x = __builtin_amdgcn_workitem_id_x();

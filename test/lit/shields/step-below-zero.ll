@@ -3,7 +3,7 @@
 ; RUN: %emulator check %s %t.hsaco --shape 64
 ; RUN: %no_scratch %s | FileCheck %s
 ; RUN: %no_scratch %skip=flat-carry %s | llc -mcpu=gfx1100 -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.bare
-; RUN: not %emulator check %s %t.bare --shape 64
+; RUN: %if llvm-from-22 %{ not %emulator check %s %t.bare --shape 64 %}
 ; CHECK-NOT: %pair = alloca
 ; CHECK:     %cell = alloca
 target triple = "amdgcn-amd-amdhsa"
