@@ -4,8 +4,8 @@
 //!
 //! Empty inline assembly with its result in a vector register is always divergent.
 
-use super::dwords;
-use crate::llvm::{Builder, Change, Opcode, PassContext, Value};
+use super::{dwords, opaque};
+use crate::llvm::{Change, Opcode, PassContext, Value};
 use crate::uniformity::Uniformity;
 
 pub fn mark_operands(context: &mut PassContext) -> Change {
@@ -23,15 +23,5 @@ pub fn mark_operands(context: &mut PassContext) -> Change {
             && dwords::can_map(context.module(), atomic.operand(at).ty())
     };
     let operands = atomics.iter().flat_map(|&it| (0..it.operand_count()).map(move |at| (it, at)));
-    let operands: Vec<(Value, u32)> = operands.filter(is_misjudged).collect();
-    if operands.is_empty() {
-        return Change::None;
-    }
-    let builder = Builder::new(context.function());
-    for (atomic, at) in operands {
-        builder.before(atomic);
-        let value = atomic.operand(at);
-        value.replace_in(atomic, dwords::map(&builder, value, |part| builder.opaque(part, 'v')));
-    }
-    Change::Instructions
+    opaque::hide_as_divergent(context, operands.filter(is_misjudged).collect())
 }

@@ -3,8 +3,8 @@
 //!
 //! Behind empty inline assembly, the shifted value is a whole dword.
 
-use super::dwords;
-use crate::llvm::{Builder, Change, Feature, Opcode, PassContext, Value, backward_slice};
+use super::opaque;
+use crate::llvm::{Change, Feature, Opcode, PassContext, Value, backward_slice};
 
 pub fn hide(context: &mut PassContext) -> Change {
     if !context.has(Feature::HalfRegisters) {
@@ -21,17 +21,8 @@ pub fn hide(context: &mut PassContext) -> Change {
             && context.is_divergent(half)
             && !context.is_divergent(other)
     };
-    let uses: Vec<_> = joins.flat_map(|join| [(join, 0), (join, 1)]).filter(is_at_risk).collect();
-    if uses.is_empty() {
-        return Change::None;
-    }
-    let builder = Builder::new(function);
-    for (join, at) in uses {
-        builder.before(join);
-        let half = join.operand(at);
-        half.replace_in(join, dwords::map(&builder, half, |part| builder.opaque(part, 'v')));
-    }
-    Change::Instructions
+    let operands = joins.flat_map(|join| [(join, 0), (join, 1)]);
+    opaque::hide_as_divergent(context, operands.filter(is_at_risk).collect())
 }
 
 fn may_be_high_half(value: Value) -> bool {

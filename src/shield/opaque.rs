@@ -1,4 +1,4 @@
-//! Passes uniform operands through empty inline assembly, which no pass can look through.
+//! Passes operands through empty inline assembly, which no pass can look through.
 
 use super::dwords;
 use crate::llvm::{Builder, Change, PassContext, Value};
@@ -27,6 +27,23 @@ pub fn hide_operands<'ir>(context: &'ir PassContext, operands: Vec<(Value<'ir>, 
             true => user.set_element_index(hide(builder.resize(value, 32, false))),
             false => value.replace_in(user, dwords::map(&builder, value, hide)),
         }
+    }
+    Change::Instructions
+}
+
+/// Each is an instruction and the number of an operand, which LLVM then takes for divergent.
+pub fn hide_as_divergent<'ir>(
+    context: &'ir PassContext,
+    operands: Vec<(Value<'ir>, u32)>,
+) -> Change {
+    if operands.is_empty() {
+        return Change::None;
+    }
+    let builder = Builder::new(context.function());
+    for (user, at) in operands {
+        builder.before(user);
+        let value = user.operand(at);
+        value.replace_in(user, dwords::map(&builder, value, |part| builder.opaque(part, 'v')));
     }
     Change::Instructions
 }
