@@ -37,7 +37,6 @@ FIGURES = {
     "occupancy": "waves",
     "code_size": "code",
     "estimated_cycles": "est. cycles",
-    "estimated_cost": "est. cost",
 }
 
 

@@ -11,7 +11,7 @@ use wavelift_cost::Kernel;
 
 const NT_AMDGPU_METADATA: u32 = 32;
 
-/// What is known of one kernel on one side. All but the cost and the cycles is exact.
+/// What is known of one kernel on one side. All but the cycles is exact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Figures {
     pub scratch: u64,
@@ -25,7 +25,6 @@ pub struct Figures {
     pub occupancy: u64,
     pub max_occupancy: u64,
     pub code_size: u64,
-    pub estimated_cost: f64,
     /// These two are at the size that the kernel is judged by.
     pub estimated_cycles: f64,
     pub launch_occupancy: f64,
@@ -149,7 +148,6 @@ impl CodeObject {
             occupancy: kernel.resources.occupancy,
             max_occupancy: kernel.resources.max_occupancy,
             code_size: sizes.sum::<Option<u64>>().unwrap_or(kernel.resources.code_size),
-            estimated_cost: kernel.cost,
             estimated_cycles: 0.0,
             launch_occupancy: 0.0,
             bound: found.bound,

@@ -18,9 +18,7 @@ pub struct Kernel {
     pub demangled: String,
     pub stock: Option<Figures>,
     pub wavelift: Option<Figures>,
-    /// The plugin's estimated cost over stock's.
-    pub cost_ratio: Option<f64>,
-    /// The same for modelled time, if scratch competes for L1 and if it always hits.
+    /// The plugin's modelled time over stock's, if scratch competes for L1 and if it always hits.
     pub time_ratio: Option<f64>,
     pub time_ratio_if_scratch_hits: Option<f64>,
     pub scenarios_disagree: bool,
@@ -101,8 +99,6 @@ impl Kernel {
             demangled: text::demangled(name),
             stock: before.map(at_size),
             wavelift: after.map(at_size),
-            // A kernel whose body is `unreachable` has no instructions.
-            cost_ratio: both.map(|(stock, ours)| ours.0.cost.max(1.0) / stock.0.cost.max(1.0)),
             time_ratio: outcomes.map(|(stock, ours)| ours.time_ratio(&stock)),
             time_ratio_if_scratch_hits: outcomes
                 .map(|(stock, ours)| ours.time_ratio_if_scratch_hits(&stock)),

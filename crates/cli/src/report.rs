@@ -55,8 +55,7 @@ pub struct Summary {
     pub not_judged: usize,
     pub freed_but_slower: usize,
     pub freed_of_scratch: usize,
-    /// Geometric means.
-    pub cost_ratio: Option<f64>,
+    /// The geometric mean.
     pub time_ratio: Option<f64>,
     pub stock: Totals,
     pub wavelift: Totals,
@@ -200,10 +199,7 @@ impl Summary {
             wavelift.cpu_seconds += unit.wavelift.outcome.cpu_seconds;
         }
         let with = |verdict| kernels().filter(|kernel| kernel.verdict == verdict).count();
-        let mean = |ratio: fn(&Kernel) -> Option<f64>| {
-            let logarithms: f64 = kernels().filter_map(ratio).map(f64::ln).sum();
-            (!pairs.is_empty()).then(|| (logarithms / pairs.len() as f64).exp())
-        };
+        let logarithms: f64 = kernels().filter_map(|kernel| kernel.time_ratio).map(f64::ln).sum();
         Self {
             compared: pairs.len(),
             helped: with(Verdict::Helped),
@@ -212,8 +208,7 @@ impl Summary {
             unchanged: with(Verdict::Unchanged),
             not_judged: with(Verdict::NotJudged),
             freed_of_scratch: pairs.iter().filter(|(a, b)| a.scratch > 0 && b.scratch == 0).count(),
-            cost_ratio: mean(|kernel| kernel.cost_ratio),
-            time_ratio: mean(|kernel| kernel.time_ratio),
+            time_ratio: (!pairs.is_empty()).then(|| (logarithms / pairs.len() as f64).exp()),
             stock,
             wavelift,
             failed_files: units.iter().filter(|unit| unit.failed()).count(),

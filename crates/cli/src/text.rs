@@ -66,12 +66,14 @@ pub fn shortened(text: &str, limit: usize) -> String {
 }
 
 /// An estimate to about three digits, which is all that it deserves.
-pub fn cost(cost: f64) -> String {
+pub fn cycles(cycles: f64) -> String {
     let units = [(1e15, "P"), (1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")];
-    match units.into_iter().find(|(unit, _)| cost >= 10.0 * unit) {
-        Some(_) if cost >= 1e18 => format!("{cost:.2e}"),
-        Some((unit, suffix)) => format!("{:.*}{suffix}", (cost < 100.0 * unit).into(), cost / unit),
-        None => format!("{cost:.0}"),
+    match units.into_iter().find(|(unit, _)| cycles >= 10.0 * unit) {
+        Some(_) if cycles >= 1e18 => format!("{cycles:.2e}"),
+        Some((unit, suffix)) => {
+            format!("{:.*}{suffix}", (cycles < 100.0 * unit).into(), cycles / unit)
+        }
+        None => format!("{cycles:.0}"),
     }
 }
 
@@ -116,7 +118,7 @@ mod tests {
     #[test]
     fn numbers_are_rounded() {
         assert_eq!(
-            [1456.4, 43_869.0, 440_276.0, 2.5e10].map(cost),
+            [1456.4, 43_869.0, 440_276.0, 2.5e10].map(cycles),
             ["1456", "43.9k", "440k", "25.0G"]
         );
         assert_eq!([0.25, 0.999, 1.07].map(change), ["-75%", "0%", "+7%"]);

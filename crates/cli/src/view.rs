@@ -42,7 +42,7 @@ pub const COLUMNS: [Column<Figures>; 9] = [
     ("LDS", |f| f.lds.to_string()),
     ("occupancy", |f| ((f.launch_occupancy * 100.0).round() / 100.0).to_string()),
     ("code", |f| f.code_size.to_string()),
-    ("est. cycles", |f| text::cost(f.estimated_cycles)),
+    ("est. cycles", |f| text::cycles(f.estimated_cycles)),
 ];
 
 const TOTALS: [Column<Totals>; 7] = [

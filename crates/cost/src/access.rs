@@ -7,7 +7,7 @@ use wavelift_model::timing::{
 
 use crate::lanes::Lanes;
 use crate::listing::Instruction;
-use crate::price::{Prices, dwords};
+use crate::scratch::Scratch;
 use crate::spread::Spread;
 
 /// Where lanes have drifted apart, one often wants the line that another has just had. This share
@@ -31,14 +31,14 @@ pub struct Access {
     pub latency: [f64; 2],
 }
 
-pub struct Memory<'a> {
+pub struct Memory {
     pub rates: Rates,
-    pub prices: &'a Prices,
+    pub scratch: Scratch,
     /// Of one lane.
     pub scratch_bytes: f64,
 }
 
-impl Memory<'_> {
+impl Memory {
     /// By the `active` share of the lanes. `None` if the instruction is no access.
     pub fn access(&self, instruction: &Instruction, lanes: &Lanes, active: f64) -> Option<Access> {
         let has = |words: &[&str]| words.iter().any(|word| instruction.mnemonic.contains(word));
@@ -58,7 +58,7 @@ impl Memory<'_> {
         Some(if instruction.is_any(&["ds_"]) {
             let address = if has(&["permute", "swizzle"]) { Spread::UNIFORM } else { address };
             self.lds(address, bytes, !reads, active)
-        } else if self.prices.reaches_scratch(instruction) || address.is_private {
+        } else if self.scratch.is_reached_by(instruction) || address.is_private {
             self.scratch(address, bytes, !reads, active)
         } else {
             self.global(address, bytes, !reads, active)
@@ -128,4 +128,16 @@ impl Memory<'_> {
         }
         Access { space: Space::Global, writes, demand, cycles, latency: [latency; 2] }
     }
+}
+
+/// The dwords that a memory instruction moves for each lane. Less than a dword counts as one.
+fn dwords(mnemonic: &str) -> u64 {
+    let factor = |part| match part {
+        "b64" | "u64" | "i64" | "f64" | "dwordx2" => 2,
+        "b96" | "dwordx3" => 3,
+        "b128" | "dwordx4" => 4,
+        "2addr" | "read2" | "write2" | "wrxchg2" | "read2st64" | "write2st64" | "wrxchg2st64" => 2,
+        _ => 1,
+    };
+    mnemonic.split('_').map(factor).product()
 }

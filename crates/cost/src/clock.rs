@@ -23,7 +23,7 @@ enum Counter {
 }
 
 pub struct Clock<'a> {
-    memory: &'a Memory<'a>,
+    memory: &'a Memory,
     /// Up to gfx9, stores count as loads do. Up to gfx11, scalar loads count as LDS does.
     major: u32,
     now: Time,
@@ -38,7 +38,7 @@ fn later(a: Time, b: Time) -> Time {
 }
 
 impl<'a> Clock<'a> {
-    pub fn new(memory: &'a Memory<'a>, major: u32) -> Self {
+    pub fn new(memory: &'a Memory, major: u32) -> Self {
         Clock { memory, major, now: [0.0; 2], free: [[0.0; 2]; 2], outstanding: Default::default() }
     }
 

@@ -1,14 +1,14 @@
-//! Resources, modelled time and estimated cost of AMDGPU kernels, read from LLVM's verbose assembly.
+//! Resources and modelled time of AMDGPU kernels, read from LLVM's verbose assembly.
 //!
 //! Resource figures are exact. Time is an estimate: what each block asks of the units (`clock`,
-//! `access`) is weighted by how often it runs (`frequency`), and a call adds its callee's. Cost is a
-//! plainer one: each instruction has a price (`price`), and each loop a number of trips (`weights`).
+//! `access`) is weighted by how often it runs (`frequency`), and a call adds its callee's.
 //! Nothing but the text is needed, so the estimate cannot repeat the opinion of a pass.
 //!
 //! ```
 //! # fn rank(assembly: &str) -> Result<(), wavelift_cost::Error> {
 //! for kernel in wavelift_cost::analyse(assembly, &wavelift_cost::Counts::new())? {
-//!     println!("{} B of scratch, estimated cost {}", kernel.resources.scratch, kernel.cost);
+//!     let cycles = kernel.outcome(wavelift_model::Lanes(256)).cycles.scratch_competes;
+//!     println!("{} B of scratch, {cycles} cycles a wave", kernel.resources.scratch);
 //! }
 //! # Ok(()) }
 //! ```
@@ -18,6 +18,7 @@
 mod access;
 mod clock;
 mod constants;
+mod counts;
 mod decode;
 mod error;
 mod expression;
@@ -29,14 +30,13 @@ mod launch;
 mod listing;
 mod masks;
 mod odds;
-mod price;
 mod profile;
 mod resources;
+mod scratch;
 mod spread;
 mod state;
 mod tails;
 mod trips;
-mod weights;
 
 use std::cell::Cell;
 use std::collections::HashMap;
@@ -59,18 +59,17 @@ pub struct Kernel {
     /// The symbol, as in the IR.
     pub name: String,
     pub resources: Resources,
-    /// Estimated cost of one wave.
-    pub cost: f64,
+    /// Of one wave.
     pub demand: Demand,
     pub residency: Residency,
     /// Whether the text has the branch probabilities that [`ODDS_FLAGS`] ask for.
     pub has_odds: bool,
-    /// Where the cost comes from: the kernel itself, then the functions that it reaches.
+    /// Where the demand comes from: the kernel itself, then the functions that it reaches.
     pub functions: Vec<Profile>,
 }
 
 impl Kernel {
-    /// Whether it makes an indirect or external call, whose cost is left out.
+    /// Whether it makes an indirect or external call, whose time is left out.
     pub fn has_unknown_callee(&self) -> bool {
         let blocks = self.functions.iter().flat_map(|function| &function.blocks);
         blocks.flat_map(|block| &block.calls).any(Option::is_none)
@@ -114,7 +113,7 @@ fn measure(assembly: &str, counts: &Counts, effort: &Cell<u64>) -> Result<Vec<Ke
     let mut kernels = Vec::new();
     for (position, kernel) in listing.functions.iter().filter(|f| f.is_kernel).enumerate() {
         let profiles = by_scratch.entry(profile::scratch_bytes(&listing, kernel)).or_default();
-        let mut costs: HashMap<&str, (f64, Demand)> = HashMap::new();
+        let mut demands: HashMap<&str, Demand> = HashMap::new();
         let mut reached: Vec<&Function> = Vec::new();
         // Callees first. A recursive call finds its callee started and adds nothing.
         let mut pending = vec![(kernel, false)];
@@ -128,9 +127,9 @@ fn measure(assembly: &str, counts: &Counts, effort: &Cell<u64>) -> Result<Vec<Ke
             }
             let blocks = &profiles[name].blocks;
             if callees_done {
-                costs.insert(name, totals(blocks, &costs));
-            } else if !costs.contains_key(name) {
-                costs.insert(name, Default::default());
+                demands.insert(name, totals(blocks, &demands));
+            } else if !demands.contains_key(name) {
+                demands.insert(name, Default::default());
                 reached.push(function);
                 pending.push((function, true));
                 let callees = blocks.iter().flat_map(|block| block.calls.iter().flatten());
@@ -138,13 +137,12 @@ fn measure(assembly: &str, counts: &Counts, effort: &Cell<u64>) -> Result<Vec<Ke
             }
         }
         let resources = Resources::read(&listing, kernel, position, &reached)?;
-        let (cost, demand) = costs[kernel.name.as_str()];
+        let demand = demands[kernel.name.as_str()];
         kernels.push(Kernel {
             name: kernel.name.clone(),
             residency: Residency::read(&listing, kernel, &resources),
             has_odds: !kernel.block_map.is_empty(),
             resources,
-            cost,
             demand,
             functions: reached.iter().map(|f| profiles[f.name.as_str()].clone()).collect(),
         });
@@ -152,14 +150,12 @@ fn measure(assembly: &str, counts: &Counts, effort: &Cell<u64>) -> Result<Vec<Ke
     Ok(kernels)
 }
 
-/// The cost and the demand of one call, with those of its callees.
-fn totals(blocks: &[BlockProfile], known: &HashMap<&str, (f64, Demand)>) -> (f64, Demand) {
-    let (mut cost, mut demand) = (0.0, Demand::default());
+/// The demand of one call, with those of its callees.
+fn totals(blocks: &[BlockProfile], known: &HashMap<&str, Demand>) -> Demand {
+    let mut demand = Demand::default();
     for block in blocks {
-        let callees = || block.calls.iter().flatten().filter_map(|name| known.get(name.as_str()));
-        cost += block.runs * (block.cost as f64 + callees().map(|callee| callee.0).sum::<f64>());
-        demand += block.demand * block.expected_runs;
-        callees().for_each(|callee| demand += callee.1 * block.expected_runs);
+        let callees = block.calls.iter().flatten().filter_map(|name| known.get(name.as_str()));
+        callees.chain([&block.demand]).for_each(|&once| demand += once * block.runs);
     }
-    (cost, demand)
+    demand
 }

@@ -1,4 +1,4 @@
-//! One function's blocks, each with its weights and what a run of it takes.
+//! One function's blocks, each with how often it runs and what a run of it takes.
 
 use std::cell::Cell;
 use std::collections::BTreeMap;
@@ -14,9 +14,9 @@ use crate::frequency::Frequencies;
 use crate::graph::Graph;
 use crate::lanes::Lanes;
 use crate::listing::{self, Function, Listing};
-use crate::price::Prices;
+use crate::scratch::Scratch;
 use crate::trips::Trips;
-use crate::{launch, odds, tails, weights};
+use crate::{counts, launch, odds, tails};
 
 /// How often a wave runs each block, by function name and then by the name of the IR block.
 ///
@@ -36,14 +36,10 @@ pub struct BlockProfile {
     /// `.LBB0_3`, or `%bb.3` for a block that nothing branches to.
     pub label: String,
     pub ir_name: Option<String>,
-    /// Runs for each call of the function, if every branch goes both ways: the weight of its cost.
+    /// By one wave, for each call of the function.
     pub runs: f64,
-    /// Runs by the odds of the branches: the weight of its demand.
-    pub expected_runs: f64,
     /// Of one run, without callees.
     pub demand: Demand,
-    /// Cost of one run, without callees.
-    pub cost: u64,
     /// The trips of the loop that this block heads, if it heads one.
     pub trips: Option<Trips>,
     /// One entry a call site; `None` where the callee is not known or not in the assembly.
@@ -68,15 +64,13 @@ impl Profile {
         let graph = Graph::of(function);
         let constants = Constants::propagate(&graph, effort);
         let trips: Vec<Trips> = graph.loops.iter().map(|cycle| constants.trips(cycle)).collect();
-        let runs = match counts {
-            Some(counts) => weights::measured(&graph, &trips, counts).ok_or_else(|| {
-                Error(format!(
-                    "the block counts of `{}` do not cover its entry block",
-                    function.name
-                ))
-            })?,
-            None => weights::by_trips(&graph, &trips),
-        };
+        let measured = counts.map(|counts| {
+            counts::measured(&graph, &trips, counts).ok_or_else(|| {
+                let name = &function.name;
+                Error(format!("the block counts of `{name}` do not cover its entry block"))
+            })
+        });
+        let measured = measured.transpose()?;
         let frequencies = Frequencies {
             graph: &graph,
             constants: &constants,
@@ -84,10 +78,9 @@ impl Profile {
             odds: &odds::of(function),
         };
         let mut expected = frequencies.of_blocks();
-        let prices = Prices::of(listing, function);
         let memory = Memory {
             rates: Rates::of(&launch::processor(listing, kernel)),
-            prices: &prices,
+            scratch: Scratch::of(listing, function),
             scratch_bytes: scratch_bytes(listing, kernel) as f64,
         };
         let mut clock = Clock::new(&memory, listing.target.major);
@@ -98,10 +91,8 @@ impl Profile {
             graph.blocks.iter().zip(lanes).enumerate().map(|(id, (block, lanes))| BlockProfile {
                 label: block.label.to_owned(),
                 ir_name: block.ir_name.clone(),
-                runs: runs[id],
-                expected_runs: if counts.is_some() { runs[id] } else { expected[id].runs },
+                runs: measured.as_ref().map_or(expected[id].runs, |runs| runs[id]),
                 demand: clock.block(block, lanes, expected[id].lanes),
-                cost: block.instructions.iter().map(|instruction| prices.price(instruction)).sum(),
                 trips: graph.loops.iter().position(|cycle| cycle.header == id).map(|at| trips[at]),
                 calls: constants
                     .callees(id)

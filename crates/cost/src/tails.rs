@@ -17,7 +17,7 @@ pub fn weigh(graph: &Graph, lanes: &[Lanes], memory: &Memory, frequencies: &mut 
         graph.blocks[block].instructions.iter().filter(|&it| test(it)).count()
     };
     let in_lds = |block| count(block, &|it| it.is_any(&["ds_"])) > 0;
-    let in_scratch = |block| count(block, &|it| memory.prices.reaches_scratch(it)) > 0;
+    let in_scratch = |block| count(block, &|it| memory.scratch.is_reached_by(it)) > 0;
     let selects = |block| count(block, &|it| it.is_any(&["v_cndmask", "v_dual_cndmask"]));
     let sides: Vec<(BlockId, Side)> =
         (0..).zip(lanes).filter_map(|(block, at)| Some((block, at.masks.active()?))).collect();

@@ -1,4 +1,4 @@
-//! Estimates for small listings whose cost can be worked out by hand.
+//! Estimates for small listings whose time can be worked out by hand.
 
 use wavelift_cost::{Counts, Kernel, Trips, analyse};
 
@@ -27,15 +27,15 @@ fn trips(before: &str, body: &str) -> Trips {
 }
 
 #[test]
-fn a_rolled_loop_costs_what_its_unrolled_form_does_plus_the_counting() {
+fn a_rolled_loop_stores_as_much_as_its_unrolled_form() {
     let store = "scratch_store_dword off, v0, s1\n";
     let unrolled = kernel("gfx942", &[("k", &(store.repeat(20) + "s_endpgm"))]);
     let rolled = format!(
         "s_mov_b32 s1, 0\n.LBB0_1:\n{store}s_add_i32 s1, s1, 4\ns_cmpk_lg_i32 s1, 0x50\n\
          s_cbranch_scc1 .LBB0_1\n; %bb.2:\ns_endpgm"
     );
-    assert_eq!(unrolled.cost, 161.0);
-    assert_eq!(kernel("gfx942", &[("k", &rolled)]).cost, unrolled.cost + 1.0 + 20.0 * 3.0);
+    assert_eq!(unrolled.demand.l1, 20.0 * 16.0);
+    assert_eq!(kernel("gfx942", &[("k", &rolled)]).demand.l1, unrolled.demand.l1);
 }
 
 #[test]
@@ -90,7 +90,11 @@ fn unknown_loops_count_eight_a_level_even_through_a_far_branch() {
                 s_add_u32 s0, s0, (.LBB0_1-.Lpost_getpc0)&4294967295\n\
                 s_addc_u32 s1, s1, (.LBB0_1-.Lpost_getpc0)>>32\n\
                 s_setpc_b64 s[0:1]\n.LBB0_5:\ns_endpgm";
-    assert_eq!(kernel("gfx942", &[("k", body)]).cost, 8.0 * 6.0 + 64.0 + 1.0);
+    let blocks = kernel("gfx942", &[("k", body)]).functions.remove(0).blocks;
+    assert_eq!(
+        blocks.iter().map(|block| block.runs).collect::<Vec<_>>()[..4],
+        [1.0, 8.0, 64.0, 8.0]
+    );
 }
 
 #[test]
@@ -99,25 +103,26 @@ fn a_callee_counts_at_each_call_site() {
                    s_addc_u32 s5, s5, \"f; g\"@gotpcrel32@hi+12\n\
                    s_load_dwordx2 s[6:7], s[4:5], 0x0";
     let call = "s_swappc_b64 s[30:31], s[6:7]";
-    let recursive = format!("ds_read_b128 v[0:3], v0\n{address}\n{call}\ns_setpc_b64 s[30:31]");
+    let recursive = format!("ds_read_b128 v[0:3], v40\n{address}\n{call}\ns_setpc_b64 s[30:31]");
     let caller =
         format!("{address}\n.LBB1_1:\n{call}\ns_cbranch_vccz .LBB1_1\n; %bb.2:\n{call}\ns_endpgm");
     let functions = [("\"f; g\"", &*recursive), ("unused", "s_setpc_b64 s[30:31]"), ("k", &caller)];
     let kernel = kernel("gfx942", &functions);
-    assert_eq!(kernel.cost, 4.0 + 8.0 * 2.0 + 2.0 + 9.0 * 14.0);
+    assert_eq!(kernel.demand.lds, 9.0 * demand("ds_read_b128 v[0:3], v40").lds);
     assert_eq!(kernel.functions[1].name, "f; g");
     assert_eq!(kernel.resources.code_size, 200);
 }
 
 #[test]
 fn only_the_scratch_descriptor_makes_a_buffer_scratch() {
-    let loads = "buffer_load_dword v0, v0, s[8:11], 0 offen\nbuffer_load_dword v0, off, s[0:3], 0";
-    let moved = format!(
-        "s_mov_b64 s[10:11], s[2:3]\ns_mov_b64 s[8:9], s[0:1]\ns_add_u32 s8, s8, s7\n{loads}"
-    );
-    assert_eq!(kernel("gfx90a", &[("k", loads)]).cost, 1.0 + 8.0);
-    assert_eq!(kernel("gfx90a", &[("k", &moved)]).cost, 3.0 + 32.0 + 1.0);
-    assert_eq!(kernel("gfx942", &[("k", loads)]).cost, 2.0);
+    let first = "buffer_load_dword v0, off, s[0:3], 0";
+    let other = "buffer_load_dword v0, v0, s[8:11], 0 offen";
+    let moved = "s_mov_b64 s[10:11], s[2:3]\ns_mov_b64 s[8:9], s[0:1]\ns_add_u32 s8, s8, s7";
+    let is_scratch = |cpu, load: &str| kernel(cpu, &[("k", load)]).demand.scratch_l2_read > 0.0;
+    assert!(is_scratch("gfx90a", first) && !is_scratch("gfx90a", other));
+    assert!(!is_scratch("gfx90a", &format!("{moved}\n{first}")));
+    assert!(is_scratch("gfx90a", &format!("{moved}\n{other}")));
+    assert!(!is_scratch("gfx942", first));
 }
 
 #[test]
@@ -211,7 +216,7 @@ fn runs_of_tail(top: &str, head: &str) -> f64 {
          ; %bb.4:\ns_or_b64 exec, exec, s[0:1]\ns_endpgm"
     );
     let blocks = kernel("gfx942", &[("k", &text)]).functions.remove(0).blocks;
-    blocks.iter().find(|block| block.ir_name.as_deref() == Some("tail")).unwrap().expected_runs
+    blocks.iter().find(|block| block.ir_name.as_deref() == Some("tail")).unwrap().runs
 }
 
 #[test]

@@ -166,6 +166,19 @@ impl Cycles {
 }
 
 impl Demand {
+    /// The loads and the latency, if no access to scratch hits L1.
+    pub fn named(&self) -> [(&'static str, f64); 7] {
+        [
+            ("valu", self.valu),
+            ("salu", self.salu),
+            ("lds", self.lds),
+            ("l1", self.l1),
+            ("l2_read", self.l2_read + self.scratch_l2_read),
+            ("l2_write", self.l2_write + self.scratch_l2_write),
+            ("latency", self.latency[1]),
+        ]
+    }
+
     /// For a kernel of which each lane uses `scratch`.
     pub fn cycles(&self, rates: &Rates, resident_waves: f64, scratch: Bytes) -> Cycles {
         let share = L1_BYTES / (rates.simds_per_cu * resident_waves).max(1.0);

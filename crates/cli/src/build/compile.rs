@@ -76,7 +76,7 @@ impl Compile<'_> {
         command
     }
 
-    /// The compiler writes assembly, which has the blocks that the cost needs.
+    /// The compiler writes assembly, which has the blocks that the estimate needs.
     fn to_code(&self, invocation: &Invocation, build: &mut Build) -> Result<()> {
         // They change no code, so stock's results are as good without them.
         self.run_once(self.driver(invocation, "s"), &wavelift_cost::ODDS_FLAGS, build, || {

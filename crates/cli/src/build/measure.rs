@@ -5,12 +5,13 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use wavelift_cost::{Counts, Kernel, Trips};
+use wavelift_model::timing::Demand;
 
 use super::result::Build;
 use super::workspace::{Workspace, read_text};
 use crate::code_object::CodeObject;
 
-const UNKNOWN_CALLEES: &str = "the estimated cost leaves out indirect and external callees, so a \
+const UNKNOWN_CALLEES: &str = "the modelled time leaves out indirect and external callees, so a \
                                kernel that has one cannot count as unchanged; it also gets no LDS \
                                from the plugin";
 
@@ -49,26 +50,25 @@ pub fn measure(workspace: &Workspace, counts: &Counts, build: &mut Build) -> Res
     Ok(())
 }
 
-/// Shows where each kernel's estimated cost comes from, by the labels of the assembly.
+/// Shows where each kernel's modelled time comes from, by the labels of the assembly.
 fn block_table(kernels: &[Kernel]) -> Result<String> {
     let mut text = String::new();
     for kernel in kernels {
-        writeln!(text, "kernel {:?}: estimated cost {:.0}", kernel.name, kernel.cost)?;
+        writeln!(text, "kernel {:?}", kernel.name)?;
         for function in &kernel.functions {
-            writeln!(
-                text,
-                "  {:<12}{:>14}{:>8}{:>16}{:>16}  in {:?}",
-                "block", "runs", "cost", "product", "expected runs", function.name
-            )?;
+            write!(text, "  {:<12}{:>14}", "block", "runs")?;
+            Demand::default()
+                .named()
+                .iter()
+                .try_for_each(|(name, _)| write!(text, "{name:>10}"))?;
+            writeln!(text, "  in {:?}", function.name)?;
             for block in &function.blocks {
-                let (runs, cost) = (block.runs, block.cost);
-                write!(
-                    text,
-                    "  {:<12}{runs:>14.2}{cost:>8}{:>16.0}{:>16.3}",
-                    block.label,
-                    runs * cost as f64,
-                    block.expected_runs
-                )?;
+                write!(text, "  {:<12}{:>14.2}", block.label, block.runs)?;
+                block
+                    .demand
+                    .named()
+                    .iter()
+                    .try_for_each(|(_, load)| write!(text, "{load:>10.0}"))?;
                 if let Some(name) = &block.ir_name {
                     write!(text, "  %{name}")?;
                 }

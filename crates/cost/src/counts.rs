@@ -1,15 +1,9 @@
-//! How often each block runs, for one call of its function.
+//! How often each block runs, where the user has measured it.
 
 use std::collections::BTreeMap;
 
 use crate::graph::{Graph, Loop};
 use crate::trips::Trips;
-
-/// Each block runs once a trip of each loop around it. Both sides of a branch count in full, as
-/// they do in a wave whose lanes disagree.
-pub fn by_trips(graph: &Graph, trips: &[Trips]) -> Vec<f64> {
-    products(graph, graph.loops.iter().zip(trips))
-}
 
 fn products<'a>(graph: &Graph, loops: impl Iterator<Item = (&'a Loop, &'a Trips)>) -> Vec<f64> {
     let mut runs = vec![1.0; graph.blocks.len()];
