@@ -221,6 +221,22 @@ void wavelift_demangled_name(Function *F, void *Sink,
     Push(Sink, Byte);
 }
 
+/// Pushes the scopes of a C++ function and its plain name, each with a zero.
+void wavelift_demangled_parts(Function *F, void *Sink,
+                              void (*Push)(void *, uint8_t)) {
+  const std::string Symbol = F->getName().str();
+  ItaniumPartialDemangler Parts;
+  if (Parts.partialDemangle(Symbol.c_str()) || !Parts.isFunction())
+    return;
+  for (char *Part : {Parts.getFunctionDeclContextName(nullptr, nullptr),
+                     Parts.getFunctionBaseName(nullptr, nullptr)}) {
+    for (const char Byte : StringRef(Part))
+      Push(Sink, Byte);
+    Push(Sink, 0);
+    std::free(Part);
+  }
+}
+
 Metadata *wavelift_global_metadata(GlobalObject *Global, const char *Kind) {
   return Global->getMetadata(Kind);
 }

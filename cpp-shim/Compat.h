@@ -95,18 +95,6 @@ llvm::StringRef nameOf(const Entry &Feature, Fallback) {
   return Feature.Key;
 }
 
-// 19 and 20 have no VectorizerEnd: the result is then false.
-template <typename Builder, typename Callback>
-auto atVectorizerEnd(Builder &Pipelines, const Callback &Extend, Preferred)
-    -> decltype(Pipelines.registerVectorizerEndEPCallback(Extend), true) {
-  Pipelines.registerVectorizerEndEPCallback(Extend);
-  return true;
-}
-template <typename Builder, typename Callback>
-bool atVectorizerEnd(Builder &, const Callback &, Fallback) {
-  return false;
-}
-
 // After 22, a level is a plain enum.
 template <typename Level>
 auto speedOf(Level Of, Preferred) -> decltype(Of.getSpeedupLevel()) {

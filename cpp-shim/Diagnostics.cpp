@@ -74,6 +74,15 @@ void wavelift_variables_of(AllocaInst *Alloca, void *Sink,
   }
 }
 
+/// Pushes the name and the bits of each variable declared on a line.
+void wavelift_variables_at(DILocation *At, void *Sink,
+                           void (*Push)(void *, Text, uint64_t)) {
+  for (const auto *Node : At->getScope()->getSubprogram()->getRetainedNodes())
+    if (const auto *Local = dyn_cast<DILocalVariable>(Node);
+        Local && Local->getLine() == At->getLine())
+      Push(Sink, text(Local->getName()), Local->getSizeInBits().value_or(0));
+}
+
 void wavelift_declare_fragment(AllocaInst *Alloca, const Variable *Whole,
                                size_t KeptOperations, uint64_t FirstBit,
                                uint64_t Bits) {

@@ -4,7 +4,6 @@
 #include "Private.h"
 #include "Shim.h"
 
-#include "llvm/Config/llvm-config.h"
 #include "llvm/Passes/PassBuilder.h"
 
 using namespace llvm;
@@ -17,8 +16,7 @@ bool wavelift_skips(Text Pass, const Function *F);
 }
 
 // The target's callbacks are registered first, and nothing public can go before
-// them. Only an LLVM that lacks VectorizerEnd needs to, and every 22 has that.
-#if LLVM_VERSION_MAJOR < 22
+// them.
 namespace wavelift {
 struct LastTag {};
 auto &memberOf(PassBuilder &, LastTag);
@@ -34,12 +32,11 @@ static void prepend(PassBuilder &Builder, const Callback &Extend) {
   Callbacks.insert(Callbacks.begin(), Extend);
 }
 } // namespace wavelift
-#endif
 
 extern "C" {
 
-/// Takes the extension. False if this LLVM lacks the point.
-bool wavelift_extend(PassBuilder &Builder, PipelinePoint Point, void *Owned) {
+/// Takes the extension.
+void wavelift_extend(PassBuilder &Builder, PipelinePoint Point, void *Owned) {
   const std::shared_ptr<void> Extension(Owned, wavelift_extension_delete);
   const auto Extend = [&Builder, Extension](auto &Passes,
                                             OptimizationLevel Level, auto...) {
@@ -51,40 +48,34 @@ bool wavelift_extend(PassBuilder &Builder, PipelinePoint Point, void *Owned) {
   switch (Point) {
   case PipelinePoint::Start:
     Builder.registerPipelineStartEPCallback(Extend);
-    return true;
+    break;
   case PipelinePoint::EarlySimplification:
     Builder.registerPipelineEarlySimplificationEPCallback(Extend);
-    return true;
+    break;
   case PipelinePoint::FullLinkEarly:
     Builder.registerFullLinkTimeOptimizationEarlyEPCallback(Extend);
-    return true;
+    break;
   case PipelinePoint::AfterInlining:
     Builder.registerCGSCCOptimizerLateEPCallback(Extend);
-    return true;
+    break;
   case PipelinePoint::Peephole:
     Builder.registerPeepholeEPCallback(Extend);
-    return true;
+    break;
   case PipelinePoint::VectorizerStart:
     Builder.registerVectorizerStartEPCallback(Extend);
-    return true;
-  case PipelinePoint::VectorizerEnd:
-    return compat::atVectorizerEnd(Builder, Extend, compat::Preferred());
+    break;
   case PipelinePoint::Last:
     Builder.registerOptimizerLastEPCallback(Extend);
-    return true;
+    break;
   case PipelinePoint::FullLinkLast:
     Builder.registerFullLinkTimeOptimizationLastEPCallback(Extend);
-    return true;
-#if LLVM_VERSION_MAJOR < 22
+    break;
   case PipelinePoint::AheadOfLast:
     prepend<LastTag>(Builder, Extend);
-    return true;
+    break;
   case PipelinePoint::AheadOfFullLinkLast:
     prepend<FullLinkLastTag>(Builder, Extend);
-    return true;
-#endif
-  default:
-    return false;
+    break;
   }
 }
 

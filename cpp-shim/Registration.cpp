@@ -31,6 +31,7 @@ TargetMachine *machineOf(PassBuilder &Builder) {
 
 /// Each pass is a type of its own. Those that Rust leaves unnamed are unused.
 constexpr unsigned MostPasses = 8;
+constexpr unsigned MostModulePasses = 2;
 
 } // namespace
 
@@ -40,8 +41,11 @@ bool wavelift_pass_is_required(unsigned Pass);
 void *wavelift_pass_new(unsigned Pass, Text Parameters);
 void wavelift_pass_delete(void *Instance);
 Change wavelift_run_pass(void *Instance, PassContext Context);
-Text wavelift_module_pass_name();
-void wavelift_run_module_pass(Module *M, TargetMachine *Machine);
+Text wavelift_module_pass_name(unsigned Pass);
+bool wavelift_module_pass_is_required(unsigned Pass);
+void wavelift_run_module_pass(unsigned Pass, Module *M,
+                              FunctionAnalysisManager *Analyses,
+                              TargetMachine *Machine);
 }
 
 namespace {
@@ -94,19 +98,20 @@ private:
   std::unique_ptr<void, void (*)(void *)> Instance;
 };
 
-struct RustModulePass {
+template <unsigned Id> struct RustModulePass {
   TargetMachine *Machine;
 
-  static StringRef name() { return wavelift_module_pass_name().ref(); }
-  static bool isRequired() { return true; }
+  static StringRef name() { return wavelift_module_pass_name(Id).ref(); }
+  static bool isRequired() { return wavelift_module_pass_is_required(Id); }
 
   static void printPipeline(raw_ostream &OS,
                             function_ref<StringRef(StringRef)>) {
     OS << name();
   }
 
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) const {
-    wavelift_run_module_pass(&M, Machine);
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) const {
+    auto &Functions = Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M);
+    wavelift_run_module_pass(Id, &M, &Functions.getManager(), Machine);
     return PreservedAnalyses::none();
   }
 };
@@ -132,10 +137,29 @@ template <unsigned Id> void registerPass(PassBuilder &Builder) {
       });
 }
 
-template <unsigned... Ids>
+template <unsigned Id> void registerModulePass(PassBuilder &Builder) {
+  const StringRef Name = RustModulePass<Id>::name();
+  if (Name.empty())
+    return;
+  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
+    Callbacks->addClassToPassName(Name, Name);
+  Builder.registerPipelineParsingCallback(
+      [Name, Machine = machineOf(Builder)](
+          StringRef Spelling, ModulePassManager &Passes,
+          ArrayRef<PassBuilder::PipelineElement> Nested) {
+        if (!Nested.empty() || Spelling != Name)
+          return false;
+        Passes.addPass(RustModulePass<Id>{Machine});
+        return true;
+      });
+}
+
+template <unsigned... Ids, unsigned... ModuleIds>
 void registerPasses(PassBuilder &Builder,
-                    std::integer_sequence<unsigned, Ids...>) {
+                    std::integer_sequence<unsigned, Ids...>,
+                    std::integer_sequence<unsigned, ModuleIds...>) {
   (registerPass<Ids>(Builder), ...);
+  (registerModulePass<ModuleIds>(Builder), ...);
 }
 
 template <typename Type> cl::opt<Type> *findOption(Text Name) {
@@ -168,19 +192,8 @@ void wavelift_register_passes(PassBuilder &Builder) {
 #else
   (void)*static_cast<volatile int *>(&DisableABIBreakingChecks);
 #endif
-  registerPasses(Builder, std::make_integer_sequence<unsigned, MostPasses>());
-}
-
-void wavelift_register_module_pass(PassBuilder &Builder) {
-  Builder.registerPipelineParsingCallback(
-      [Machine =
-           machineOf(Builder)](StringRef Spelling, ModulePassManager &Passes,
-                               ArrayRef<PassBuilder::PipelineElement> Nested) {
-        if (!Nested.empty() || Spelling != RustModulePass::name())
-          return false;
-        Passes.addPass(RustModulePass{Machine});
-        return true;
-      });
+  registerPasses(Builder, std::make_integer_sequence<unsigned, MostPasses>(),
+                 std::make_integer_sequence<unsigned, MostModulePasses>());
 }
 
 /// Runs LLVM's function passes, with analyses of their own.
@@ -214,6 +227,11 @@ bool wavelift_parse_unsigned(Text Digits, unsigned *Number) {
 Text wavelift_string_option(Text Name) {
   const std::string *Value = givenOption<std::string>(Name);
   return Value ? text(*Value) : Text{nullptr, 0};
+}
+
+void wavelift_reset_option(Text Name) {
+  if (cl::Option *Option = cl::getRegisteredOptions().lookup(Name.ref()))
+    Option->reset();
 }
 
 void wavelift_override_bool_option(Text Name, bool Value) {

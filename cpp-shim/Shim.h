@@ -70,7 +70,6 @@ enum class PipelinePoint : uint8_t {
   AfterInlining,
   Peephole,
   VectorizerStart,
-  VectorizerEnd,
   AheadOfLast,
   Last,
   AheadOfFullLinkLast,
@@ -110,13 +109,12 @@ static_assert(numbered({Change::None, Change::Instructions,
                         Change::ControlFlow}));
 static_assert(numbered({RemarkKind::Passed, RemarkKind::Missed,
                         RemarkKind::Analysis, RemarkKind::Warning}));
-static_assert(
-    numbered({PipelinePoint::Start, PipelinePoint::EarlySimplification,
-              PipelinePoint::FullLinkEarly, PipelinePoint::AfterInlining,
-              PipelinePoint::Peephole, PipelinePoint::VectorizerStart,
-              PipelinePoint::VectorizerEnd, PipelinePoint::AheadOfLast,
-              PipelinePoint::Last, PipelinePoint::AheadOfFullLinkLast,
-              PipelinePoint::FullLinkLast}));
+static_assert(numbered(
+    {PipelinePoint::Start, PipelinePoint::EarlySimplification,
+     PipelinePoint::FullLinkEarly, PipelinePoint::AfterInlining,
+     PipelinePoint::Peephole, PipelinePoint::VectorizerStart,
+     PipelinePoint::AheadOfLast, PipelinePoint::Last,
+     PipelinePoint::AheadOfFullLinkLast, PipelinePoint::FullLinkLast}));
 
 inline llvm::PreservedAnalyses preservedAfter(Change Made) {
   if (Made == Change::None)

@@ -29,6 +29,10 @@ WeakTrackingVH *wavelift_tracking_new(Value *V) {
 Value *wavelift_tracking_get(WeakTrackingVH *Handle) { return *Handle; }
 void wavelift_tracking_delete(WeakTrackingVH *Handle) { delete Handle; }
 
+bool wavelift_is_promotable(AllocaInst *Alloca) {
+  return isAllocaPromotable(Alloca);
+}
+
 void wavelift_promote_to_ssa(Function *F, AllocaInst **Allocas, size_t Count) {
   DominatorTree Dominators(*F);
   PromoteMemToReg({Allocas, Count}, Dominators);
@@ -68,19 +72,17 @@ bool wavelift_inline_call(CallBase *Call) {
 
 /// A new machine like the host's, which writes commented assembly that names
 /// the function's processor.
-TargetMachine *wavelift_verbose_machine(const PassContext *Context) {
-  const TargetMachine &Like = *Context->Machine;
+TargetMachine *wavelift_verbose_machine(const TargetMachine &Like, Text CPU) {
   TargetOptions Options = Like.Options;
   Options.MCOptions.AsmVerbose = true;
   compat::stackUsageFile(Options, compat::Preferred()).clear();
-  Attribute CPU = Context->F->getFnAttribute("target-cpu");
   // opt's machine is at -O0 whatever its passes are, and llc's is at -O2.
   CodeGenOptLevel Level = Like.getOptLevel();
   if (Level == CodeGenOptLevel::None)
     Level = CodeGenOptLevel::Default;
   return compat::createMachine(
       Like.getTarget(), Like.getTargetTriple(), compat::Preferred(),
-      CPU.isValid() ? CPU.getValueAsString() : Like.getTargetCPU(),
+      CPU.Size != 0 ? CPU.ref() : Like.getTargetCPU(),
       Like.getTargetFeatureString(), Options, Like.getRelocationModel(),
       Like.getCodeModel(), Level);
 }

@@ -2,6 +2,7 @@
 //! intrinsics on uniform values. `docs/architecture.md` is the guided tour.
 #![deny(unsafe_code)]
 
+mod choose;
 mod config;
 mod launches;
 pub mod llvm;

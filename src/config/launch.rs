@@ -71,16 +71,46 @@ impl Launch {
         Ok(Launch { target, loader, sizes, listed, has_least_size })
     }
 
-    /// As if the source had this bound, or required this size in the place of the one that it does.
+    /// As if the launches file had only this size for it. `None` unless it has no entry and no bound.
+    pub fn as_if_listed(&self, context: &PassContext, size: Lanes) -> Option<Launch> {
+        let listed = BTreeSet::from([Shape::new([size.0, 1, 1]).ok()?]);
+        let launch = Launch { listed, ..self.clone() };
+        let target = launch.with_bound(context, self.target.group_size).target;
+        let is_open = self.listed.is_empty() && context.function().is_kernel();
+        (is_open && launch.offered_bound().is_some()).then_some(Launch { target, ..launch })
+    }
+
+    /// The sizes at which a change must not lose.
+    pub fn judged_sizes(&self) -> Vec<Lanes> {
+        let listed: BTreeSet<Lanes> = self.listed.iter().map(|shape| shape.lanes()).collect();
+        match listed.is_empty() || self.forbidden_shape().is_some() {
+            true => self.target.launch_sizes().collect(),
+            false => listed.into_iter().collect(),
+        }
+    }
+
+    /// A listed launch that the source rules out.
+    pub fn forbidden_shape(&self) -> Option<Shape> {
+        let allowed = self.target.group_size;
+        self.listed.iter().copied().find(|shape| match self.sizes {
+            SizeSource::Required(sizes) => ![sizes, [allowed.0, 1, 1]].contains(&shape.sizes()),
+            _ => shape.lanes() > allowed,
+        })
+    }
+
+    /// As if the source had this bound.
     pub fn with_bound(&self, context: &PassContext, most: Lanes) -> Launch {
         let processor = hardware::processor(context);
         let declared = attributes(context, &processor);
-        let asks_for_waves = context.function().attribute(bounds::WAVES).is_some();
         let fewest = Waves(bounds::fewest_waves(&processor, most));
         let attributes = Attributes {
             most_group_size: Some(most),
             smallest_launch: self.listed.iter().map(|shape| shape.lanes()).min(),
-            min_waves: if asks_for_waves { declared.min_waves } else { Some(fewest) },
+            min_waves: if asks_for_waves(context.function()) {
+                declared.min_waves
+            } else {
+                Some(fewest)
+            },
             ..declared
         };
         Launch { target: Target::new(processor, attributes), ..self.clone() }
@@ -91,11 +121,8 @@ impl Launch {
         let is_open = self.target.group_size == Shape::MOST_LANES
             && !self.has_least_size
             && !matches!(self.sizes, SizeSource::Required(_));
-        self.largest_listed().filter(|&bound| is_open && bound < Shape::MOST_LANES)
-    }
-
-    pub fn largest_listed(&self) -> Option<Lanes> {
-        self.listed.iter().map(|shape| shape.lanes()).max()
+        let largest = self.listed.iter().map(|shape| shape.lanes()).max();
+        largest.filter(|&bound| is_open && bound < Shape::MOST_LANES)
     }
 
     /// PAL has no dispatch packet. Stock LLVM reads the legacy sizes there, and so must we, though
@@ -108,6 +135,18 @@ impl Launch {
 /// As `__launch_bounds__` does.
 pub fn set_bound(kernel: Function, most: Lanes) {
     kernel.set_attribute(bounds::GROUP_SIZE, &format!("1,{most}"));
+}
+
+/// As `amdgpu_waves_per_eu` does.
+pub fn set_least_waves(kernel: Function, least: Option<Waves>) {
+    match least {
+        Some(least) => kernel.set_attribute(bounds::WAVES, &least.to_string()),
+        None => kernel.remove_attribute(bounds::WAVES),
+    }
+}
+
+pub fn asks_for_waves(function: Function) -> bool {
+    function.attribute(bounds::WAVES).is_some()
 }
 
 /// The sizes in `!reqd_work_group_size`. LLVM ignores a list that has not three entries.

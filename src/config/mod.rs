@@ -9,5 +9,7 @@ mod launches_file;
 mod options;
 
 pub use hardware::wave_size;
-pub use launch::{Launch, Loader, SizeSource, required_group_shape, set_bound};
-pub use options::{Config, DEFER, Scope};
+pub use launch::{
+    Launch, Loader, SizeSource, asks_for_waves, required_group_shape, set_bound, set_least_waves,
+};
+pub use options::{Config, DEFER, Effort, Scope};

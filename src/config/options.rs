@@ -28,6 +28,16 @@ impl Scope {
     }
 }
 
+/// How recipes are chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    /// Without a compile. A pass that is run by name may get IR that is not fit for the back end.
+    Forecast,
+    Budgeted,
+    /// By compiling each one that may gain.
+    Exhaustive,
+}
+
 /// A limit is `None` unless the user set it: stock LLVM's defaults do not bind us.
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -35,10 +45,10 @@ pub struct Config {
     pub goal: Goal,
     pub launch: Launch,
     /// Stock LLVM's late promotion is still to come, and may have what we cannot improve.
-    pub defers: bool,
-    /// Calls may go to variants of their callees under `speed` too, as a trial will judge that.
-    pub tries_variants: bool,
-    pub trial_codegen: bool,
+    pub leaves_to_stock: bool,
+    /// No pass manager is walking a call graph, which could not learn of a new function.
+    pub may_add_functions: bool,
+    pub effort: Effort,
     pub checks_plans: bool,
     pub allows_registers: bool,
     pub allows_lds: bool,
@@ -55,13 +65,18 @@ impl Config {
         if let Some(count) = function.attribute(NUM_VGPR) {
             at_least(0, &count, &attribute_of(function, NUM_VGPR))?;
         }
+        let is_in_default_pipeline = parameters.split(';').any(|parameter| parameter == DEFER);
         Ok(Config {
             scope,
             launch: Launch::of(context)?,
             goal: goal(context, parameters)?,
-            tries_variants: false,
-            defers: parameters.split(';').any(|parameter| parameter == DEFER),
-            trial_codegen: flags::TRIAL_CODEGEN.is_on(),
+            leaves_to_stock: is_in_default_pipeline,
+            may_add_functions: is_in_default_pipeline || !context.has_call_graph(),
+            effort: match is_in_default_pipeline {
+                _ if flags::TRIAL_CODEGEN.is_on() => Effort::Exhaustive,
+                true => Effort::Budgeted,
+                false => Effort::Forecast,
+            },
             checks_plans: flags::CHECK_PLANS.is_on(),
             allows_registers: !flags::NO_VECTOR.is_on(),
             allows_lds: scope == Scope::AnyHome && !flags::NO_LDS.is_on(),
@@ -71,6 +86,26 @@ impl Config {
             register_ratio: number(function, &flags::VGPR_RATIO, 1)?,
             loop_weight: flags::LOOP_WEIGHT.given(),
         })
+    }
+
+    pub fn has_a_home(&self) -> bool {
+        self.allows_registers || self.allows_lds
+    }
+
+    pub fn has_register_limits(&self) -> bool {
+        let is_limited = self.register_limit.is_some() || self.register_ratio.is_some();
+        is_limited || self.registers_per_array.is_some() || !self.allows_registers
+    }
+
+    pub fn without_register_limits(self) -> Config {
+        let (register_limit, registers_per_array, register_ratio) = (None, None, None);
+        Config {
+            allows_registers: true,
+            register_limit,
+            registers_per_array,
+            register_ratio,
+            ..self
+        }
     }
 }
 

@@ -1,29 +1,75 @@
-//! How kernels are launched: finds the sizes in host code, bounds kernels by them, and tells of the
-//! spills that come from having no bound.
+//! `-wavelift-find-launches`: finds the launches in the host half of a HIP source.
+//!
+//! Host code names a kernel by two symbols. Its *handle* is what `&kernel` gives, and what
+//! `hipLaunchKernel` takes. Its *stub* is the function that `<<<…>>>` calls, once it has pushed the
+//! sizes. Every launch starts from one of them, so a kernel's sizes are known if each use of both is
+//! a launch with constant sizes, or cannot lead to a launch.
+//!
+//! LLVM's passes make the sizes constant. Where they fall short, the helper functions in the way are
+//! inlined, and they run again. Nothing is assumed of a function that another source can call.
 
-mod bound;
-mod host;
-mod previews;
-mod remarks;
-mod spills;
+mod kernels;
+mod place;
+mod runtime;
+mod sizes;
+mod uses;
 
-pub use host::find;
+use crate::llvm::{Function, Linkage, ModuleContext, options};
+use anyhow::{Context, Result};
+use std::ffi::CStr;
+use wavelift_model::launches::{Findings, Use};
 
-use crate::config::Config;
-use crate::llvm::{Change, PassContext};
-use anyhow::Result;
-use previews::Previews;
+/// It neither threads jumps nor hoists or sinks calls, so each launch keeps the shape that clang
+/// gave it.
+const PROPAGATE: &CStr = c"globaldce,inferattrs,function(sroa,early-cse,simplifycfg),ipsccp,\
+globalopt,cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg),\
+function-attrs),globalopt,ipsccp,function(gvn,sccp,instcombine<no-verify-fixpoint>),globaldce";
 
-/// Runs just before promotion. Only then do the pressure and the objects show what a bound is
-/// worth, and all that depends on it is still to come: the plan, the attributor and the allocator.
-pub fn settle_bound(context: &mut PassContext, config: &mut Config) -> Result<Change> {
-    if !context.function().is_kernel() {
-        return Ok(Change::None);
+/// Leaves the rest of the pipeline next to nothing to do.
+const DISCARD: &CStr = c"internalize,globaldce";
+
+/// Each round inlines one level of helpers, and none that would add more instructions than this.
+const MOST_ROUNDS: usize = 8;
+const MOST_GROWTH: usize = 200_000;
+
+pub fn find(context: &mut ModuleContext) -> Result<()> {
+    let definitions = kernels::definitions(context.module())?;
+    let symbols = kernels::host_symbols(context.module(), &definitions);
+    let uses = if symbols.is_empty() { Vec::new() } else { resolve(context, &symbols)? };
+    let path = options::FIND_LAUNCHES.given().unwrap_or_default();
+    std::fs::write(&path, serde_json_lenient::to_vec(&Findings { definitions, uses })?)
+        .with_context(|| format!("cannot write {path}"))?;
+    context.run_passes(DISCARD)
+}
+
+fn resolve(context: &mut ModuleContext, symbols: &[String]) -> Result<Vec<Use>> {
+    for function in context.module().functions().filter(|function| !function.is_declaration()) {
+        if kernels::is_stub(function) {
+            // So that it is not inlined, and keeps its name and its parameters.
+            function.value().set_linkage(Linkage::Weak);
+        } else if function.value().linkage() == Linkage::Repeated {
+            // Any other source that calls it has a copy, in which those calls are seen.
+            function.value().set_linkage(Linkage::Local);
+        }
+        function.remove_flag("optnone");
+        function.remove_flag("noinline");
     }
-    let mut previews = Previews::default();
-    let change = bound::apply(context, config, &mut previews)?;
-    if context.wants_remarks(config.scope.pass_name()) {
-        spills::report(context, config, &mut previews)?;
+    let mut uses = Vec::new();
+    for _ in 0..MOST_ROUNDS {
+        context.run_passes(PROPAGATE)?;
+        let survey = uses::survey(context.module(), symbols);
+        uses = survey.uses;
+        let helpers: Vec<_> = survey.helpers.into_iter().filter(|&f| may_inline(f)).collect();
+        if helpers.is_empty() {
+            break;
+        }
+        helpers.into_iter().for_each(|helper| helper.add_flag("alwaysinline"));
     }
-    Ok(change)
+    Ok(uses)
+}
+
+fn may_inline(helper: Function) -> bool {
+    let calls = helper.value().users().filter(|user| user.callee() == Some(helper)).count();
+    !helper.has_flag("alwaysinline")
+        && (1..=MOST_GROWTH).contains(&(calls * helper.instructions().count()))
 }

@@ -4,6 +4,7 @@
 
 use super::shim::{self, Opaque};
 use super::{Block, Borrow, PassContext, Value};
+use llvm_sys::prelude::LLVMBasicBlockRef;
 use std::marker::PhantomData;
 
 /// Inclusive signed bounds of an integer.
@@ -39,15 +40,21 @@ fn is_narrow_integer(value: Value) -> bool {
 }
 
 impl PassContext {
+    fn own_block(&self, block: Block) -> LLVMBasicBlockRef {
+        assert!(block.function() == self.function());
+        block.0.as_mut_ptr()
+    }
+
     /// Whether lanes may differ where the value is defined.
     pub fn is_divergent(&self, value: Value) -> bool {
-        // SAFETY: any value may be asked.
+        assert!(self.owns(value));
+        // SAFETY: the value is of this function, or of none.
         unsafe { shim::wavelift_is_divergent(&self.raw, value.0) }
     }
 
     /// Whether lanes may differ where the value is used, as they do after a divergent loop exit.
     pub fn is_divergent_use(&self, user: Value, operand: u32) -> bool {
-        assert!(user.is_instruction() && operand < user.operand_count());
+        assert!(user.is_instruction() && self.owns(user) && operand < user.operand_count());
         // SAFETY: the instruction has this operand.
         unsafe { shim::wavelift_is_divergent_use(&self.raw, user.0, operand) }
     }
@@ -55,7 +62,7 @@ impl PassContext {
     /// Whether `to` lies outside a cycle that holds `from`.
     pub fn leaves_cycle(&self, from: Block, to: Block) -> bool {
         // SAFETY: the blocks are live.
-        unsafe { shim::wavelift_leaves_cycle(&self.raw, from.0.as_mut_ptr(), to.0.as_mut_ptr()) }
+        unsafe { shim::wavelift_leaves_cycle(&self.raw, self.own_block(from), self.own_block(to)) }
     }
 
     /// What branches and loop counts say about an integer, at an instruction that it dominates.
@@ -63,7 +70,7 @@ impl PassContext {
         if !is_narrow_integer(value) {
             return Bounds { low: i64::MIN, high: i64::MAX };
         }
-        assert!(at.is_instruction());
+        assert!(at.is_instruction() && self.owns(at) && self.owns(value));
         // SAFETY: the integer has at most 64 bits, and `at` is an instruction.
         let (a, b) = unsafe {
             (
@@ -113,14 +120,15 @@ impl PassContext {
 
     /// How many low bits of an integer instruction anything reads.
     pub fn demanded_width(&self, instruction: Value) -> u32 {
-        assert!(instruction.is_instruction() && instruction.ty().integer_bits().is_some());
+        assert!(instruction.is_instruction() && self.owns(instruction));
+        assert!(instruction.ty().integer_bits().is_some());
         // SAFETY: the value is an integer instruction.
         unsafe { shim::wavelift_demanded_width(&self.raw, instruction.0) }
     }
 
     pub fn loop_of(&self, block: Block) -> Option<Loop<'_>> {
         // SAFETY: the block is live.
-        Loop::non_null(unsafe { shim::wavelift_loop_of(&self.raw, block.0.as_mut_ptr()) })
+        Loop::non_null(unsafe { shim::wavelift_loop_of(&self.raw, self.own_block(block)) })
     }
 
     pub fn trip_count(&self, of: Loop) -> Option<u32> {
@@ -136,20 +144,21 @@ impl PassContext {
     /// The immediate dominator. The entry and unreachable blocks have none.
     pub fn dominator(&self, block: Block) -> Option<Block<'_>> {
         // SAFETY: the block is live.
-        Block::non_null(unsafe { shim::wavelift_dominator(&self.raw, block.0.as_mut_ptr()) })
+        Block::non_null(unsafe { shim::wavelift_dominator(&self.raw, self.own_block(block)) })
     }
 
     /// How often one lane runs a block, on a scale of the function's own.
     pub fn block_frequency(&self, block: Block) -> f64 {
         // SAFETY: the block is live.
-        unsafe { shim::wavelift_block_frequency(&self.raw, block.0.as_mut_ptr()) as f64 }
+        unsafe { shim::wavelift_block_frequency(&self.raw, self.own_block(block)) as f64 }
     }
 
     /// The same for all the edges from one block to another.
     pub fn edge_frequency(&self, from: Block, to: Block) -> f64 {
         // SAFETY: the blocks are live.
         unsafe {
-            shim::wavelift_edge_frequency(&self.raw, from.0.as_mut_ptr(), to.0.as_mut_ptr()) as f64
+            shim::wavelift_edge_frequency(&self.raw, self.own_block(from), self.own_block(to))
+                as f64
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The function under a pass, with its pass manager and target machine.
 
 use super::module::Search;
+use super::trial_compiler::TrialCompiler;
 use super::{Feature, Function, Machine, Module, Value, shim};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
@@ -29,6 +30,7 @@ pub(super) struct PassState {
     /// What happens to a copy is not for the user to hear.
     pub is_copy: bool,
     pub reported_errors: RefCell<FxHashSet<String>>,
+    pub trial_compiler: Rc<RefCell<TrialCompiler>>,
     pub searches: RefCell<FxHashMap<&'static str, Search>>,
 }
 
@@ -45,6 +47,14 @@ impl PassContext {
 
     pub fn module(&self) -> Module<'_> {
         self.function().module()
+    }
+
+    /// False for an instruction or a parameter of another function, of which the analyses know nothing.
+    pub(super) fn owns(&self, value: Value) -> bool {
+        match value.is_instruction() {
+            true => value.block().function() == self.function(),
+            false => !value.is_parameter() || self.function().parameters().any(|it| it == value),
+        }
     }
 
     /// `None` in a host that was built without this target.

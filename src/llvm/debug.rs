@@ -8,7 +8,7 @@ use llvm_sys::debuginfo::*;
 use llvm_sys::prelude::LLVMMetadataRef;
 use std::fmt;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Location(pub(super) LLVMMetadataRef);
 
 impl Location {
@@ -22,6 +22,16 @@ impl Location {
     pub fn inlined_at(self) -> Option<Location> {
         // SAFETY: the node is a location.
         Location::with_line(unsafe { LLVMDILocationGetInlinedAt(self.0) })
+    }
+
+    /// The names of the variables that are declared on its line, and have more than so many bytes.
+    pub fn variables_larger_than(self, bytes: u64) -> Vec<String> {
+        let mut found = Vec::new();
+        // SAFETY: the node is a location, and the context owns the names.
+        unsafe {
+            shim::wavelift_variables_at(self.0, &mut found, shim::push_pair);
+            found.iter().filter(|(_, bits)| bits / 8 > bytes).filter_map(|it| it.0.read()).collect()
+        }
     }
 
     pub fn source_line(self) -> SourceLine {

@@ -12,8 +12,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::OnceLock;
 
-/// `MostPasses` in the shim.
+/// `MostPasses` and `MostModulePasses` in the shim.
 const MOST_PASSES: usize = 8;
+const MOST_MODULE_PASSES: usize = 2;
 
 /// A function pass.
 pub trait Pass: Sync {
@@ -38,13 +39,14 @@ pub trait Plugin: Sync {
     /// the pipelines that the plugin runs itself do not ask.
     fn skips(&self, pass: &str, function: Function) -> bool;
 
-    fn module_pass(&self) -> Option<ModulePass>;
+    fn module_pass(&self, index: usize) -> Option<ModulePass>;
 }
 
-/// A pass over a whole module, whatever its target. It is never skipped.
+/// A pass over a whole module, whatever its target.
 #[derive(Clone, Copy)]
 pub struct ModulePass {
     pub name: &'static str,
+    pub is_required: bool,
     pub run: fn(&mut ModuleContext) -> anyhow::Result<()>,
 }
 
@@ -83,6 +85,7 @@ const _: () =
 impl PluginInfo {
     pub fn of(plugin: &'static dyn Plugin) -> PluginInfo {
         assert!(plugin.pass(MOST_PASSES).is_none(), "the shim has room for {MOST_PASSES} passes");
+        assert!(plugin.module_pass(MOST_MODULE_PASSES).is_none());
         PLUGIN.get_or_init(|| plugin);
         let refusal = host::check_version().inspect_err(|refusal| eprintln!("{refusal}"));
         PluginInfo {
@@ -110,9 +113,6 @@ pub(super) extern "C" fn register(builder: Opaque) {
             return;
         }
         shim::wavelift_register_passes(builder);
-        if plugin().module_pass().is_some() {
-            shim::wavelift_register_module_pass(builder);
-        }
         if plugin().attach(machine, &Pipelines(builder)) {
             shim::wavelift_ask_before_passes(builder);
         }
@@ -132,8 +132,13 @@ extern "C" fn wavelift_pass_is_required(pass: u32) -> bool {
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn wavelift_module_pass_name() -> Text {
-    Text::of(plugin().module_pass().map_or("", |pass| pass.name))
+extern "C" fn wavelift_module_pass_name(pass: u32) -> Text {
+    Text::of(plugin().module_pass(pass as usize).map_or("", |pass| pass.name))
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn wavelift_module_pass_is_required(pass: u32) -> bool {
+    plugin().module_pass(pass as usize).is_some_and(|pass| pass.is_required)
 }
 
 #[unsafe(no_mangle)]
@@ -145,20 +150,35 @@ extern "C" fn wavelift_skips(pass: Text, function: LLVMValueRef) -> bool {
 }
 
 /// A pass at one place in a pipeline.
-struct Instance {
+pub(super) struct Instance {
     pass: &'static dyn Pass,
     parameters: String,
     state: Rc<PassState>,
 }
 
+impl Instance {
+    pub fn new(pass: &'static dyn Pass, parameters: String) -> Self {
+        Instance { pass, parameters, state: Rc::default() }
+    }
+
+    /// Leaves no stale analysis.
+    pub fn run(&self, raw: shim::PassContext) -> Change {
+        let mut context = PassContext { raw, state: self.state.clone() };
+        let outcome =
+            catch_unwind(AssertUnwindSafe(|| self.pass.run(&mut context, &self.parameters)));
+        let change = change_or_message(outcome, || context.function().name());
+        let change = change.inspect_err(|message| context.error(message));
+        let change = change.unwrap_or(Change::ControlFlow);
+        context.forget_analyses(change);
+        change
+    }
+}
+
 #[unsafe(no_mangle)]
 extern "C" fn wavelift_pass_new(pass: u32, parameters: Text) -> Box<Instance> {
-    Box::new(Instance {
-        pass: plugin().pass(pass as usize).expect("a registered pass"),
-        // SAFETY: the shim owns the string for the length of this call.
-        parameters: unsafe { parameters.read() }.unwrap_or_default(),
-        state: Rc::default(),
-    })
+    // SAFETY: the shim owns the string for the length of this call.
+    let parameters = unsafe { parameters.read() }.unwrap_or_default();
+    Box::new(Instance::new(plugin().pass(pass as usize).expect("a registered pass"), parameters))
 }
 
 #[unsafe(no_mangle)]
@@ -166,19 +186,19 @@ extern "C" fn wavelift_pass_delete(_: Box<Instance>) {}
 
 #[unsafe(no_mangle)]
 extern "C" fn wavelift_run_pass(instance: &Instance, raw: shim::PassContext) -> Change {
-    let mut context = PassContext { raw, state: instance.state.clone() };
-    let outcome =
-        catch_unwind(AssertUnwindSafe(|| instance.pass.run(&mut context, &instance.parameters)));
-    change_or_message(outcome, || context.function().name()).unwrap_or_else(|message| {
-        context.error(&message);
-        Change::ControlFlow
-    })
+    instance.run(raw)
 }
 
 #[unsafe(no_mangle)]
-extern "C" fn wavelift_run_module_pass(module: LLVMModuleRef, machine: LLVMTargetMachineRef) {
-    let Some(pass) = plugin().module_pass() else { return };
-    let message = match catch_unwind(|| (pass.run)(&mut ModuleContext { module, machine })) {
+extern "C" fn wavelift_run_module_pass(
+    pass: u32,
+    module: LLVMModuleRef,
+    analyses: Opaque,
+    machine: LLVMTargetMachineRef,
+) {
+    let Some(pass) = plugin().module_pass(pass as usize) else { return };
+    let run = || (pass.run)(&mut ModuleContext { module, analyses, machine });
+    let message = match catch_unwind(run) {
         Ok(Ok(())) => return,
         Ok(Err(error)) => format!("wavelift: {error:#}"),
         // The panic has printed its cause.

@@ -68,10 +68,14 @@ impl PassContext {
     pub fn promote_to_ssa(&mut self, variables: &[Weak]) {
         self.forget_analyses(Change::Instructions);
         let variables = variables.iter().filter_map(|variable| variable.get(self));
-        let is_ours =
-            |v: &Value| v.opcode() == Opcode::Alloca && v.block().function() == self.function();
+        let is_ours = |v: &Value| {
+            // SAFETY: the value is an alloca.
+            v.opcode() == Opcode::Alloca
+                && self.owns(*v)
+                && unsafe { shim::wavelift_is_promotable(v.0) }
+        };
         let mut raw: Vec<_> = variables.inspect(|v| assert!(is_ours(v))).map(|v| v.0).collect();
-        // SAFETY: the values are allocas of this function.
+        // SAFETY: the values are promotable allocas of this function.
         unsafe { shim::wavelift_promote_to_ssa(self.raw.function, raw.as_mut_ptr(), raw.len()) }
     }
 

@@ -72,6 +72,27 @@ impl<'ir> Function<'ir> {
         name.strip_prefix(KERNEL_TWIN).unwrap_or(&name).into()
     }
 
+    /// The same, without template arguments and parameters.
+    pub fn short_name(self) -> String {
+        let mut bytes = Vec::new();
+        // SAFETY: the value is a function.
+        unsafe { shim::wavelift_demangled_parts(self.value().0, &mut bytes, shim::push) };
+        let parts = String::from_utf8_lossy(&bytes);
+        let [scopes, name, ..] = parts.split('\0').collect::<Vec<_>>()[..] else {
+            return self.source_name();
+        };
+        let mut depth = 0u32;
+        let outside_brackets = |&letter: &char| {
+            depth += u32::from(matches!(letter, '<' | '('));
+            let is_outside = depth == 0;
+            depth = depth.saturating_sub(matches!(letter, '>' | ')').into());
+            is_outside
+        };
+        let scopes: String = scopes.chars().filter(outside_brackets).collect();
+        let parts = scopes.split("::").chain([name]).filter(|part| !part.is_empty());
+        parts.collect::<Vec<_>>().join("::")
+    }
+
     /// Whether it is the callable copy that clang makes of each OpenCL kernel, and nothing calls it.
     pub fn is_idle_twin(self) -> bool {
         self.name().contains(KERNEL_TWIN) && !self.value().users().any(Value::is_any_call)
@@ -156,6 +177,10 @@ impl<'ir> Function<'ir> {
     }
 
     /// A new convergent call in such a function would need a token too.
+    pub fn calls_of_definitions(self) -> impl Iterator<Item = Value<'ir>> {
+        self.instructions().filter(|i| i.callee().is_some_and(|callee| !callee.is_declaration()))
+    }
+
     pub fn has_convergence_tokens(self) -> bool {
         let is_token = |name: &str| name.starts_with("experimental.convergence.");
         self.instructions().filter_map(Value::intrinsic).any(is_token)

@@ -1,7 +1,7 @@
 //! References that stay valid while the IR is freed around them.
 
 use super::shim::{self, Opaque};
-use super::{PassContext, Value};
+use super::{Module, PassContext, Value};
 
 /// `WeakVH`: stays with an instruction or a global, and empties when that is deleted.
 pub struct Weak(Opaque);
@@ -15,10 +15,14 @@ impl Weak {
 
     /// `None` also for a value of another module, which this context does not keep alive.
     pub fn get<'ir>(&self, context: &'ir PassContext) -> Option<Value<'ir>> {
+        self.get_in(context.module())
+    }
+
+    pub(super) fn get_in<'ir>(&self, module: Module<'ir>) -> Option<Value<'ir>> {
         // SAFETY: the handle lives until `drop`.
         let value = Value::non_null(unsafe { shim::wavelift_weak_get(self.0) })?;
         let global = if value.is_global() { value } else { value.block().function().value() };
-        (global.module() == context.module()).then_some(value)
+        (global.module() == module).then_some(value)
     }
 }
 

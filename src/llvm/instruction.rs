@@ -337,6 +337,11 @@ impl<'ir> Value<'ir> {
         call.get_enum_attribute(AttributeLoc::Function, attribute_kind(name)).is_some()
     }
 
+    pub fn remove_call_attribute(self, name: &str) {
+        let call = self.call().expect("a call");
+        call.remove_enum_attribute(AttributeLoc::Function, attribute_kind(name));
+    }
+
     pub fn add_call_attribute(self, name: &str) {
         let context = self.block().function().module().context();
         let attribute = context.create_enum_attribute(attribute_kind(name), 0);

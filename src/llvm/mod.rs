@@ -37,6 +37,7 @@ pub mod options;
 mod pipelines;
 mod sandbox;
 mod shim;
+mod trial_compiler;
 mod typed;
 mod types;
 mod value;
@@ -60,7 +61,8 @@ pub use linkage::Linkage;
 pub use module::Module;
 pub use module_context::ModuleContext;
 pub use pipelines::{PipelinePoint, Pipelines};
-pub use sandbox::{Pipeline, Sandbox};
+pub use sandbox::Sandbox;
+pub use trial_compiler::Pipeline;
 pub use types::{Shape, Type};
 pub use value::Value;
 

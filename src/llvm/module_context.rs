@@ -2,7 +2,9 @@
 //!
 //! inkwell would free the host's target machine, so llvm-sys runs the passes.
 
-use super::Module;
+use super::entry::Instance;
+use super::shim::{self, Opaque};
+use super::{Module, Pass, Weak};
 use anyhow::{Result, ensure};
 use inkwell::passes::PassBuilderOptions;
 use llvm_sys::error::LLVMConsumeError;
@@ -15,12 +17,26 @@ use std::marker::PhantomData;
 /// The owner of the IR while a pass runs on a whole module. Handles borrow it.
 pub struct ModuleContext {
     pub(super) module: LLVMModuleRef,
+    /// The manager of its functions' analyses.
+    pub(super) analyses: Opaque,
     pub(super) machine: LLVMTargetMachineRef,
 }
 
 impl ModuleContext {
     pub fn module(&self) -> Module<'_> {
         Module(self.module, PhantomData)
+    }
+
+    /// Runs one of the plugin's function passes on these definitions, in this order.
+    pub fn run_on_each(&mut self, pass: &'static dyn Pass, parameters: &str, functions: &[Weak]) {
+        let instance = Instance::new(pass, parameters.into());
+        for function in functions {
+            let function = function.get_in(self.module()).and_then(|it| it.as_function());
+            if let Some(function) = function.filter(|it| !it.is_declaration()) {
+                let (analyses, machine) = (self.analyses, self.machine);
+                instance.run(shim::PassContext { function: function.value().0, analyses, machine });
+            }
+        }
     }
 
     /// Runs LLVM's own module passes, with analyses of their own.

@@ -28,6 +28,12 @@ pub const VGPR_RATIO: Number = Number("amdgpu-promote-alloca-to-vector-vgpr-rati
 pub const LOOP_WEIGHT: Number = Number("promote-alloca-vector-loop-user-weight");
 pub const CODE_OBJECT_VERSION: Number = Number("amdhsa-code-object-version");
 
+/// Gives an option its default again, for the whole process.
+pub(super) fn reset(name: &str) {
+    // SAFETY: the string outlives the call, and an option of any type can be reset.
+    unsafe { shim::wavelift_reset_option(Text::of(name)) }
+}
+
 /// Reads a number as LLVM does in options and attributes, where `0x10` and `020` are 16.
 pub fn parse_number(text: &str) -> Option<u32> {
     let mut number = 0;

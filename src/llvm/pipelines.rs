@@ -12,9 +12,7 @@ pub enum PipelinePoint {
     AfterInlining,
     Peephole,
     VectorizerStart,
-    /// LLVM 19 and 20 lack it.
-    VectorizerEnd,
-    /// At `Last`, but before the target's own passes. Only before LLVM 22.
+    /// At `Last`, but before the target's own passes.
     AheadOfLast,
     Last,
     /// The same for `FullLinkLast`.
@@ -33,12 +31,8 @@ struct Extension {
 
 impl Pipelines {
     /// Whenever the host builds a pipeline with this point, it adds the passes that `passes_at` gives
-    /// for the level of `-O`, in the syntax of `opt -passes`. False if this LLVM lacks the point.
-    pub fn extend(
-        &self,
-        point: PipelinePoint,
-        passes_at: impl Fn(u32) -> String + 'static,
-    ) -> bool {
+    /// for the level of `-O`, in the syntax of `opt -passes`.
+    pub fn extend(&self, point: PipelinePoint, passes_at: impl Fn(u32) -> String + 'static) {
         let extension = Extension { passes_at: Box::new(passes_at), passes: String::new() };
         // SAFETY: the builder is live. The shim owns the box, and gives it to the two functions below.
         unsafe { shim::wavelift_extend(self.0, point, Box::into_raw(Box::new(extension)).cast()) }

@@ -1,27 +1,16 @@
 //! A copy of a function in a module of its own, for trying a change before making it.
-//!
-//! inkwell keeps its handler of diagnostics private, so llvm-sys sets ours.
 
 use super::context::PassState;
-use super::entry::register;
-use super::shim::Text;
-use super::{Function, PassContext, Value, Weak, isolation, shim};
-use anyhow::{Result, anyhow, ensure};
-use inkwell::context::Context;
-use inkwell::module::{Linkage, Module};
-use inkwell::passes::PassBuilderOptions;
-use inkwell::support::LLVMString;
-use inkwell::targets::{FileType, TargetMachine};
-use llvm_sys::LLVMDiagnosticSeverity;
-use llvm_sys::core::{
-    LLVMContextSetDiagnosticHandler, LLVMContextSetDiscardValueNames,
-    LLVMContextShouldDiscardValueNames, LLVMGetDiagInfoSeverity,
-};
-use llvm_sys::prelude::{LLVMBool, LLVMDiagnosticInfoRef};
-use std::cell::Cell;
-use std::ffi::c_void;
+use super::{Function, PassContext, Pipeline, Value, Weak, shim};
+use anyhow::Result;
+use llvm_sys::core::{LLVMContextSetDiscardValueNames, LLVMContextShouldDiscardValueNames};
+use llvm_sys::prelude::LLVMBool;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::rc::Rc;
+
+/// A larger table is not printed in a trial's assembly. Code may be folded with a smaller one.
+const LARGEST_INITIALISER: u64 = 4096;
 
 /// The pass context of the copy. It holds the original's, so that no value of one meets the other.
 pub struct Sandbox<'original> {
@@ -29,24 +18,6 @@ pub struct Sandbox<'original> {
     /// The host's setting. While the copy lives, its new blocks keep their names.
     discards_names: LLVMBool,
     original: PhantomData<&'original mut PassContext>,
-}
-
-/// The module passes that a copy goes through before it is compiled.
-#[derive(Clone, Copy)]
-pub enum Pipeline {
-    /// LLVM's own, in the syntax of `opt -passes`.
-    Passes(&'static str),
-    /// The default one for this level of `-O`, with the plugin's passes in it.
-    Default(u32),
-}
-
-extern "C" fn note_failure(diagnostic: LLVMDiagnosticInfoRef, failed: *mut c_void) {
-    // SAFETY: LLVM passes a live diagnostic, and the flag that `compile` gave it.
-    unsafe {
-        if LLVMGetDiagInfoSeverity(diagnostic) == LLVMDiagnosticSeverity::LLVMDSError {
-            (*failed.cast::<Cell<bool>>()).set(true);
-        }
-    }
 }
 
 impl<'original> Sandbox<'original> {
@@ -72,62 +43,37 @@ impl<'original> Sandbox<'original> {
             (discards_names, shim::wavelift_copy_definitions(kept.as_mut_ptr(), kept.len()))
         };
         let raw = shim::PassContext { function, ..original.raw };
-        let state = PassState { is_copy: true, ..PassState::default() }.into();
+        let trial_compiler = original.state.trial_compiler.clone();
+        let state = PassState { is_copy: true, trial_compiler, ..PassState::default() }.into();
         Some(Sandbox { copy: PassContext { raw, state }, discards_names, original: PhantomData })
     }
 
     /// Does `work` with the context of one of the functions that were copied.
-    pub fn visit(&mut self, function: &Weak, work: impl FnOnce(&mut PassContext)) {
+    pub fn visit<T>(&mut self, function: &Weak, work: impl FnOnce(&mut PassContext) -> T) -> T {
         let function = function.get(self).and_then(Value::as_function).expect("a function");
         let raw = shim::PassContext { function: function.value().0, ..self.raw };
-        work(&mut PassContext { raw, state: self.state.clone() });
+        work(&mut PassContext { raw, state: self.state.clone() })
     }
 
-    /// The assembly of the copy, after the module passes in `pipeline`.
-    ///
-    /// It is compiled in a child process, so that nothing reaches the user, not even a crash.
-    pub fn compile(&self, pipeline: Pipeline) -> Result<String> {
-        let assembly = isolation::in_child(|| self.compile_here(pipeline).ok())?;
-        Ok(String::from_utf8_lossy(&assembly).into_owned())
-    }
-
-    /// In a context of its own, which has none of the host's handlers and files of remarks.
-    fn compile_here(&self, pipeline: Pipeline) -> Result<Vec<u8>> {
-        assert!(self.machine().is_some());
-        let failed = Cell::new(false);
-        let context = Context::create();
-        // SAFETY: `failed` outlives the context, and the new machine is ours to free.
-        let machine = unsafe {
-            let failed = (&raw const failed).cast_mut().cast();
-            LLVMContextSetDiagnosticHandler(context.raw(), Some(note_failure), failed);
-            TargetMachine::new(shim::wavelift_verbose_machine(&self.raw))
-        };
-        let error = |message: LLVMString| anyhow!("{message}");
-        let bitcode = self.module().typed().write_bitcode_to_memory();
-        let module = Module::parse_bitcode_from_buffer(&bitcode, &context).map_err(error)?;
-        // Before an LTO link such bodies are still there, and the back end crashes on them.
-        (module.get_functions())
-            .filter(|function| function.get_linkage() == Linkage::AvailableExternally)
-            .for_each(|function| function.set_linkage(Linkage::External));
-        match pipeline {
-            Pipeline::Passes(passes) => {
-                module.run_passes(passes, &machine, PassBuilderOptions::create()).map_err(error)?;
+    /// The assembly of the copy, after the module passes in `pipeline`. Nothing of that compile
+    /// reaches the user, not even a crash.
+    pub fn compile(self, pipeline: Pipeline) -> Result<Rc<str>> {
+        let module = self.module();
+        for variable in module.global_variables() {
+            if variable.is_declaration() || variable.is_lds_pointer() {
+                continue;
             }
-            Pipeline::Default(level) => {
-                let passes = format!("default<O{level}>");
-                // SAFETY: the module, the machine and the string outlive the call.
-                let has_run = unsafe {
-                    let (module, machine) = (module.as_mut_ptr(), machine.as_mut_ptr());
-                    // As in clang, unless its flags say otherwise.
-                    shim::wavelift_optimise(module, machine, Text::of(&passes), level > 1, register)
-                };
-                ensure!(has_run, "LLVM rejects the pipeline '{passes}'");
+            let (global, ty) = (variable.global().expect("a global"), variable.global_type());
+            let is_large = module.store_size(ty) > LARGEST_INITIALISER;
+            if is_large {
+                global.set_initializer(&ty.zero().basic());
+            }
+            // The functions that were not copied may write it.
+            if is_large || !global.is_constant() {
+                global.set_externally_initialized(true);
             }
         }
-        let assembly =
-            machine.write_to_memory_buffer(&module, FileType::Assembly).map_err(error)?;
-        ensure!(!failed.get(), "the code generator rejects the copy");
-        Ok(assembly.as_slice().to_vec())
+        self.state.trial_compiler.borrow_mut().compile(&self, pipeline)
     }
 }
 

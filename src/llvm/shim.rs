@@ -106,8 +106,8 @@ assert_layout!(Variable: 64, node: 0, location: 8, name: 16, first_bit: 32, bits
 assert_numbers!(Change: None = 0, Instructions = 1, ControlFlow = 2);
 assert_numbers!(RemarkKind: Passed = 0, Missed = 1, Analysis = 2, Warning = 3);
 assert_numbers!(PipelinePoint: Start = 0, EarlySimplification = 1, FullLinkEarly = 2,
-    AfterInlining = 3, Peephole = 4, VectorizerStart = 5, VectorizerEnd = 6, AheadOfLast = 7,
-    Last = 8, AheadOfFullLinkLast = 9, FullLinkLast = 10);
+    AfterInlining = 3, Peephole = 4, VectorizerStart = 5, AheadOfLast = 6, Last = 7,
+    AheadOfFullLinkLast = 8, FullLinkLast = 9);
 
 /// Callbacks with which the shim fills a `Vec`; the signature ties the two types together.
 pub extern "C" fn push<T>(sink: &mut Vec<T>, item: T) {
@@ -127,14 +127,14 @@ unsafe extern "C" {
     pub fn wavelift_machine_of(builder: Opaque) -> LLVMTargetMachineRef;
     pub fn wavelift_fatal_error(message: Text) -> !;
     pub fn wavelift_register_passes(builder: Opaque);
-    pub fn wavelift_register_module_pass(builder: Opaque);
-    pub fn wavelift_extend(builder: Opaque, point: PipelinePoint, extension: Opaque) -> bool;
+    pub fn wavelift_extend(builder: Opaque, point: PipelinePoint, extension: Opaque);
     pub fn wavelift_ask_before_passes(builder: Opaque);
     pub fn wavelift_run_passes(pass: &PassContext, pipeline: Text) -> bool;
     pub fn wavelift_bool_option(name: Text) -> *const bool;
     pub fn wavelift_unsigned_option(name: Text) -> *const u32;
     pub fn wavelift_parse_unsigned(digits: Text, number: &mut u32) -> bool;
     pub fn wavelift_string_option(name: Text) -> Text;
+    pub fn wavelift_reset_option(name: Text);
     pub fn wavelift_override_bool_option(name: Text, value: bool);
 
     pub fn wavelift_reverse_post_order(f: ValueRef, sink: &mut Vec<BlockRef>, push: Push<BlockRef>);
@@ -191,6 +191,7 @@ unsafe extern "C" {
     ) -> ValueRef;
     pub fn wavelift_intrinsic_name(id: u32) -> Text;
     pub fn wavelift_demangled_name(function: ValueRef, sink: &mut Vec<u8>, push: Push<u8>);
+    pub fn wavelift_demangled_parts(function: ValueRef, sink: &mut Vec<u8>, push: Push<u8>);
     pub fn wavelift_global_metadata(global: ValueRef, kind: *const c_char) -> MetadataRef;
     pub fn wavelift_constant_string(pointer: ValueRef) -> Text;
     pub fn wavelift_opcode(value: ValueRef) -> u32;
@@ -212,6 +213,7 @@ unsafe extern "C" {
     pub fn wavelift_tracking_new(value: ValueRef) -> Opaque;
     pub fn wavelift_tracking_get(handle: Opaque) -> ValueRef;
     pub fn wavelift_tracking_delete(handle: Opaque);
+    pub fn wavelift_is_promotable(alloca: ValueRef) -> bool;
     pub fn wavelift_promote_to_ssa(function: ValueRef, allocas: *mut ValueRef, count: usize);
     pub fn wavelift_delete_if_dead(value: ValueRef);
     pub fn wavelift_split_block(first: ValueRef) -> BlockRef;
@@ -231,7 +233,7 @@ unsafe extern "C" {
     pub fn wavelift_delete_function(pass: &PassContext, function: ValueRef);
     pub fn wavelift_copy_definitions(kept: *mut ValueRef, count: usize) -> ValueRef;
     pub fn wavelift_delete_copy(pass: &PassContext);
-    pub fn wavelift_verbose_machine(pass: &PassContext) -> LLVMTargetMachineRef;
+    pub fn wavelift_verbose_machine(like: LLVMTargetMachineRef, cpu: Text) -> LLVMTargetMachineRef;
 
     pub fn wavelift_remarks_enabled(pass: &PassContext, pass: *const c_char) -> bool;
     pub fn wavelift_remark(
@@ -245,6 +247,11 @@ unsafe extern "C" {
     );
     pub fn wavelift_error(pass: &PassContext, message: Text);
     pub fn wavelift_variables_of(alloca: ValueRef, sink: &mut Vec<Variable>, push: Push<Variable>);
+    pub fn wavelift_variables_at(
+        at: MetadataRef,
+        sink: &mut Vec<(Text, u64)>,
+        push: PushPair<Text, u64>,
+    );
     pub fn wavelift_declare_fragment(
         alloca: ValueRef,
         whole: &Variable,

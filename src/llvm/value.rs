@@ -52,6 +52,10 @@ impl<'ir> Value<'ir> {
         self.is(LLVMIsAInstruction)
     }
 
+    pub fn is_parameter(self) -> bool {
+        self.is(LLVMIsAArgument)
+    }
+
     pub fn is_constant(self) -> bool {
         self.is(LLVMIsAConstant)
     }

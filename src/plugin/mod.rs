@@ -3,9 +3,10 @@
 mod passes;
 mod pipeline;
 
-use crate::launches;
-use crate::llvm::{self, Function, Machine, Pipelines};
+use crate::config::{DEFER, Scope};
+use crate::llvm::{self, Function, Machine, ModuleContext, ModulePass, Pipelines};
 use crate::stock::switch;
+use crate::{choose, launches};
 use passes::Pass;
 
 struct Wavelift;
@@ -21,7 +22,7 @@ impl llvm::Plugin for Wavelift {
             switch::disable_wave_folds();
             pipeline::extend(pipelines);
         }
-        if let Some(pass) = self.module_pass() {
+        if let Some(pass) = find_launches() {
             pipeline::start_with(pass, pipelines);
         }
         is_ours
@@ -31,10 +32,26 @@ impl llvm::Plugin for Wavelift {
         switch::skips(pass, function)
     }
 
-    fn module_pass(&self) -> Option<llvm::ModulePass> {
-        let option = llvm::options::FIND_LAUNCHES;
-        option.given().map(|_| llvm::ModulePass { name: option.name(), run: launches::find })
+    fn module_pass(&self, index: usize) -> Option<ModulePass> {
+        let choose =
+            ModulePass { name: pipeline::CHOOSE, is_required: false, run: choose_in_order };
+        [choose].into_iter().chain(find_launches()).nth(index)
     }
+}
+
+fn choose_in_order(context: &mut ModuleContext) -> anyhow::Result<()> {
+    let functions = choose::order(context.module());
+    context.run_on_each(&Pass::Promote(Scope::AnyHome), DEFER, &functions);
+    Ok(())
+}
+
+fn find_launches() -> Option<ModulePass> {
+    let option = llvm::options::FIND_LAUNCHES;
+    option.given().map(|_| ModulePass {
+        name: option.name(),
+        is_required: true,
+        run: launches::find,
+    })
 }
 
 llvm::export_plugin!(Wavelift);

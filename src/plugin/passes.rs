@@ -4,8 +4,8 @@ use super::pipeline;
 use crate::config::{self, Config, DEFER, Scope, annotation};
 use crate::llvm::{self, Change, Opcode, PassContext, options};
 use crate::shield::Stage;
-use crate::stock::{early, late, switch, withheld};
-use crate::{launches, promote, shield, uniform_combine};
+use crate::stock::{switch, withheld};
+use crate::{choose, shield, uniform_combine};
 use anyhow::{Context, Result, ensure};
 use std::ffi::CStr;
 
@@ -95,7 +95,7 @@ impl llvm::Pass for Pass {
             }
             Pass::Release => {
                 let config = Config::read(context, Scope::AnyHome, parameters).ok();
-                Ok(late::settle_claim(context, config.as_ref()))
+                choose::finish(context, config.as_ref())
             }
             Pass::TrackWithheld => Ok(withheld::track(context)),
             Pass::Shield => {
@@ -118,21 +118,20 @@ impl llvm::Pass for Pass {
                 // The late pass reports a bad setting, once.
                 match has_objects.then(|| Config::read(context, Scope::AnyHome, DEFER)) {
                     Some(Ok(config)) if !switch::is_opted_out(context, function) => {
-                        early::run(context, &config, speed_level(parameters))
+                        choose::early(context, &config, speed_level(parameters))
                     }
                     _ => Ok(Change::None),
                 }
             }
             Pass::Promote(scope) => {
-                let mut config = Config::read(context, scope, parameters)?;
+                let config = Config::read(context, scope, parameters)?;
                 if config.checks_plans {
                     machine.check_feature_names()?;
                 }
                 if switch::is_opted_out(context, function) {
                     return Ok(Change::None);
                 }
-                let bounded = launches::settle_bound(context, &mut config)?;
-                Ok(promote::run(context, &config)?.max(bounded))
+                choose::late(context, &config)
             }
         }
     }

@@ -3,6 +3,11 @@
 use crate::llvm::{ModulePass, PipelinePoint, Pipelines};
 use std::{cell::Cell, rc::Rc};
 
+/// The module pass that runs promotion on each function, callees first.
+pub const CHOOSE: &str = "wavelift-choose";
+
+const CHOOSE_AND_FOLD: &str = "wavelift-choose,function(wavelift-uniform-intrinsic-combine)";
+
 /// After LLVM 23 the architecture also names a generation, as in `amdgpu9.42`.
 pub fn is_amdgpu(triple: &str) -> bool {
     triple.split('-').next().is_some_and(|name| name == "amdgcn" || name.starts_with("amdgpu"))
@@ -14,20 +19,17 @@ pub fn start_with(pass: ModulePass, pipelines: &Pipelines) {
 
 pub fn extend(pipelines: &Pipelines) {
     use PipelinePoint::*;
-    let extend = |point| pipelines.extend(point, move |level| passes_at(point, level).into());
     for point in
         [Start, EarlySimplification, FullLinkEarly, AfterInlining, Peephole, Last, FullLinkLast]
     {
-        extend(point);
+        pipelines.extend(point, move |level| passes_at(point, level));
     }
-    if !extend(VectorizerEnd) {
-        stand_in_for_vectorizer_end(pipelines);
-    }
+    choose_ahead_of_last(pipelines);
 }
 
-/// Takes the next point, ahead of the target's attributor and its lowering of LDS.
-fn stand_in_for_vectorizer_end(pipelines: &Pipelines) {
-    let passes = |level| passes_at(PipelinePoint::VectorizerEnd, level);
+/// After unrolling and SLP, which would undo the choices, and before the target's attributor and its
+/// lowering of LDS, which must see them. By then the optimiser is done with every function.
+fn choose_ahead_of_last(pipelines: &Pipelines) {
     // The compile before a ThinLTO link reaches the last point without vectorising.
     let has_vectorizer = Rc::new(Cell::new(false));
     let [at_start, at_last] = [has_vectorizer.clone(), has_vectorizer.clone()];
@@ -36,52 +38,42 @@ fn stand_in_for_vectorizer_end(pipelines: &Pipelines) {
         String::new()
     });
     pipelines.extend(PipelinePoint::AheadOfLast, move |level| {
-        if at_last.take() { passes(level).into() } else { String::new() }
+        if at_last.take() && level > 0 { CHOOSE_AND_FOLD.into() } else { String::new() }
     });
     pipelines.extend(PipelinePoint::AheadOfFullLinkLast, move |level| {
         has_vectorizer.set(false);
         match level {
             // A full link vectorises from -O2.
             0 | 1 => String::new(),
-            // The clean-up follows the real point too. 19's back end crashes on an internal
-            // function that has lost its last call.
-            _ => format!("function({}),globaldce<vfe-linkage-unit-visibility>", passes(level)),
+            // 19's back end crashes on an internal function that has lost its last call.
+            _ => format!("{CHOOSE_AND_FOLD},globaldce<vfe-linkage-unit-visibility>"),
         }
     });
 }
 
-fn passes_at(point: PipelinePoint, speed_level: u32) -> &'static str {
-    if speed_level == 0 {
-        return "";
-    }
-    match point {
+fn passes_at(point: PipelinePoint, speed_level: u32) -> String {
+    let passes = match point {
+        _ if speed_level == 0 => "",
         PipelinePoint::Start => "function(wavelift-shield<early>)",
         PipelinePoint::Last | PipelinePoint::FullLinkLast => {
             "function(wavelift-shield,wavelift-release<defer>)"
         }
         // The full LTO pipeline ends before the other points at -O1.
         PipelinePoint::FullLinkEarly if speed_level == 1 => {
-            "function(wavelift-shield<early>,wavelift-claim,wavelift-promote-alloca<defer>,\
-             wavelift-uniform-intrinsic-combine)"
+            return format!("function(wavelift-shield<early>,wavelift-claim),{CHOOSE_AND_FOLD}");
         }
         PipelinePoint::EarlySimplification | PipelinePoint::FullLinkEarly => {
             "function(wavelift-shield<early>,wavelift-claim)"
         }
-        PipelinePoint::AfterInlining => match speed_level {
-            1 => "function(wavelift-promote-early<O1>)",
-            2 => "function(wavelift-promote-early<O2>)",
-            _ => "function(wavelift-promote-early<O3>)",
-        },
-        PipelinePoint::Peephole => "wavelift-track-withheld,wavelift-uniform-intrinsic-combine",
-        // After unrolling and SLP, which would undo the choices, and before the attributor and
-        // the lowering of LDS, which must see them.
-        PipelinePoint::VectorizerEnd => {
-            "wavelift-promote-alloca<defer>,wavelift-uniform-intrinsic-combine"
+        PipelinePoint::AfterInlining => {
+            return format!("function(wavelift-promote-early<O{speed_level}>)");
         }
+        PipelinePoint::Peephole => "wavelift-track-withheld,wavelift-uniform-intrinsic-combine",
         PipelinePoint::VectorizerStart
         | PipelinePoint::AheadOfLast
         | PipelinePoint::AheadOfFullLinkLast => "",
-    }
+    };
+    passes.into()
 }
 
 #[cfg(test)]

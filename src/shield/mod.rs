@@ -91,7 +91,7 @@ fn tell(context: &PassContext, shield: &Shield) {
     }
     let report = shield.report.map(|number| format!(", LLVM PR {number}")).unwrap_or_default();
     let remark = (Remark::new(RemarkKind::Passed, "Shielded", None).text("'"))
-        .field("Kernel", context.function().source_name())
+        .field("Kernel", context.function().short_name())
         .text("' is changed, as LLVM can mishandle ")
         .field("Reason", shield.shape)
         .text(" (shield ")

@@ -13,34 +13,21 @@ use anyhow::Result;
 /// The pass, after the one that turns atomic operations on private objects into plain ones.
 const AS_IN_CODE_GENERATOR: &str = "atomic-expand,amdgpu-promote-alloca";
 
-/// At the end of a pipeline, releases a function in which stock LLVM would find nothing. A pass that
-/// defers also releases one whose objects it gets right. Any other claim is made to last.
-pub fn settle_claim(context: &mut PassContext, config: Option<&Config>) -> Change {
-    let change = withheld::stop_tracking(context);
-    // Without a valid setting, stock promotion crashes even where it has nothing to do.
-    let is_released = switch::can_release(context.function())
-        && config.is_some_and(|config| {
-            !analysis::has_objects(context.function()) || config.defers && is_safe(context, config)
-        });
-    if !is_released {
-        return change.max(switch::seal(context, context.function()));
-    }
-    switch::release(context);
-    Change::Instructions
+/// Whether the late pass may have the function: it would find nothing there, or would get it right.
+pub fn may_have(context: &mut PassContext, config: &Config) -> bool {
+    !analysis::has_objects(context.function()) || config.leaves_to_stock && is_safe(context, config)
 }
 
-/// Whether [`hand_back`] would leave a function that is safe for the late pass.
-pub fn can_hand_back(context: &mut PassContext, config: &Config) -> Result<bool> {
+/// Makes a function safe for the late pass. `None`, with nothing changed, if that would take more
+/// than the changes that keep close to stock LLVM's code.
+pub fn hand_back(context: &mut PassContext, config: &Config) -> Result<Option<Change>> {
     if is_safe(context, config) {
-        return Ok(true);
+        return Ok(Some(Change::None));
     }
-    let Some(mut copy) = copy::of(context) else { return Ok(false) };
-    Ok(repair(&mut copy, config)? != Change::None && is_safe(&mut copy, config))
-}
-
-/// Makes a function safe for the late pass, if that takes only changes that keep close to its code.
-pub fn hand_back(context: &mut PassContext, config: &Config) -> Result<Change> {
-    if is_safe(context, config) { Ok(Change::None) } else { repair(context, config) }
+    let Some(mut copy) = copy::of(context) else { return Ok(None) };
+    let is_repaired = repair(&mut copy, config)? != Change::None && is_safe(&mut copy, config);
+    drop(copy);
+    is_repaired.then(|| repair(context, config)).transpose()
 }
 
 fn repair(context: &mut PassContext, config: &Config) -> Result<Change> {
@@ -82,7 +69,7 @@ fn future_vectors(context: &PassContext, config: &Config) -> Vec<Weak> {
 }
 
 /// Whether stock LLVM's late promotion would get the function right.
-pub fn is_safe(context: &mut PassContext, config: &Config) -> bool {
+fn is_safe(context: &mut PassContext, config: &Config) -> bool {
     let function = context.function();
     let forbids_lds = function.is_kernel()
         && (context.has(Feature::GroupSplit) || CallGraph::of(function).finds_lds);

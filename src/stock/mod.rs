@@ -8,5 +8,5 @@ pub mod early;
 pub mod late;
 pub mod shapes;
 pub mod switch;
-mod vectors;
+pub mod vectors;
 pub mod withheld;

@@ -34,6 +34,12 @@ pub struct Figures {
     pub required_size: Option<u32>,
 }
 
+impl Figures {
+    pub fn has_scratch(&self) -> bool {
+        self.scratch > 0 || self.dynamic_stack
+    }
+}
+
 #[derive(Deserialize)]
 struct Metadata {
     #[serde(rename = "amdhsa.kernels")]

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 use wavelift_model::launches::Index;
-use wavelift_model::{Lanes, Regression};
+use wavelift_model::{Lanes, Outcome, Regression, Rule, compare};
 
 use crate::build::Build;
 use crate::code_object::Figures;
 use crate::options::Options;
 use crate::remarks::Remark;
 use crate::sizes::{self, SizeSource};
-use crate::verdict::{self, Judge, Verdict};
+use crate::verdict::{self, Verdict};
 use crate::{scratch, text};
 
 #[derive(Serialize)]
@@ -51,19 +51,25 @@ impl Kernel {
         let (kernel, figures) = after.or(before).expect("a kernel of either build");
         let processor = kernel.residency.processor;
         let mut own_remarks = wavelift.remarks.iter().filter(|remark| remark.function == name);
-        let judge = Judge {
+        let tolerance = options.tolerance.fraction();
+        let rule = Rule {
             goal: own_remarks.find_map(Remark::goal).unwrap_or(options.goal),
             wave_slots: processor.wave_slots,
-            tolerance: options.tolerance.fraction(),
+            tolerance,
+            least_gain: tolerance,
+            keeps_waves: false,
+            is_partial: false,
+        };
+        let judge = |pair: (Outcome, Outcome)| {
+            let comparison = compare(&rule, &[pair]);
+            (Verdict::from(comparison.verdict), comparison.regressions)
         };
 
         let both = before.zip(after);
         let outcomes =
             |size: Lanes| both.map(|(stock, ours)| (stock.0.outcome(size), ours.0.outcome(size)));
         let harm = |size: &Lanes| {
-            let harm = |(stock, ours)| {
-                (judge.judge(&stock, &ours).0 == Verdict::Hurt, ours.time_ratio(&stock))
-            };
+            let harm = |pair| (judge(pair).0 == Verdict::Hurt, pair.1.time_ratio(&pair.0));
             outcomes(*size).map(harm)
         };
         let listed = listed.sizes(name, &text::full_signature(name));
@@ -73,8 +79,7 @@ impl Kernel {
             .reduce(|worst, size| if harm(&size) > harm(&worst) { size } else { worst }))
         .expect("a size");
         let outcomes = outcomes(size);
-        let (verdict, regressions) = outcomes
-            .map_or((Verdict::NotCompared, Vec::new()), |(stock, ours)| judge.judge(&stock, &ours));
+        let (verdict, regressions) = outcomes.map_or((Verdict::NotCompared, Vec::new()), judge);
 
         let is_partial = [before, after].iter().flatten().any(|side| side.0.has_unknown_callee());
         let verdict =
@@ -103,7 +108,7 @@ impl Kernel {
             time_ratio_if_scratch_hits: outcomes
                 .map(|(stock, ours)| ours.time_ratio_if_scratch_hits(&stock)),
             scenarios_disagree: outcomes
-                .is_some_and(|(stock, ours)| judge.scenarios_disagree(&stock, &ours)),
+                .is_some_and(|(stock, ours)| verdict::scenarios_disagree(&stock, &ours, tolerance)),
             group_size: size.0,
             group_size_source,
             verdict,

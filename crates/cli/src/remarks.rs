@@ -31,7 +31,6 @@ impl Remark {
 
     pub fn tells_of_a_pin(&self) -> bool {
         self.fields.contains_key("Home")
-            || self.fields.get("Reason").is_some_and(|reason| reason.ends_with("pinned there"))
     }
 }
 

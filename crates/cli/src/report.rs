@@ -175,7 +175,7 @@ fn tell_overloads_apart(kernels: &mut [Kernel]) {
 
 impl Totals {
     fn add(&mut self, figures: &Figures) {
-        self.kernels_with_scratch += u64::from(figures.scratch > 0);
+        self.kernels_with_scratch += u64::from(figures.has_scratch());
         self.scratch += figures.scratch;
         self.vgpr_spills += figures.vgpr_spills;
         self.sgpr_spills += figures.sgpr_spills;
@@ -207,7 +207,10 @@ impl Summary {
             freed_but_slower: with(Verdict::FreedButSlower),
             unchanged: with(Verdict::Unchanged),
             not_judged: with(Verdict::NotJudged),
-            freed_of_scratch: pairs.iter().filter(|(a, b)| a.scratch > 0 && b.scratch == 0).count(),
+            freed_of_scratch: pairs
+                .iter()
+                .filter(|(a, b)| a.has_scratch() && !b.has_scratch())
+                .count(),
             time_ratio: (!pairs.is_empty()).then(|| (logarithms / pairs.len() as f64).exp()),
             stock,
             wavelift,

@@ -7,7 +7,7 @@ use crate::text::counted;
 /// The plugin's own words, and then what only the machine code shows. Empty only without scratch.
 /// `remarks` is `None` if none were collected.
 pub fn causes(figures: &Figures, calls: bool, remarks: Option<&[Remark]>) -> Vec<String> {
-    if figures.scratch == 0 && !figures.dynamic_stack {
+    if !figures.has_scratch() {
         return Vec::new();
     }
     let missed = || remarks.into_iter().flatten().filter(|remark| remark.kind == "missed");

@@ -81,6 +81,8 @@ impl Kernel {
             (Bytes(narrow(self.resources.scratch)), self.residency.waves(group_size));
         Outcome {
             scratch,
+            dynamic_stack: self.resources.dynamic_stack,
+            reads_packet: self.resources.reads_packet,
             vgpr_spills: narrow(self.resources.vgpr_spills),
             occupancy,
             cycles: self.demand.cycles(&Rates::of(&self.residency.processor), occupancy, scratch),

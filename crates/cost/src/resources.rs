@@ -26,6 +26,8 @@ pub struct Resources {
     pub occupancy: u64,
     /// The most waves a SIMD of this processor holds.
     pub max_occupancy: u64,
+    /// Whether the kernel is given the address of its dispatch packet.
+    pub reads_packet: bool,
     /// Bytes.
     pub code_size: u64,
 }
@@ -63,6 +65,7 @@ impl Resources {
             lds: number(".group_segment_fixed_size")?,
             occupancy: figure(kernel, "Occupancy")?,
             max_occupancy: Processor::new(listing.target.traits()).wave_slots.0.into(),
+            reads_packet: kernel.descriptor.get("user_sgpr_dispatch_ptr") == Some(&"1"),
             code_size: reached.iter().map(|f| figure(f, "codeLenInByte")).sum::<Result<_, _>>()?,
         })
     }

@@ -1,7 +1,8 @@
-//! The hardware, the goals and the launches, stated once for the planner, the trial and the command.
+//! The hardware, the goals and the launches, stated once for the planner, the chooser and the command.
 
 #![forbid(unsafe_code)]
 
+mod compare;
 mod goal;
 mod isa;
 pub mod launches;
@@ -13,7 +14,8 @@ mod target;
 pub mod timing;
 mod units;
 
-pub use goal::{Goal, Outcome, Regression};
+pub use compare::{Comparison, Outcome, Regression, Rule, Verdict, compare};
+pub use goal::Goal;
 pub use isa::IsaVersion;
 pub use processor::{Family, Processor, RegisterFile, Traits};
 pub use tail::Tail;

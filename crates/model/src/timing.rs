@@ -73,7 +73,7 @@ pub struct Demand {
 }
 
 /// It is not known how L1 treats scratch, so time has two scenarios.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Cycles {
     pub scratch_hits: f64,
     /// With every resident wave for L1, which writes through. This is the one that is reported.

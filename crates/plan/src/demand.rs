@@ -2,7 +2,7 @@
 
 use crate::plan::{Lowering, Method, Visit};
 use crate::problem::{Index, Object, Partition, Pattern, StockHome, Width};
-use crate::{lowering, price};
+use crate::{limits, lowering, price};
 use num_integer::gcd;
 use wavelift_model::timing::{self, Demand, LINE_BYTES, Rates, WRITE_BLOCK_BYTES};
 use wavelift_model::{Bytes, Processor, prices};
@@ -158,7 +158,8 @@ fn in_vector(processor: &Processor, bytes: Bytes, element: Bytes, pattern: &Patt
     rates.vector_instructions(match pattern.index {
         Index::Constant => price::COPY,
         _ if bytes <= Bytes(8) => 3.0,
-        Index::Uniform if element < Bytes::DWORD => {
+        // Dwords are seldom written twice in a row.
+        Index::Uniform if element < Bytes::DWORD && limits::goes_through_stack(bytes, element) => {
             let mut demand = scratch_dword(&rates, true, 1.0, 1.0, 0.0) * dwords;
             demand += scratch_dword(&rates, false, 1.0, 1.0, 1.0);
             return demand;

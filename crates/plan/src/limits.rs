@@ -26,12 +26,12 @@ pub const CALLABLE_PRESSURE_AT_MOST: Registers = Registers(120);
 /// The instructions with which stock LLVM finds a lane's LDS.
 pub const STOCK_LDS_SETUP: f64 = 9.0;
 
-/// Whether the back end indexes a vector of stock LLVM's in its registers, and not through the stack.
-pub fn is_indexed_in_place(bytes: Bytes, element: Bytes) -> bool {
+/// Whether the back end takes a vector through the stack, for two writes in a row at uniform indices.
+pub fn goes_through_stack(bytes: Bytes, element: Bytes) -> bool {
     let elements = bytes / element.max(Bytes(1));
     match element.0 {
-        4 => elements <= 12 || [16, 32].contains(&elements),
-        8 => [2, 3, 4, 8, 16].contains(&elements),
-        _ => bytes <= Bytes(8),
+        4 => elements > 12 && ![16, 32].contains(&elements),
+        8 => ![2, 3, 4, 8, 16].contains(&elements),
+        _ => bytes > Bytes(8),
     }
 }

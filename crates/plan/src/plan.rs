@@ -4,7 +4,7 @@ use crate::problem::{ObjectId, PartitionId, Problem, UseId};
 use index_vec::IndexVec;
 use std::ops::Range;
 use wavelift_model::timing::Cycles;
-use wavelift_model::{Bytes, Registers, Waves, pressure};
+use wavelift_model::{Bytes, Registers, Waves};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Plan {
@@ -15,6 +15,8 @@ pub struct Plan {
     pub pressure: Registers,
     /// The forecast of its time, over that of stock LLVM's choice.
     pub ratio: Cycles,
+    /// The reported scenario's, as a mean over the sizes of launch.
+    pub mean_ratio: f64,
     pub outlook: Outlook,
 }
 
@@ -157,8 +159,6 @@ pub enum Obstacle {
     SmallGain,
     /// The function spills, and any change may make it spill more.
     Spills,
-    /// The goal wants it moved, but a trial finds the kernel worse off and still with scratch.
-    NotFreed,
     Registers {
         lacking: Registers,
         waves: Waves,
@@ -226,7 +226,7 @@ impl ObjectPlan {
 
 impl Plan {
     /// Moves nothing that stock LLVM would not, even to a home that takes no budget.
-    pub fn strictly_as_stock(mut self, problem: &Problem) -> Plan {
+    pub(crate) fn strictly_as_stock(mut self, problem: &Problem) -> Plan {
         let objects = self.objects.iter_mut().zip(&problem.objects);
         objects
             .filter(|(_, stated)| stated.stock_home.is_none())
@@ -236,22 +236,6 @@ impl Plan {
 
     pub fn homes(&self) -> impl Iterator<Item = &Home> + Clone {
         self.objects.iter().flat_map(ObjectPlan::homes)
-    }
-
-    /// The registers that the back end may take. It can copy a vector whole.
-    pub fn most_registers(&self) -> Registers {
-        let copied = |segment: &Segment| match segment.form {
-            Form::Vector { elements } => Registers(elements),
-            _ => Registers::ZERO,
-        };
-        let copies = self.homes().flat_map(Home::segments).map(copied).sum();
-        pressure::most_registers(self.pressure) + copies
-    }
-
-    /// Whether the registers that it adds may be more than the VGPRs can hold.
-    pub fn may_spill(&self, problem: &Problem) -> bool {
-        self.pressure > problem.peak_pressure()
-            && self.most_registers() > problem.target.most_vgprs()
     }
 
     pub fn frees_all(&self) -> bool {

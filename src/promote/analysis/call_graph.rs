@@ -20,6 +20,23 @@ pub struct CallGraph<'ir> {
     names_a_block: bool,
 }
 
+pub fn calls_of(callee: Function<'_>) -> impl Iterator<Item = Value<'_>> {
+    let users = callee.value().users();
+    users.filter(move |user| user.opcode() == Opcode::Call && user.callee() == Some(callee))
+}
+
+/// Those against which a function's registers count, by name.
+pub fn calling_kernels(function: Function<'_>) -> Vec<Function<'_>> {
+    let (mut pending, mut seen) = (vec![function], FxHashSet::default());
+    while let Some(callee) = pending.pop() {
+        let callers = calls_of(callee).map(|call| call.block().function());
+        pending.extend(callers.filter(|&caller| seen.insert(caller)));
+    }
+    let mut kernels: Vec<Function> = seen.into_iter().filter(|it| it.is_kernel()).collect();
+    kernels.sort_by_cached_key(|kernel| kernel.name());
+    kernels
+}
+
 /// Whether it makes a pointer to LDS of a number that no pointer gave. -1 is null.
 fn is_lds_address(cast: Value) -> bool {
     let pointers = match cast.opcode() {

@@ -4,7 +4,7 @@
 //! that does not fit, and a barrier of the program's own would never open.
 
 use super::assembly;
-use super::call_graph::CallGraph;
+use super::call_graph::{CallGraph, calls_of};
 use super::order::Order;
 use crate::llvm::{Function, Opcode, Value, backward_slice, space};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,21 +20,6 @@ pub fn waits_for_grid(graph: &CallGraph) -> bool {
     let functions = || graph.callees.iter().chain([&graph.function]).copied();
     let instructions = || functions().flat_map(Function::instructions);
     instructions().any(joins_barrier) || repeats_one_of(graph, instructions().filter(|&i| polls(i)))
-}
-
-/// Whether a function's registers count against a kernel that waits.
-pub fn has_waiting_caller(function: Function) -> bool {
-    let (mut pending, mut seen) = (vec![function], FxHashSet::default());
-    while let Some(callee) = pending.pop() {
-        let callers = calls_of(callee).map(|call| call.block().function());
-        pending.extend(callers.filter(|&caller| seen.insert(caller)));
-    }
-    seen.into_iter().any(|caller| caller.is_kernel() && waits_for_grid(&CallGraph::of(caller)))
-}
-
-fn calls_of(callee: Function<'_>) -> impl Iterator<Item = Value<'_>> {
-    let users = callee.value().users();
-    users.filter(move |user| user.opcode() == Opcode::Call && user.callee() == Some(callee))
 }
 
 fn joins_barrier(call: Value) -> bool {

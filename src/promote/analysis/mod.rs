@@ -14,8 +14,8 @@ mod stacks;
 mod tables;
 mod web;
 
-pub use call_graph::CallGraph;
-pub use grid::{has_waiting_caller, waits_for_grid};
+pub use call_graph::{CallGraph, calling_kernels};
+pub use grid::waits_for_grid;
 pub use order::Order;
 
 use super::object::{Object, Reason, Refusal, limits};

@@ -17,13 +17,14 @@ pub use objects::pattern;
 use super::analysis::{self, CallGraph, Survey};
 use super::object::limits;
 use crate::config::{Config, Loader, Scope, SizeSource};
-use crate::llvm::PassContext;
+use crate::llvm::{PassContext, Value};
 use crate::stock::budget;
 use banks::Banks;
 use frequency::Frequencies;
+use rustc_hash::FxHashSet;
 use wavelift_model::timing::Rates;
 use wavelift_model::{Bytes, Goal};
-use wavelift_plan::{LdsUse, Problem};
+use wavelift_plan::{LdsUse, Plan, Problem};
 
 /// A function, analysed to the point where only the choice of homes is left.
 pub struct Estimate<'ir> {
@@ -32,6 +33,16 @@ pub struct Estimate<'ir> {
     pub problem: Problem,
     /// Why the problem has no LDS, if the function is the reason.
     pub lds_obstacle: Option<LdsObstacle<'ir>>,
+}
+
+impl<'ir> Estimate<'ir> {
+    /// The allocas that stay in scratch, wholly or in part.
+    pub fn left_by(&self, plan: &Plan) -> FxHashSet<Value<'ir>> {
+        let objects = self.survey.objects.iter().zip(&plan.objects);
+        let kept = objects.filter(|(_, plan)| plan.keeps_scratch()).flat_map(|it| &it.0.members);
+        let refused = self.survey.refused.iter().flat_map(|object| &object.allocas);
+        kept.map(|member| member.alloca).chain(refused.copied()).collect()
+    }
 }
 
 /// `spent` went to registers in earlier rounds.
@@ -78,7 +89,7 @@ pub fn of<'ir>(
     };
     // Stock LLVM takes LDS whatever a callee may need.
     let has_lds = config.allows_lds
-        && matches!(lds_obstacle, None | Some(LdsObstacle::UnknownCallee(_)) if problem.lds.is_some() || config.defers);
+        && matches!(lds_obstacle, None | Some(LdsObstacle::UnknownCallee(_)) if problem.lds.is_some() || config.leaves_to_stock);
     budget::mark_promoted(function, &survey.objects, config, has_lds, &mut problem);
     Estimate { survey, problem, lds_obstacle }
 }

@@ -4,10 +4,10 @@
 
 use super::listener::Nobody;
 use super::{copy, holders};
-use crate::config::Config;
+use crate::config::{Config, Effort};
 use crate::llvm::{PassContext, Value, Weak};
 use crate::promote::analysis;
-use crate::promote::estimate::{self, Estimate};
+use crate::promote::estimate;
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
@@ -57,13 +57,11 @@ fn leftovers(
     watched: &[Weak],
 ) -> Result<(u64, Vec<bool>)> {
     let spent = holders::promote(context, config, &Nobody)?.register_bytes;
-    let Estimate { survey, problem, .. } =
-        estimate::of(context, config, analysis::survey(context)?, spent);
-    let plan = wavelift_plan::choose(&problem);
-    let kept = survey.objects.iter().zip(&plan.objects).filter(|(_, plan)| plan.keeps_scratch());
-    let kept = kept.flat_map(|(object, _)| &object.members).map(|member| member.alloca);
-    let left: FxHashSet<Value> =
-        kept.chain(survey.refused.into_iter().flat_map(|object| object.allocas)).collect();
+    let estimate = estimate::of(context, config, analysis::survey(context)?, spent);
+    let left = estimate.left_by(&match config.effort {
+        Effort::Forecast => wavelift_plan::choose(&estimate.problem),
+        _ => wavelift_plan::boldest(&estimate.problem),
+    });
     let stays = |alloca: &Weak| alloca.get(context).is_some_and(|alloca| left.contains(&alloca));
     Ok((bytes(&left), watched.iter().map(stays).collect()))
 }

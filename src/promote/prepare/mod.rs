@@ -14,20 +14,35 @@ mod static_frame;
 
 pub use holders::Prepared;
 pub use listener::{Listener, Nobody};
+pub use normalise::may_split_fields;
 
 use crate::config::{Config, Scope};
 use crate::llvm::{Change, PassContext};
 use anyhow::Result;
-use wavelift_model::Goal;
+
+/// Those that may cost time, and so are part of a recipe. The others are made wherever they free an
+/// object.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Preparations {
+    pub splits_fields: bool,
+    pub makes_variants: bool,
+    pub inlines: bool,
+}
+
+impl Preparations {
+    pub const PLAIN: Self = Self { splits_fields: false, makes_variants: false, inlines: false };
+    pub const ALL: Self = Self { splits_fields: true, makes_variants: true, inlines: true };
+}
 
 pub fn run(
     context: &mut PassContext,
     config: &Config,
+    wanted: Preparations,
     listener: &dyn Listener,
 ) -> Result<Prepared> {
-    let later = |copy: &mut PassContext| follow_addresses(copy, config, &Nobody).map(drop);
-    let change = normalise::run(context, config, listener, later)?;
-    let prepared = follow_addresses(context, config, listener)?;
+    let later = |copy: &mut PassContext| follow_addresses(copy, config, wanted, &Nobody).map(drop);
+    let change = normalise::run(context, config, wanted.splits_fields, listener, later)?;
+    let prepared = follow_addresses(context, config, wanted, listener)?;
     Ok(Prepared { change: change.max(prepared.change), ..prepared })
 }
 
@@ -35,14 +50,15 @@ pub fn run(
 fn follow_addresses(
     context: &mut PassContext,
     config: &Config,
+    wanted: Preparations,
     listener: &dyn Listener,
 ) -> Result<Prepared> {
     let mut change = Change::None;
-    if config.goal == Goal::NoScratch && config.scope == Scope::AnyHome {
+    if wanted.inlines && config.scope == Scope::AnyHome {
         change = change.max(inline::free_escaping_objects(context, config, listener)?);
     }
     let prepared = holders::promote(context, config, listener)?;
-    if (config.goal == Goal::NoScratch || config.tries_variants) && config.scope == Scope::AnyHome {
+    if wanted.makes_variants && config.scope == Scope::AnyHome {
         change = change.max(calls::run(context, config, listener)?);
     }
     Ok(Prepared { change: change.max(prepared.change), ..prepared })

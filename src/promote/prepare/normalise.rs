@@ -3,7 +3,7 @@
 use super::dry_run::{self, Hopeless};
 use super::listener::{Listener, Nobody};
 use super::{compounds, fields, pointer_copies, static_frame};
-use crate::config::Config;
+use crate::config::{Config, Effort};
 use crate::llvm::{Change, DeadInstructions, Opcode, PassContext, Value, Weak};
 use crate::promote::analysis::{self, Survey};
 use crate::promote::object::{Object, Reason, layout, limits};
@@ -11,28 +11,37 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 use wavelift_model::Goal;
 
+/// The changes that are not always wanted.
+#[derive(Clone, Copy)]
+struct Allowed {
+    splits: bool,
+    hoists: bool,
+}
+
 /// An object may be free only after the preparations that come `later`.
 pub fn run(
     context: &mut PassContext,
     config: &Config,
+    splits: bool,
     listener: &dyn Listener,
     later: impl FnOnce(&mut PassContext) -> Result<()>,
 ) -> Result<Change> {
-    // Under `speed`, the forecast would charge stock LLVM for the new branches too.
-    let splits = config.goal == Goal::NoScratch;
-    if !may_apply(context, splits)? {
+    // A fixed size has no forecast against stock LLVM's frame.
+    let is_judged = context.function().is_kernel() || config.effort != Effort::Forecast;
+    let allowed = Allowed { splits, hoists: is_judged || config.goal == Goal::NoScratch };
+    if !may_apply(context, allowed)? {
         return Ok(Change::None);
     }
     let all = Hopeless::default();
     let prepare = |copy: &mut PassContext| {
-        let is_changed = rounds(copy, splits, &all, &Nobody)?;
+        let is_changed = rounds(copy, allowed, &all, &Nobody)?;
         is_changed.then(|| later(copy)).transpose()?;
         Ok(is_changed)
     };
     let Some(hopeless) = dry_run::attempt(context, config, prepare)? else {
         return Ok(Change::None);
     };
-    Ok(if rounds(context, splits, &hopeless, listener)? {
+    Ok(if rounds(context, allowed, &hopeless, listener)? {
         Change::ControlFlow
     } else {
         Change::None
@@ -40,7 +49,7 @@ pub fn run(
 }
 
 /// Most functions have nothing of the kind, and a copy is costly.
-fn may_apply(context: &PassContext, splits: bool) -> Result<bool> {
+fn may_apply(context: &PassContext, allowed: Allowed) -> Result<bool> {
     let is_dynamic = |i: Value| analysis::is_private_alloca(i) && i.static_alloca_size().is_none();
     let is_kept = |user: Value| match user.opcode() {
         Opcode::Regroup | Opcode::Store => true,
@@ -51,24 +60,25 @@ fn may_apply(context: &PassContext, splits: bool) -> Result<bool> {
         let is_held = |user: Value| user.opcode() != Opcode::Store || user.operand(0) == address;
         address.users().any(|user| is_kept(user) && is_held(user))
     };
-    // A fixed size has no forecast against stock LLVM's frame, and only a kernel has a trial.
-    let may_hoist = splits || context.function().is_kernel();
-    Ok(may_hoist && context.function().instructions().any(is_dynamic)
+    Ok(allowed.hoists && context.function().instructions().any(is_dynamic)
         || addresses.iter().any(is_kept_in)
-        || splits
-            && addresses.iter().copied().any(fields::may_choose)
-            && analysis::survey(context)?.objects.iter().any(fields::applies_to))
+        || allowed.splits && may_split_fields(context)?)
+}
+
+pub fn may_split_fields(context: &PassContext) -> Result<bool> {
+    Ok(analysis::addresses(context.function()).into_iter().any(fields::may_choose)
+        && analysis::survey(context)?.objects.iter().any(fields::applies_to))
 }
 
 /// Whether anything changed. One change may show the need for another.
 fn rounds(
     context: &mut PassContext,
-    splits: bool,
+    allowed: Allowed,
     hopeless: &Hopeless,
     listener: &dyn Listener,
 ) -> Result<bool> {
     for round in 0..limits::NORMALISING_ROUNDS {
-        let Some((dead, built)) = step(context, splits, hopeless, listener)? else {
+        let Some((dead, built)) = step(context, allowed, hopeless, listener)? else {
             return Ok(round > 0);
         };
         context.forget_analyses(Change::ControlFlow);
@@ -81,7 +91,7 @@ fn rounds(
 /// The old instructions and the new.
 fn step(
     context: &PassContext,
-    splits: bool,
+    allowed: Allowed,
     hopeless: &Hopeless,
     listener: &dyn Listener,
 ) -> Result<Option<(DeadInstructions, Vec<Weak>)>> {
@@ -89,7 +99,9 @@ fn step(
     let hopeless = hopeless.allocas(context);
     refused.retain(|object| !hopeless.contains(&object.allocas[0]));
     let allocas = refused.iter().flat_map(|object| object.allocas.iter().copied());
-    if let Some(dead) = static_frame::hoist(context, &order, allocas, listener) {
+    if let Some(dead) =
+        static_frame::hoist(context, &order, allocas.filter(|_| allowed.hoists), listener)
+    {
         return Ok(Some((dead, Vec::new())));
     }
 
@@ -105,5 +117,5 @@ fn step(
     let hopeful = objects.iter().filter(|object| !hopeless.contains(&object.members[0].alloca));
     Ok(compounds::take_apart(context, &order, seeds)
         .or_else(|| Some((pointer_copies::retype(context, &holders)?, Vec::new())))
-        .or_else(|| fields::split(context, hopeful.filter(|_| splits))))
+        .or_else(|| fields::split(context, hopeful.filter(|_| allowed.splits))))
 }

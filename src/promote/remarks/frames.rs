@@ -1,9 +1,9 @@
-//! The remarks on a kernel whose scratch is the frames of its callees, or its spills.
+//! The remarks on a kernel whose scratch is the frames of its callees.
 
 use super::explanation::{callee_name, explanation, with_reason};
 use super::refused::hindered;
 use super::reporter::Reporter;
-use crate::llvm::{Function, Remark, RemarkKind, Value};
+use crate::llvm::{Function, RemarkKind, Value};
 use crate::promote::prepare::inline::Hindrance;
 
 pub enum FrameObstacle<'ir> {
@@ -16,17 +16,8 @@ impl Reporter<'_> {
     pub fn inlined_frame(&self, callee: Function) {
         if self.has_listener {
             let remark = self.about_kernel(RemarkKind::Passed, "InlinedFrame").text(" calls '");
-            let remark = remark.field("Callee", callee.source_name());
+            let remark = remark.field("Callee", callee.short_name());
             self.emit(remark.text("', which is inlined, as it would have a frame in scratch"));
-        }
-    }
-
-    pub fn selects_end_spills(&self) {
-        if self.has_listener {
-            let remark = self.about_kernel(RemarkKind::Passed, "Selects");
-            self.emit(
-                remark.text(" no longer spills: selects pick the values that its branches did"),
-            );
         }
     }
 
@@ -54,10 +45,5 @@ impl Reporter<'_> {
         let remark = self.about_kernel(RemarkKind::Missed, explanation.name);
         let remark = remark.text(" keeps scratch for the frames of its callees");
         self.emit(with_reason(remark, &explanation, at));
-    }
-
-    fn about_kernel(&self, kind: RemarkKind, name: &'static str) -> Remark {
-        let remark = Remark::new(kind, name, None).text("kernel '");
-        remark.field("Kernel", self.context.function().source_name()).text("'")
     }
 }

@@ -1,42 +1,45 @@
 //! The remarks on what the plan leaves in scratch.
 
-use super::advice::Adviser;
-use super::explanation::{Explanation, callee_name, explanation, with_reason};
+use super::advice::Advice;
+use super::explanation::{Explanation, callee_name, explanation};
 use super::reporter::Reporter;
 use super::shares::{Destination, shares};
+use super::variables::Fate;
 use crate::llvm::RemarkKind;
 use crate::promote::estimate::{Estimate, LdsObstacle};
 use wavelift_model::Goal;
 use wavelift_plan::{self as plan, ObjectId, Obstacle, Plan, Shortfall};
 
 impl Reporter<'_> {
-    pub(super) fn left_in_scratch(&self, estimate: &Estimate, plan: &Plan) {
-        if !self.has_listener || plan.frees_all() {
-            return;
-        }
-        let adviser = Adviser::new(self.context, self.config);
+    pub(super) fn left_in_scratch<'ir>(
+        &self,
+        estimate: &Estimate<'ir>,
+        plan: &Plan,
+        advice: &Advice,
+    ) -> Vec<Fate<'ir>> {
+        let mut fates = Vec::new();
         for (number, object) in estimate.survey.objects.iter_enumerated() {
-            if let Some(shortfall) = plan.objects[number].shortfall {
-                let stated = &estimate.problem.objects[number];
-                let shares = shares(object, stated, &plan.objects[number]);
-                let explanation = self.explain_shortfall(estimate, number, shortfall, &adviser);
-                // The access that registers would serve worst, or that rules them out.
-                let hardest = (object.accesses.iter().rev())
-                    .max_by_key(|access| (access.instruction.is_volatile(), access.index));
-                for (member, shares) in object.members.iter().zip(&shares) {
-                    if let Some(&share) = shares.get(&Destination::Scratch) {
-                        let remark =
-                            self.about(RemarkKind::Missed, explanation.name, member.alloca);
-                        let remark = self.about_share(remark, member, share, "stays in scratch");
-                        self.emit(with_reason(
-                            remark,
-                            &explanation,
-                            hardest.map(|a| a.instruction),
-                        ));
-                    }
-                }
+            let Some(shortfall) = plan.objects[number].shortfall else { continue };
+            let shares = shares(object, &estimate.problem.objects[number], &plan.objects[number]);
+            // The access that registers would serve worst, or that rules them out.
+            let hardest = (object.accesses.iter().rev())
+                .max_by_key(|access| (access.instruction.is_volatile(), access.index));
+            for (member, shares) in object.members.iter().zip(&shares) {
+                let Some(share) = shares.get(&Destination::Scratch) else { continue };
+                let mut explanation =
+                    self.explain_shortfall(estimate, number, shortfall, advice.loss);
+                explanation.help = advice.help(self.context, member.alloca, &explanation.help);
+                fates.push(Fate {
+                    kind: RemarkKind::Missed,
+                    alloca: member.alloca,
+                    bytes: Some(share.bytes),
+                    verb: "stays in scratch",
+                    explanation,
+                    at: hardest.map(|access| access.instruction),
+                });
             }
         }
+        fates
     }
 
     fn explain_shortfall(
@@ -44,7 +47,7 @@ impl Reporter<'_> {
         estimate: &Estimate,
         number: ObjectId,
         shortfall: Shortfall,
-        adviser: &Adviser,
+        loss: Option<&str>,
     ) -> Explanation {
         let object = &estimate.problem.objects[number];
         let lanes = estimate.problem.target.group_size;
@@ -52,76 +55,45 @@ impl Reporter<'_> {
             0 => "LDS would not pay".into(),
             bytes => format!("LDS lacks {bytes} bytes a lane for a work-group of {lanes}"),
         });
-        let cure = adviser.cure(number);
-        let hopeless = |instead: &str| match self.context.function().is_kernel() {
-            _ if adviser.might_move(number) => {
-                format!("{instead}, as no other setting is sure to move it")
-            }
-            true => format!("{instead}, as no goal or launch bounds would move it"),
-            false => format!("{instead}, as no goal would move it"),
-        };
-        let help = |instead: &str| cure.clone().unwrap_or_else(|| hopeless(instead));
         const SHRINK: &str = "make it smaller";
-        match shortfall.obstacle {
-            Obstacle::Volatile => {
-                let why = match self.config.goal {
-                    Goal::Speed => "it is volatile".into(),
-                    Goal::NoScratch => format!("it is volatile, and {lds}"),
-                };
-                let or_else = cure.as_ref().map(|cure| format!(", or {cure}"));
-                explanation(
-                    "Volatile",
-                    why,
-                    format!("remove 'volatile'{}", or_else.unwrap_or_default()),
-                )
+        const RELIEVE: &str = "keep fewer values live";
+        let (name, why, hint) = match (shortfall.obstacle, loss) {
+            (Obstacle::Volatile, _) => {
+                ("Volatile", format!("it is volatile, and {lds}"), "remove 'volatile'")
             }
-            Obstacle::UserLimit => explanation(
-                "UserLimit",
-                format!(
-                    "a promote-alloca option or attribute keeps it out of registers, and {lds}"
-                ),
-                match adviser.is_only_limited(number) {
-                    true => "raise or remove that limit".into(),
-                    false => help(SHRINK),
-                },
-            ),
-            Obstacle::Slower => explanation(
+            (Obstacle::UserLimit, _) => {
+                let why = "a promote-alloca option or attribute keeps it out of registers";
+                ("UserLimit", format!("{why}, and {lds}"), SHRINK)
+            }
+            (Obstacle::Slower, _) => {
+                let why = "indexing it in registers is estimated to be slower";
+                ("NotProfitable", format!("{why}, and {lds}"), SHRINK)
+            }
+            (Obstacle::SmallGain, Some(loss)) => {
+                ("NotProfitable", format!("a trial with it moved is no better ({loss})"), SHRINK)
+            }
+            (Obstacle::SmallGain, None) => (
                 "NotProfitable",
-                format!("indexing it in registers is estimated to be slower, and {lds}"),
-                help(SHRINK),
+                "moving it would save too little time to risk any registers".into(),
+                SHRINK,
             ),
-            Obstacle::SmallGain => explanation(
-                "NotProfitable",
-                "moving it would save too little of the estimated cost to risk any registers",
-                help(SHRINK),
-            ),
-            Obstacle::Spills => explanation(
-                "NoRoom",
-                "the registers are estimated to spill already",
-                help("keep fewer values live"),
-            ),
-            Obstacle::NotFreed => explanation(
-                "NoRoom",
-                "a trial with it moved leaves scratch all the same, and the kernel worse off",
-                help("keep fewer values live"),
-            ),
-            Obstacle::Growth => explanation(
+            (Obstacle::Spills, _) => {
+                ("NoRoom", "the registers are estimated to spill already".into(), RELIEVE)
+            }
+            (Obstacle::Growth, _) => (
                 "CodeGrowth",
                 format!("indexing it in registers would add too much code, and {lds}"),
-                help("index it in fewer places, or bound the indices more tightly"),
+                "index it in fewer places, or bound the indices more tightly",
             ),
-            Obstacle::Registers { lacking, waves } => {
+            (Obstacle::Registers { lacking, waves }, _) => {
                 let place = match estimate.problem.is_entry_point {
                     true => format!("at an occupancy of {waves}"),
                     false => "than a function has without saving them".into(),
                 };
-                explanation(
-                    "NoRoom",
-                    format!("it needs {lacking} more registers {place}, and {lds}"),
-                    help(SHRINK),
-                )
+                ("NoRoom", format!("it needs {lacking} more registers {place}, and {lds}"), SHRINK)
             }
-        }
+        };
+        explanation(name, why, hint)
     }
 
     pub(super) fn lds_obstacle(

@@ -11,7 +11,9 @@ mod refused;
 mod reporter;
 mod shares;
 mod stock;
+mod variables;
 
+pub use advice::Advice;
 pub use frames::FrameObstacle;
 pub use reporter::Reporter;
 
@@ -47,14 +49,17 @@ impl Listener for Remarks<'_> {
 }
 
 impl Reporter<'_> {
-    pub fn outcome(&self, estimate: &Estimate, plan: &Plan) {
+    pub fn outcome(&self, estimate: &Estimate, plan: &Plan, advice: &Advice) {
         self.promoted(estimate, plan);
-        self.what_stays(estimate, plan);
+        self.what_stays(estimate, plan, advice);
     }
 
-    fn what_stays(&self, estimate: &Estimate, plan: &Plan) {
-        self.refused(&estimate.survey.refused);
-        self.left_in_scratch(estimate, plan);
+    fn what_stays(&self, estimate: &Estimate, plan: &Plan, advice: &Advice) {
+        if self.has_listener {
+            let mut fates = self.refused(&estimate.survey.refused, advice);
+            fates.extend(self.left_in_scratch(estimate, plan, advice));
+            self.tell(fates);
+        }
         self.pins_not_honoured(estimate, plan);
         self.pressure(&estimate.problem, plan);
     }

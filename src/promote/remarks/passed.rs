@@ -1,8 +1,10 @@
 //! The remarks on what leaves scratch.
 
+use super::explanation::{Explanation, explanation};
 use super::pins;
 use super::reporter::Reporter;
 use super::shares::{Destination, shares};
+use super::variables::Fate;
 use crate::llvm::{RemarkKind, Value};
 use crate::promote::estimate::Estimate;
 use crate::promote::object::Object;
@@ -41,7 +43,7 @@ impl Reporter<'_> {
     ) {
         if let Some(callee) = call.callee().filter(|_| self.has_listener) {
             let remark = self.about(RemarkKind::Passed, name, alloca).text(before);
-            self.emit(remark.field("Callee", callee.source_name()).text(after));
+            self.emit(remark.field("Callee", callee.short_name()).text(after));
         }
     }
 
@@ -58,6 +60,7 @@ impl Reporter<'_> {
         if !self.has_listener {
             return;
         }
+        let mut fates = Vec::new();
         let objects = estimate.survey.objects.iter().zip(&estimate.problem.objects);
         for ((object, stated), homes) in objects.zip(&plan.objects) {
             let obstacle = self.lds_obstacle(estimate, stated);
@@ -66,7 +69,7 @@ impl Reporter<'_> {
                 let pin = object.pin.filter(|&pin| pins::honours(&shares, pin));
                 for (destination, share) in shares {
                     if let Some((name, verb, why)) = wording(object, destination, share.index) {
-                        let why = match (destination, share.index, pin, &obstacle) {
+                        let why: String = match (destination, share.index, pin, &obstacle) {
                             (Destination::Registers | Destination::Lds, _, Some(pin), _) => {
                                 pins::reason(member.alloca, pin).into()
                             }
@@ -78,13 +81,22 @@ impl Reporter<'_> {
                             }
                             _ => why.into(),
                         };
-                        let remark = self.about(RemarkKind::Passed, name, member.alloca);
-                        let remark = self.about_share(remark, member, share, verb);
-                        self.emit(remark.text(": ").field("Reason", why));
+                        let pin = pin.filter(|_| {
+                            matches!(destination, Destination::Registers | Destination::Lds)
+                        });
+                        fates.push(Fate {
+                            kind: RemarkKind::Passed,
+                            alloca: member.alloca,
+                            bytes: Some(share.bytes),
+                            verb,
+                            explanation: Explanation { pin, ..explanation(name, why, "") },
+                            at: None,
+                        });
                     }
                 }
             }
         }
+        self.tell(fates);
     }
 }
 

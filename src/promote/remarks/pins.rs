@@ -6,7 +6,6 @@ use super::shares::{Destination, Shares, shares};
 use crate::config::annotation;
 use crate::llvm::{RemarkKind, Value};
 use crate::promote::estimate::Estimate;
-use wavelift_model::Goal;
 use wavelift_plan::{self as plan, Pin, Plan};
 
 /// Why a variable is where its object's pin says.
@@ -70,9 +69,6 @@ impl Reporter<'_> {
     fn explain_pin(&self, estimate: &Estimate, pin: Pin, object: &plan::Object) -> String {
         let is_volatile = object.is_volatile;
         match pin {
-            Pin::Lds if is_volatile && self.config.goal == Goal::Speed => {
-                "a volatile variable moves only under the goal 'no-scratch'".into()
-            }
             Pin::Lds => self.lds_obstacle(estimate, object).unwrap_or_else(|| {
                 let lanes = estimate.problem.target.group_size;
                 format!("it does not fit in LDS once for each of a work-group's {lanes} lanes")

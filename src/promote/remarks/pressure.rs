@@ -21,7 +21,7 @@ impl Reporter<'_> {
             _ => format!(", of which {agprs} are AGPRs"),
         };
         let remark = (Remark::new(RemarkKind::Analysis, "Pressure", None).text("'"))
-            .field("Kernel", self.context.function().source_name())
+            .field("Kernel", self.function_name())
             .text("' is estimated to need ")
             .field("Registers", registers)
             .text(format!(" vector registers{which}, and was planned for "))

@@ -1,13 +1,14 @@
 //! The remarks on objects that the analysis refuses.
 
-use super::explanation::{Explanation, callee_name, explanation, with_reason};
+use super::advice::Advice;
+use super::explanation::{Explanation, callee_name, explanation};
 use super::pins;
 use super::reporter::Reporter;
+use super::variables::Fate;
 use crate::llvm::{Opcode, RemarkKind, Value};
 use crate::promote::analysis::Refused;
 use crate::promote::object::{Reason, Refusal, limits};
 use crate::promote::prepare::inline::{self, Hindrance};
-use wavelift_model::Goal;
 use wavelift_plan::Pin;
 
 const FRAGILE: &str =
@@ -15,22 +16,41 @@ const FRAGILE: &str =
 
 const NO_VARIANT: &str = ", which is not inlined, and could not take it in registers or in LDS";
 
+const PASS_VALUES: &str = "pass the values it needs";
+
 impl Reporter<'_> {
-    pub(super) fn refused(&self, refused: &[Refused]) {
-        for object in refused.iter().filter(|_| self.has_listener) {
+    pub(super) fn refused<'ir>(&self, refused: &[Refused<'ir>], advice: &Advice) -> Vec<Fate<'ir>> {
+        let fate = |object: &Refused<'ir>, alloca| {
             let refusal = object.refusals[0];
-            for &alloca in &object.allocas {
-                let (explanation, at) = match object.pin {
-                    // A pin is on the declaration, where the remark is already.
-                    Some(pin @ Pin::Scratch) => {
-                        (explanation("Pinned", pins::reason(alloca, pin), ""), None)
-                    }
-                    _ => (self.explain_refusal(refusal), Some(refusal.at)),
-                };
-                let remark = self.about(RemarkKind::Missed, explanation.name, alloca);
-                self.emit(with_reason(remark.text(" stays in scratch"), &explanation, at));
+            let (mut explanation, at) = match object.pin {
+                // A pin is on the declaration, where the remark is already.
+                pin @ Some(Pin::Scratch) => {
+                    let why = pins::reason(alloca, Pin::Scratch);
+                    (Explanation { pin, ..explanation("Pinned", why, "") }, None)
+                }
+                _ => (self.explain_refusal(refusal), Some(refusal.at)),
+            };
+            // No setting helps with the other refusals.
+            let is_open = |at| {
+                matches!(inline::hindrance(self.context, at), None | Some(Hindrance::NoInline))
+            };
+            if refusal.reason == Reason::PassedToCall && at.is_some_and(is_open) {
+                explanation.help = advice.help(self.context, alloca, &explanation.help);
             }
-        }
+            Fate {
+                kind: RemarkKind::Missed,
+                alloca,
+                bytes: None,
+                verb: "stays in scratch",
+                explanation,
+                at,
+            }
+        };
+        let fate = &fate;
+        refused
+            .iter()
+            .flat_map(|it| it.allocas.iter().map(move |&alloca| fate(it, alloca)))
+            .collect()
     }
 
     pub(super) fn explain_refusal(&self, Refusal { reason, at }: Refusal) -> Explanation {
@@ -107,17 +127,9 @@ impl Reporter<'_> {
 
     fn explain_call(&self, call: Value) -> Explanation {
         let (state, help) = match inline::hindrance(self.context, call) {
-            _ if call.intrinsic().is_some() || call.callee().is_none() => {
-                ("", "pass the values it needs")
-            }
-            Some(Hindrance::NoInline) if self.config.goal == Goal::Speed => {
-                (", which is not inlined", "remove its 'noinline', or set the goal 'no-scratch'")
-            }
-            Some(Hindrance::NoInline) => (NO_VARIANT, hindered(Hindrance::NoInline).1),
+            _ if call.intrinsic().is_some() || call.callee().is_none() => ("", PASS_VALUES),
+            Some(Hindrance::NoInline) => (NO_VARIANT, PASS_VALUES),
             Some(hindrance) => hindered(hindrance),
-            None if self.config.goal == Goal::Speed => {
-                (", which is not inlined", "mark it 'always_inline', or set the goal 'no-scratch'")
-            }
             None if *self
                 .is_fragile
                 .get_or_init(|| inline::is_fragile(self.context.function())) =>
@@ -125,8 +137,8 @@ impl Reporter<'_> {
                 hindered(Hindrance::Fragile)
             }
             None => (
-                ", which is not inlined, as that would free nothing or add too much code",
-                "mark it 'always_inline' to see what else holds it back",
+                ", which is not inlined, as that would not pay or would add too much code",
+                PASS_VALUES,
             ),
         };
         explanation("PassedToCall", format!("it is passed to {}{state}", callee_name(call)), help)
@@ -142,7 +154,7 @@ pub(super) fn hindered(hindrance: Hindrance) -> (&'static str, &'static str) {
         Hindrance::Replaceable => (", which the linker may replace", "remove its 'weak'"),
         Hindrance::NoInline => (", which must not be inlined", "remove its 'noinline'"),
         Hindrance::Recursive => (", which is recursive", "turn the recursion into a loop"),
-        Hindrance::Incompatible => (", which cannot be inlined here", "pass the values it needs"),
+        Hindrance::Incompatible => (", which cannot be inlined here", PASS_VALUES),
         Hindrance::Fragile => (FRAGILE, "mark it 'always_inline'"),
     }
 }

@@ -1,9 +1,11 @@
-//! The remarks on what stock LLVM's own promotion is given, and on how plans compare with it.
+//! The remarks on what stock LLVM's own promotion is given.
 
+use super::advice::Advice;
+use super::explanation::explanation;
 use super::reporter::Reporter;
+use super::variables::Fate;
 use crate::llvm::{Remark, RemarkKind, Value};
 use crate::promote::estimate::Estimate;
-use wavelift_model::timing::Cycles;
 use wavelift_plan::{Plan, StockHome};
 
 impl Reporter<'_> {
@@ -33,44 +35,38 @@ impl Reporter<'_> {
         }
     }
 
-    /// `ratio` is that of the compiled plan's time to stock LLVM's.
-    pub fn tried(&self, plan: &Plan, ratio: Cycles, keeps_aims: bool) {
-        if !self.has_listener {
-            return;
-        }
-        let both = |of: Cycles| {
-            format!("{:.2} ({:.2} if scratch hits L1)", of.scratch_competes, of.scratch_hits)
-        };
-        let remark = (Remark::new(RemarkKind::Analysis, "Trial", None).text("a plan for '"))
-            .field("Kernel", self.context.function().source_name())
-            .text("' is forecast to take ")
-            .field("Forecast", both(plan.ratio))
-            .text(" of LLVM's time, so a gain is ")
-            .field("Outlook", plan.outlook.name())
-            .text("; compiled, it is modelled at ")
-            .field("Modelled", both(ratio));
-        self.emit(remark.text(if keeps_aims { "" } else { ", and misses an aim of the goal" }));
+    pub fn stale_plan(&self) {
+        let remark = self.about_kernel(RemarkKind::Missed, "StalePlan");
+        self.emit(
+            remark.text(" differs from the copy that its plan was made for, and gets LLVM's homes"),
+        );
     }
 
-    /// `as_stock` is the plan that would promote what stock LLVM does.
-    pub fn left_to_stock(&self, estimate: &Estimate, as_stock: &Plan) {
+    /// `plan` is the one that would promote what stock LLVM does.
+    pub fn left_to_stock(&self, estimate: &Estimate, mut plan: Plan, advice: &Advice) {
         let objects = estimate.survey.objects.iter().zip(&estimate.problem.objects);
-        let mut plan = as_stock.clone().strictly_as_stock(&estimate.problem);
+        let mut fates = Vec::new();
         for ((object, stated), homes) in objects.zip(&mut plan.objects) {
-            let home = match stated.stock_home {
-                Some(StockHome::Registers { .. }) => "registers",
-                Some(StockHome::Lds) => "LDS",
+            let verb = match stated.stock_home {
+                Some(StockHome::Registers { .. }) => {
+                    "is left to LLVM's own pass, which should move it to registers"
+                }
+                Some(StockHome::Lds) => "is left to LLVM's own pass, which should move it to LDS",
                 None => continue,
             };
             homes.shortfall = None;
-            if !self.has_listener {
-                continue;
-            }
-            let remark = self.about(RemarkKind::Passed, "LeftToLlvm", object.members[0].alloca);
-            let remark = remark
-                .text(format!(" is left to LLVM's own pass, which should move it to {home}: "));
-            self.emit(remark.field("Reason", "no other plan is sure to be faster"));
+            let explanation = explanation("LeftToLlvm", "no other plan is sure to be faster", "");
+            let (kind, alloca) = (RemarkKind::Passed, object.members[0].alloca);
+            fates.extend(self.has_listener.then_some(Fate {
+                kind,
+                alloca,
+                bytes: None,
+                verb,
+                explanation,
+                at: None,
+            }));
         }
-        self.what_stays(estimate, &plan);
+        self.tell(fates);
+        self.what_stays(estimate, &plan, advice);
     }
 }

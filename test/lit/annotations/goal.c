@@ -9,19 +9,19 @@ struct dim3 { unsigned x, y, z; };
 extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, void *);
 #endif
 
-// Only no-scratch moves a volatile array.
-#define WITH_VOLATILE_ARRAY(name) \
-  KERNEL void name(int i) {       \
-    volatile int a[4];            \
-    a[i] = 1;                     \
+// Only no-scratch gives up so many waves for an array that is hardly used.
+#define WITH_LARGE_ARRAY(name) \
+  KERNEL void name(int i) {    \
+    volatile int a[64];        \
+    a[i] = 1;                  \
   }
 
 // CHECK: asks_for_no_scratch scratch=0
-GOAL("no-scratch") WITH_VOLATILE_ARRAY(asks_for_no_scratch)
+GOAL("no-scratch") WITH_LARGE_ARRAY(asks_for_no_scratch)
 
 // CHECK: asks_for_speed scratch={{[1-9]}}
-GOAL("speed") WITH_VOLATILE_ARRAY(asks_for_speed)
+GOAL("speed") WITH_LARGE_ARRAY(asks_for_speed)
 
 // SPEED:      does_not_ask scratch={{[1-9]}}
 // NO-SCRATCH: does_not_ask scratch=0
-__attribute__((annotate("for another tool"))) WITH_VOLATILE_ARRAY(does_not_ask)
+__attribute__((annotate("for another tool"))) WITH_LARGE_ARRAY(does_not_ask)

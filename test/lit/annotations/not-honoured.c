@@ -30,7 +30,7 @@ KERNEL void too_much_lds(GLOBAL int *out) {
 
 KERNEL void observed(GLOBAL int *out) {
   HOME("registers") volatile int a[8]; // expected-warning {{cannot go there: it is volatile}}
-  HOME("lds") volatile int b[8]; // expected-warning {{cannot go there: a volatile variable moves only under the goal 'no-scratch'}}
+  HOME("lds") volatile int b[8];
   USE(a), USE(b);
 }
 

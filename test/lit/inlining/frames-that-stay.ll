@@ -62,6 +62,7 @@ define amdgpu_kernel void @too_long() #0 {
 
 ; CHECK: remark: {{.*}} kernel 'own_scratch' is expected to spill
 ; CHECK: remark: {{.*}} kernel 'own_scratch' keeps {{.*}}: inlining them would not free it
+; CHECK: remark: {{.*}} kernel 'own_scratch' has no launch bounds
 define amdgpu_kernel void @own_scratch(ptr addrspace(1) %out) norecurse "target-cpu"="gfx942" {
   call void @saves()
   ; More than a group of 1,024 lanes has registers for.

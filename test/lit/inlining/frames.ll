@@ -6,9 +6,8 @@
 ; RUN: opt -passes=globaldce %t.ll | llc -mcpu=gfx942 -o %t.s && FileCheck %s --check-prefix=CODE < %t.s
 ; RUN: %clang --target=amdgcn-amd-amdhsa -mcpu=gfx942 %t.s -o %t.hsaco
 ; RUN: %emulator check %s %t.hsaco --shape 64 --seeds 2
-; The default goal compiles no copy, and changes nothing.
-; RUN: %{late} %s -o %t.speed.ll 2>&1 | count 0
-; RUN: opt -S %s | diff - %t.speed.ll
+; The default goal inlines them too, as that gains clearly.
+; RUN: %{late} %s -o - 2>/dev/null | diff - %t.ll
 ; REMARK: remark: {{.*}} kernel 'k' calls 'outer', which is inlined, as it would have a frame in scratch
 ; REMARK: remark: {{.*}} kernel 'k' calls 'saves', which is inlined, as it would have a frame in scratch
 ; CODE: .private_segment_fixed_size: 0{{$}}

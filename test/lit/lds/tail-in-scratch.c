@@ -23,7 +23,8 @@
 
 // A stack that grows down has its cold end first, and each field of a record would need a branch.
 // RUN: %{build} -DTOP='(127 - depth)' && FileCheck %s --check-prefix=WHOLE < %t.s
-// RUN: %{build} -DRECORDS && FileCheck %s --check-prefix=WHOLE < %t.s
+// RUN: %{build} -DRECORDS 2>&1 | FileCheck %s --check-prefix=RECORDS --implicit-check-not='hot ones'
+// RECORDS: stays in scratch
 
 // A push of two may straddle the end of the head.
 // RUN: %{build} -DPAIRS && FileCheck %s --check-prefixes=CHECK,LDS < %t.s

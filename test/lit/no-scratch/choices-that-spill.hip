@@ -6,13 +6,14 @@
 
 // DEFINE: %{build} = %clang -xhip --offload-arch=gfx942 --cuda-device-only -nogpuinc -nogpulib -O3 -S %s %lift -Rpass=wavelift
 // RUN: %{build} -mllvm -wavelift-goal=no-scratch -o %t.remarks.s 2>&1 | FileCheck %s --check-prefix=REMARK
-// REMARK: kernel 'k' no longer spills: selects pick the values that its branches did
+// REMARK: kernel 'k' spills less: selects pick the values that its branches did
 
-// Nothing changes under the default goal; or if there are no spills; or if they would stay.
-// RUN: %{build} -o - 2>&1 | FileCheck %s --check-prefix=SPILLS --implicit-check-not='no longer'
-// RUN: %{build} -mllvm -wavelift-goal=no-scratch -DROUNDS=2 -o - 2>&1 | FileCheck %s --implicit-check-not='no longer'
+// RUN: %{build} -o %t.speed.s 2>&1 | FileCheck %s --check-prefix=REMARK
+
+// Nothing changes if there are no spills, or if they would stay.
+// RUN: %{build} -mllvm -wavelift-goal=no-scratch -DROUNDS=2 -o - 2>&1 | FileCheck %s --implicit-check-not='spills less'
 // RUN: %{build} -mllvm -wavelift-goal=no-scratch -DROUNDS=2 -DKEYS=80 -o - 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=SPILLS --implicit-check-not='no longer'
+// RUN:   | FileCheck %s --check-prefix=SPILLS --implicit-check-not='spills less'
 // SPILLS: ; ScratchSize: {{[1-9]}}
 
 // A select of floats is made in a vector register, which an "s" operand cannot take.

@@ -35,10 +35,10 @@ int merged(private int *other, int i) {
   return p[i];
 }
 
-// CHECK:      :[[#@LINE+3]]:16: remark: 'a' (32 bytes) in kernel 'observed' stays in scratch: it is volatile
-// CHECK-SAME: :[[#@LINE+3]]:{{[0-9]+}}); remove 'volatile', or set the goal 'no-scratch'
+// CHECK:      :[[#@LINE+3]]:16: remark: 'a' (8000 bytes) in kernel 'observed' stays in scratch: it is volatile
+// CHECK-SAME: :[[#@LINE+3]]:{{[0-9]+}}); remove 'volatile', as no goal or launch bounds would move it
 kernel void observed(int i) {
-  volatile int a[8];
+  volatile int a[2000];
   a[i] = 1;
 }
 

@@ -1,4 +1,4 @@
-// The advice on a call depends on what keeps it from being inlined, and on the goal.
+// The advice on a call depends on what keeps it from being inlined.
 // DEFINE: %{remarks} = %opencl %lift -O3 -g -mllvm -inline-threshold=-100000 -emit-llvm -c %s -o %t.bc \
 // DEFINE:   -Rpass=wavelift -Rpass-missed=wavelift
 // RUN: %{remarks} -DLENGTH=500 2>&1 | FileCheck %s --check-prefixes=CHECK,SPEED
@@ -21,13 +21,13 @@ void recursive(int *a, int i) {
     *out = a[out[1]];                        \
   }
 
-// SPEED:      'to_plain' stays in scratch: it is passed to 'plain', which is not inlined {{.*}}; mark it 'always_inline', or set the goal 'no-scratch'
+// SPEED:      'to_plain' stays in scratch: it is passed to 'plain', which is not inlined, as that would not pay {{.*}}; pass the values it needs, as no goal
 // NO-SCRATCH: 'a' (32 bytes) in kernel 'to_plain' is passed to 'plain', which is inlined to free it
 // NO-SCRATCH: 'a' (32 bytes) in kernel 'to_plain' moves to
 CALLER(plain)
 
 // NO-SCRATCH: 'to_marked' is passed in registers to a variant of 'marked'
-// SPEED:      'to_marked' stays in scratch: it is passed to 'marked', which is not inlined {{.*}}; remove its 'noinline'
+// SPEED:      'to_marked' stays in scratch: it is passed to 'marked', which is not inlined, and could not take it {{.*}}; pass the values it needs, as no goal
 CALLER(marked)
 
 // CHECK: 'to_recursive' stays in scratch: it is passed to 'recursive', which is recursive {{.*}}; turn the recursion into a loop

@@ -8,6 +8,6 @@
 // CHECK: in kernel 'k' moves to registers
 kernel void k(global uint *out, global const uint *in) {
   uint x = __builtin_amdgcn_workitem_id_x(), s = in[x * 16];
-  _Float16 a[6] = {s & 63, 65.0f, in[15] & 63, in[x * 16 + 10] & 63, 5.0f, 4.0f};
+  __attribute__((annotate("wavelift-home=registers"))) _Float16 a[6] = {s & 63, 65.0f, in[15] & 63, in[x * 16 + 10] & 63, 5.0f, 4.0f};
   out[x * 16] = __builtin_astype(a[s % 6], ushort);
 }

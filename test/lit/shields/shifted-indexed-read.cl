@@ -11,7 +11,8 @@
 // CHECK-NOT:   ASMSTART
 // CHECK:       s_endpgm
 // RUN: %opencl %lift -O3 -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -mcpu=gfx1100 -S %s -o - | FileCheck %s --check-prefix=NONE --implicit-check-not=ASMSTART
-// RUN: %fails %opencl %lift %without=shifted-read -O3 -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -mcpu=gfx1030 -c %s -o %t.o
+// A trial would reject the plan, and there is none for Mesa.
+// RUN: %fails %opencl --target=amdgcn-mesa-mesa3d %lift %without=shifted-read -O3 -mllvm -wavelift-goal=no-scratch -mllvm -disable-promote-alloca-to-lds -mcpu=gfx1030 -c %s -o %t.o
 // NONE: v_movrels_b32
 kernel void k(global int *out, global const uint *in, uint i) {
   uint x = __builtin_amdgcn_workitem_id_x();

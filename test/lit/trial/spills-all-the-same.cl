@@ -1,7 +1,7 @@
 // The assembly takes registers that the IR does not show, so the array would only be spilled.
 // RUN: %opencl %lift -O3 -mcpu=gfx1100 -mllvm -disable-promote-alloca-to-lds -mllvm -wavelift-goal=no-scratch \
 // RUN:   -Rpass-missed=wavelift -S %s -o - 2>&1 | FileCheck %s
-// CHECK: stays in scratch: a trial with it moved leaves scratch all the same
+// CHECK: stays in scratch: a trial with it moved is no better
 // CHECK: .vgpr_spill_count: 0
 
 #define TEN(prefix) #prefix "0", #prefix "1", #prefix "2", #prefix "3", #prefix "4", \

@@ -1,8 +1,9 @@
-; A volatile object moves only to LDS, and only under no-scratch. Its accesses keep their widths
+; A volatile object moves only to LDS. Its accesses keep their widths
 ; and their order, and it is interleaved at the widest.
 ; RUN: %same_values
 ; RUN: FileCheck %s --implicit-check-not='= alloca' --implicit-check-not=' volatile ' < %t.no-scratch.ll
-; RUN: opt -S %s -o %t.input && diff %t.input %t.speed.ll && diff %t.input %t.vector.ll
+; RUN: diff %t.speed.ll %t.no-scratch.ll
+; RUN: opt -S %s -o %t.input && diff %t.input %t.vector.ll
 ; RUN: llc -verify-machineinstrs %t.no-scratch.ll -o - | FileCheck %s --check-prefix=ASM
 target triple = "amdgcn-amd-amdhsa"
 

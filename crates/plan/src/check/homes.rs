@@ -4,7 +4,7 @@ use super::violation::{Violation, require};
 use crate::limits;
 use crate::plan::{Form, Home, Lowering, Method, Plan, Segment, Visit};
 use crate::problem::{Index, Object, Partition, Pattern, Problem, Width};
-use wavelift_model::{Bytes, Goal};
+use wavelift_model::Bytes;
 
 pub fn check(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
     require(plan.objects.len() == problem.objects.len(), Violation::Shape)?;
@@ -31,7 +31,6 @@ fn can_hold(problem: &Problem, object: &Object, partition: &Partition, home: &Ho
     let has_volatile_use = partition.patterns().any(|pattern| pattern.is_volatile);
     match home {
         Home::Scratch => true,
-        _ if object.is_volatile && problem.goal == Goal::Speed => false,
         Home::Unused => !(has_volatile_use || partition.is_read() && partition.is_written()),
         Home::Immediates => partition.is_constant && !has_volatile_use,
         Home::Table => partition.is_constant && !has_volatile_use && problem.allows_tables,

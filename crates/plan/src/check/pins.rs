@@ -4,7 +4,7 @@ use super::violation::{Violation, require};
 use crate::limits;
 use crate::plan::{Home, Plan, Segment};
 use crate::problem::{Object, Partition, Pin, Problem};
-use wavelift_model::{Bytes, Goal, Registers, pressure};
+use wavelift_model::{Bytes, Registers, pressure};
 
 pub fn check_pins(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
     if !(registers_have_room(problem) && lds_has_room(problem)) {
@@ -56,7 +56,6 @@ fn lds_has_room(problem: &Problem) -> bool {
     };
     objects.clone().next().is_none()
         || problem.lds.is_some()
-            && objects.clone().all(|object| !object.is_volatile || problem.goal == Goal::NoScratch)
             && partitions.clone().all(is_plain)
             && needed <= room.min(limits::LDS_PER_LANE)
 }

@@ -16,7 +16,7 @@ pub fn check(problem: &Problem, plan: &Plan) -> Result<(), Violation> {
     let registers = pressure::fewest_registers(problem.peak_pressure());
     let stock = target.reported_waves(registers, problem.lds_taken);
     let is_free = problem.objects.iter().any(Object::is_pinned) || !problem.is_entry_point;
-    let floor = problem.goal.floor(stock, target.processor.wave_slots);
+    let floor = stock.min(problem.goal.lowest(target.processor.wave_slots));
     require(is_free || plan.waves >= floor, Violation::Floor)
 }
 

@@ -22,13 +22,13 @@ fn waves_at_best(problem: &Problem) -> Waves {
     problem.target.reported_waves(registers, problem.lds_taken)
 }
 
-/// The lowest occupancy that the goal allows.
+/// The lowest occupancy that the goal allows, if a trial confirms it.
 pub fn floor(problem: &Problem) -> Waves {
     let target = &problem.target;
     let own = waves_at_best(problem);
     let floor = match problem.keeps_waves {
         true => own,
-        false => problem.goal.floor(own, target.processor.wave_slots),
+        false => own.min(problem.goal.lowest(target.processor.wave_slots)),
     };
     if problem.goal == Goal::Speed { floor.max(target.min_waves) } else { floor }
 }

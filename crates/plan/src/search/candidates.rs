@@ -70,9 +70,7 @@ impl Candidate {
 
 impl Candidates {
     pub fn of(problem: &Problem, object: &Object, partition: &Partition) -> Candidates {
-        let may_move = !object.is_volatile || problem.goal == Goal::NoScratch;
-        let takes_lds = may_move
-            && problem.lds.is_some_and(|lds| object.needs_lds() || !lds.is_last_resort)
+        let takes_lds = problem.lds.is_some_and(|lds| object.needs_lds() || !lds.is_last_resort)
             && (!object.is_crowded || object.needs_lds() || problem.goal == Goal::NoScratch)
             && !partition.needs_scalars
             && object.pin != Some(Pin::Registers);
@@ -84,7 +82,7 @@ impl Candidates {
         };
         let in_lds = || Candidate::of(problem, partition, vec![lds_head(partition.slots)]);
         Candidates {
-            free: free_home(problem, object, partition).filter(|_| may_move),
+            free: free_home(problem, object, partition),
             scratch_cost: partition.uses.iter().map(in_scratch).sum(),
             lds: takes_lds.then(in_lds),
             registers: if takes_registers { with_head(problem, partition, 0) } else { Vec::new() },

@@ -61,6 +61,7 @@ impl Draft {
             waves: self.waves,
             pressure: self.pressure,
             ratio,
+            mean_ratio: 1.0,
             outlook: Outlook::NoGain,
         }
     }

@@ -30,7 +30,9 @@ pub struct Load {
 pub struct Forecast {
     /// Each scenario's ratio to stock LLVM, at its worst size of launch.
     pub ratio: Cycles,
-    /// Less is better: the mean ratio over the scenarios and the sizes, with charges for work and waves.
+    /// The reported scenario's, over the sizes.
+    pub mean_ratio: f64,
+    /// Less is better: the mean ratio over the scenarios too, with charges for work and waves.
     pub score: f64,
     pub scratch: Bytes,
     pub outlook: Outlook,
@@ -130,6 +132,7 @@ impl Load {
         let evidence = Evidence {
             ratio,
             worst,
+            best: likely.iter().map(|it| it.scratch_competes).fold(f64::INFINITY, f64::min),
             frees: self.scratch == Bytes::ZERO && stock.scratch > Bytes::ZERO,
             keeps_waves: kept_waves == 1.0,
             adds_nothing: self.pressure <= stock.pressure
@@ -147,18 +150,18 @@ impl Load {
             WORK_CHARGE * self.demand.valu / time.max(1.0) + WAVES_CHARGE * (1.0 - kept_waves);
         let waves = self.waves(problem, pressure::likely_registers(self.pressure), size);
         let floor = f64::from(problem.target.processor.wave_slots / 2);
-        let starvation = match problem.goal {
-            Goal::Speed => 0.0,
-            Goal::NoScratch => FLOOR_CHARGE * (1.0 - waves / floor).max(0.0),
-        };
+        let starvation = FLOOR_CHARGE * (1.0 - waves / floor).max(0.0);
         let score = mean * (1.0 + charges + starvation);
-        Forecast { ratio, score, outlook: evidence.outlook(problem.goal), scratch: self.scratch }
+        let outlook = evidence.outlook(problem.goal);
+        let reported: f64 = likely.iter().map(|it| it.scratch_competes.ln()).sum();
+        let mean_ratio = (reported / likely.len() as f64).exp();
+        Forecast { ratio, mean_ratio, score, outlook, scratch: self.scratch }
     }
 
     /// Whether the back end may spill, or take so many registers that it passes the floor.
     fn is_near_limit(&self, problem: &Problem) -> bool {
         let target = &problem.target;
-        let floor = Goal::Speed.floor(target.max_waves, target.processor.wave_slots);
+        let floor = Goal::Speed.floor(target.processor.wave_slots).min(target.max_waves);
         pressure::most_registers(self.pressure) > target.registers_at(floor.max(target.min_waves))
     }
 }

@@ -38,6 +38,21 @@ pub fn choose(problem: &Problem) -> Plan {
     contenders.into_iter().find(|plan| plan.outlook >= Outlook::Likely).unwrap_or(as_stock)
 }
 
+/// The plan that leaves the least in scratch, of those that a trial might accept.
+pub fn boldest(problem: &Problem) -> Plan {
+    let Choices { contenders, as_stock } = choices(problem);
+    let left = |plan: &Plan| {
+        let objects = problem.objects.iter().zip(&plan.objects);
+        objects.filter(|it| it.1.keeps_scratch()).map(|it| it.0.bytes).sum::<Bytes>()
+    };
+    contenders.into_iter().chain([as_stock]).min_by_key(left).expect("a plan")
+}
+
+/// The plan that moves just what stock LLVM would.
+pub fn as_stock(problem: &Problem) -> Plan {
+    choices(problem).as_stock.strictly_as_stock(problem)
+}
+
 pub fn choices(problem: &Problem) -> Choices {
     let choices = Search::new(problem).choices();
     let mut unpinned = None;
@@ -107,8 +122,13 @@ impl<'a> Search<'a> {
         let mut entries: Vec<Entry> =
             drafts.into_iter().chain([as_stock.clone()]).map(entry).collect();
         keep_fit(&mut entries, floor, as_stock.waves);
-        for entry in entries.iter_mut().filter(|_| frees || has_pins) {
-            entry.forecast.outlook = Outlook::Required;
+        let untried_floor = aim.goal.floor(problem.target.processor.wave_slots).min(as_stock.waves);
+        for Entry { forecast, draft, .. } in &mut entries {
+            if frees || has_pins {
+                forecast.outlook = Outlook::Required;
+            } else if draft.waves < untried_floor || draft.is_fallback {
+                forecast.outlook = forecast.outlook.min(Outlook::Possible);
+            }
         }
         for mut entry in in_agprs.into_iter().map(entry) {
             let gains = entry.forecast.outlook > Outlook::NoGain && entry.draft.waves >= floor;
@@ -139,14 +159,7 @@ impl<'a> Search<'a> {
         // What stays even with all that the goal allows has a better reason than that.
         let at_most =
             greedy::fill(problem, &self.candidates, self.lowest_budget(), Strategy::Cheapest);
-        let is_wanted = problem.goal == Goal::NoScratch
-            && entries.first().is_some_and(|best| {
-                best.forecast.outlook == Outlook::Required && best.draft.frees_all()
-            });
-        as_stock.explain_as(&at_most, |object| match is_wanted {
-            true => Shortfall { obstacle: Obstacle::NotFreed, lds: Bytes::ZERO },
-            false => unpaid(object),
-        });
+        as_stock.explain_as(&at_most, unpaid);
         let mut contenders: Vec<Plan> = Vec::new();
         for Entry { mut draft, forecast, .. } in entries {
             let is_new =
@@ -156,7 +169,8 @@ impl<'a> Search<'a> {
             if is_new && (is_required || moves_any && forecast.outlook > Outlook::NoGain) {
                 draft.explain_as(&at_most, unpaid);
                 let plan = draft.lower(problem);
-                contenders.push(Plan { outlook: forecast.outlook, ratio: forecast.ratio, ..plan });
+                let Forecast { outlook, ratio, mean_ratio, .. } = forecast;
+                contenders.push(Plan { outlook, ratio, mean_ratio, ..plan });
             }
         }
         Choices { contenders, as_stock: as_stock.lower(problem) }
@@ -208,10 +222,8 @@ impl<'a> Search<'a> {
             }
         }
         // For a trial to fall back on, if the vectors of the others spill.
-        if self.problem.goal == Goal::NoScratch {
-            let scalars = Budget { allows_vectors: false, ..self.lowest_budget() };
-            self.fill(&self.for_freedom, scalars, &mut drafts);
-        }
+        let scalars = Budget { allows_vectors: false, ..self.lowest_budget() };
+        self.fill(&self.for_freedom, scalars, &mut drafts);
         drafts
     }
 

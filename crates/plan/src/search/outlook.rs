@@ -6,14 +6,15 @@ use wavelift_model::timing::Cycles;
 
 /// The margins on the forecast ratio of times, if scratch competes for L1. `docs/results.md` says how
 /// they were derived. Under the first, a kernel gains whatever the estimate's error. Under the second
-/// it is likely to, and under the third that is worth a trial though the other scenario says no.
+/// it is likely to.
 const SURE_GAIN: f64 = 0.6;
 const LIKELY_GAIN: f64 = 0.97;
-const LARGE_GAIN: f64 = 0.9;
 
-/// A ratio up to the first is no loss, and one up to the second may be the estimate's error.
+/// A ratio up to the first is no loss, and one up to the second may be the estimate's error. A plan
+/// past the third is not worth a trial.
 const NO_LOSS: f64 = 1.005;
 const DOUBTFUL_LOSS: f64 = 1.15;
+const HOPELESS: f64 = 1.5;
 
 /// What the forecast says of a draft, against stock LLVM.
 pub struct Evidence {
@@ -21,6 +22,8 @@ pub struct Evidence {
     pub ratio: Cycles,
     /// The same, if the estimate of registers errs either way.
     pub worst: Cycles,
+    /// The reported scenario's ratio at its best size of launch.
+    pub best: f64,
     pub frees: bool,
     pub keeps_waves: bool,
     /// It takes no more registers, and no more vector work but for finding its LDS.
@@ -55,9 +58,8 @@ impl Evidence {
         // Where scratch costs that much, the forecast is too kind to it in the other scenario.
         let is_likely = (frees_at_no_wave || gain <= LIKELY_GAIN) && loss <= NO_LOSS
             || gain <= SURE_GAIN && loss <= DOUBTFUL_LOSS;
-        let is_tempting = self.frees && !self.is_near_limit || gain <= LARGE_GAIN;
-        let is_possible =
-            is_tempting && loss <= DOUBTFUL_LOSS || gain <= SURE_GAIN && gain * loss <= 1.0;
+        let is_tempting = self.frees || self.best <= LIKELY_GAIN;
+        let is_possible = is_tempting && gain * loss <= HOPELESS * HOPELESS;
         if is_safe && frees_at_no_wave && self.adds_nothing {
             Outlook::Harmless
         } else if is_safe && self.worst.scratch_competes <= SURE_GAIN {

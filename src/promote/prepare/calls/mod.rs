@@ -27,10 +27,10 @@ use crate::promote::object::limits;
 use anyhow::Result;
 use in_lds::Sharing;
 use job::Job;
+pub use variant::VARIANT_SUFFIX;
 
 pub fn run(context: &mut PassContext, config: &Config, listener: &dyn Listener) -> Result<Change> {
-    // A default pipeline may still have a call graph, but no longer walks it.
-    if !may_apply(context) || context.has_call_graph() && !config.defers {
+    if !may_apply(context) || !config.may_add_functions {
         return Ok(Change::None);
     }
     // Each callee is copied for its summary, and again for its variant.

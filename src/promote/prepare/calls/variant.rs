@@ -6,6 +6,8 @@
 use super::crossing::{Crossing, Form, Pointer, Site};
 use crate::llvm::{Added, Builder, Function, PassContext, Type, Value, Weak, space};
 
+pub const VARIANT_SUFFIX: &str = ".wavelift";
+
 /// What stays true of an argument that is passed on as it is.
 const INHERITED: [&str; 8] =
     ["inreg", "zeroext", "signext", "noalias", "readonly", "nonnull", "align", "dereferenceable"];
@@ -52,8 +54,12 @@ impl<'ir> Wrapper<'ir> {
         let own = own_parameters(callee, form);
         let types: Vec<Type> =
             own.iter().map(|&(_, ty)| ty).chain(extras.iter().copied()).collect();
-        let added =
-            context.add_function(callee, &format!("{}.wavelift", callee.name()), &types, result);
+        let added = context.add_function(
+            callee,
+            &format!("{}{VARIANT_SUFFIX}", callee.name()),
+            &types,
+            result,
+        );
         let function = added.get(context);
         // These speak of the old signature.
         ["allocsize", "allockind"].into_iter().for_each(|flag| function.remove_flag(flag));

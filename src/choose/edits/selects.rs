@@ -1,41 +1,55 @@
-//! Under `no-scratch`, turns phis into selects where that ends a kernel's spills.
+//! Turns phis into selects where that ends a kernel's spills.
 //!
 //! The back end sinks a computation to its users, but a phi stays where the paths join. So a row of
 //! branches that choose among older values can leave all their choices live at once. A select sinks
-//! with its users. Only the register allocator knows whether that is enough, so one copy is compiled
-//! to see the spills, and another to confirm that they are gone.
+//! with its users.
 
-use super::analysis::Order;
-use super::prepare::copy;
-use super::remarks::Reporter;
-use super::trial;
-use crate::config::Config;
+use crate::choose::plans;
+use crate::choose::recipe::{Job, Recipe};
+use crate::choose::trials::Trials;
 use crate::llvm::{
-    Block, Builder, Change, DeadInstructions, Function, Opcode, PassContext, Shape, Value,
-    backward_slice,
+    Block, Builder, Change, DeadInstructions, Function, Opcode, PassContext, RemarkKind, Shape,
+    Value, backward_slice,
 };
+use crate::promote::analysis::Order;
+use crate::promote::remarks::Reporter;
 use crate::stock::switch;
+use anyhow::Result;
+use wavelift_model::Outcome;
 
 /// Fewer seldom decide whether a kernel spills, and are not worth the compiles.
 const LEAST_PHIS: usize = 16;
 
-pub fn select(context: &mut PassContext, config: &Config) -> Change {
-    let is_worth_trying = trial::shows_the_last_scratch(context, config)
-        && choices(context.function()).len() >= LEAST_PHIS;
-    let mut is_free = |change: fn(&mut PassContext) -> Change| {
-        let mut copy = copy::of(context)?;
-        change(&mut copy);
-        trial::measure(&mut copy, false, u64::MAX).ok().as_ref().map(trial::is_free)
-    };
-    if !is_worth_trying
-        || is_free(|_| Change::None) != Some(false)
-        || is_free(rewrite) != Some(true)
+pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
+    let function = trials.context.function();
+    if !function.is_kernel()
+        || choices(function).len() < LEAST_PHIS
+        || !plans::may_spill(trials.context, &trials.config)?
     {
-        return Change::None;
+        return Ok(Vec::new());
     }
-    Reporter::new(context, config).selects_end_spills();
+    let base = trials.leanest();
+    let spills =
+        trials.measure(&base)?.is_ok_and(|it| it.outcomes.iter().any(Outcome::spills_to_scratch));
+    Ok(Vec::from_iter(spills.then(|| Recipe { selects_for_phis: true, ..base })))
+}
+
+pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
+    if !job.recipe.selects_for_phis {
+        return Ok(Change::None);
+    }
+    let reporter = Reporter::new(context, &job.config);
+    let remark = reporter.about_kernel(RemarkKind::Passed, "Selects");
+    reporter.emit(remark.text(" spills less: selects pick the values that its branches did"));
     switch::note_promotion(context.function());
-    rewrite(context)
+    let (builder, mut dead) = (Builder::new(context.function()), DeadInstructions::default());
+    for Choice { phi, branch, values: [then, otherwise] } in choices(context.function()) {
+        builder.before(branch);
+        dead.replace(phi, builder.select(branch.operand(0), then, otherwise));
+    }
+    drop(builder);
+    context.erase(dead);
+    Ok(Change::Instructions)
 }
 
 /// A phi that has the first of its values if the branch's condition holds, and else the second.
@@ -90,15 +104,4 @@ fn join_of<'ir>(order: &Order<'ir>, fork: Block<'ir>) -> Option<(Block<'ir>, [Bl
         });
     let meet = join == other_join && then != otherwise && order.predecessors(join).len() == 2;
     (meet && fork.terminator().opcode() == Opcode::Branch).then_some((join, [then, otherwise]))
-}
-
-fn rewrite(context: &mut PassContext) -> Change {
-    let (builder, mut dead) = (Builder::new(context.function()), DeadInstructions::default());
-    for Choice { phi, branch, values: [then, otherwise] } in choices(context.function()) {
-        builder.before(branch);
-        dead.replace(phi, builder.select(branch.operand(0), then, otherwise));
-    }
-    drop(builder);
-    context.erase(dead);
-    Change::Instructions
 }

@@ -1,0 +1,135 @@
+//! Gives the private objects the homes of a plan, or leaves them to stock LLVM.
+
+use crate::choose::plans;
+use crate::choose::recipe::{Homes, Job, Recipe};
+use crate::choose::trials::{self, Role, Trials};
+use crate::config::Config;
+use crate::llvm::{Change, PassContext, Value};
+use crate::promote::analysis::{self, CallGraph};
+use crate::promote::prepare::{self, Nobody, Preparations};
+use crate::promote::remarks::{Remarks, Reporter};
+use crate::promote::{estimate, rewrite};
+use crate::shield;
+use crate::stock::{late, switch};
+use anyhow::{Result, ensure};
+use wavelift_model::{Bytes, Goal};
+use wavelift_plan::Outlook;
+
+/// The forecast errs most in kernels of more instructions.
+const LARGE_KERNEL: usize = 1000;
+
+pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
+    Ok(plans::with_homes(trials, &Recipe::STOCK)?.unwrap_or_default())
+}
+
+pub fn untried(trials: &mut Trials) -> Result<Recipe> {
+    if trials::role(trials.context.function()) == Some(Role::Stock) {
+        return Ok(Recipe::STOCK);
+    }
+    let Config { goal, leaves_to_stock, .. } = trials.config;
+    let frees = goal == Goal::NoScratch;
+    let stock = Recipe { selects_for_vectors: frees && leaves_to_stock, ..Recipe::STOCK };
+    let preparations = if frees { Preparations::ALL } else { Preparations::PLAIN };
+    let base = Recipe { preparations, homes: Homes::Forecast, ..stock.clone() };
+    if !leaves_to_stock {
+        return Ok(base);
+    }
+    let Some(recipes) = plans::with_homes(trials, &base)? else { return Ok(base) };
+    let is_taken =
+        |it: &Recipe| it.plan().is_some_and(|plan| plan.outlook >= enough_untried(trials));
+    Ok(recipes.into_iter().find(is_taken).unwrap_or(stock))
+}
+
+/// How sure of a gain the forecast must be, where no compile can confirm it.
+fn enough_untried(trials: &Trials) -> Outlook {
+    let function = trials.context.function();
+    if trials::role(function) == Some(Role::FirstPlan) {
+        Outlook::Possible
+    } else if trials.rule().keeps_waves {
+        Outlook::Required
+    } else if function.is_kernel() {
+        let is_large = CallGraph::of(function).instruction_count() > LARGE_KERNEL;
+        if is_large { Outlook::Sure } else { Outlook::Likely }
+    } else {
+        // The forecast does not see what a callee's registers cost its kernels.
+        if trials::kernels_of(function).is_empty() { Outlook::Likely } else { Outlook::Harmless }
+    }
+}
+
+pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
+    let Job { config, recipe, advice } = job;
+    let has_objects = analysis::has_objects(context.function());
+    match recipe.homes {
+        _ if !config.has_a_home() => return Ok(Change::None),
+        Homes::Unchosen => return Ok(Change::None),
+        // The early pass may have taken a kernel's objects, and its pressure is still of interest.
+        _ if !has_objects && !config.leaves_to_stock => return Ok(Change::None),
+        _ if !has_objects => return tell_of_leaving(context, job).map(|()| Change::None),
+        Homes::Stock if config.leaves_to_stock => {
+            if let Some(change) = late::hand_back(context, config)? {
+                return tell_of_leaving(context, job).map(|()| change);
+            }
+        }
+        _ => {}
+    }
+    let prepared = prepare::run(context, config, recipe.preparations, &Remarks(config))?;
+    let estimate =
+        estimate::of(context, config, analysis::survey(context)?, prepared.register_bytes);
+    let (problem, reporter) = (&estimate.problem, Reporter::new(context, config));
+    let plan = match &recipe.homes {
+        Homes::Planned(it)
+            if problem.has_objects_of(&it.problem)
+                && wavelift_plan::check(problem, &it.plan).is_ok() =>
+        {
+            it.plan.clone()
+        }
+        // The analysis is deterministic, but the rest of the module may tell it more.
+        Homes::Planned(_) => {
+            ensure!(!config.checks_plans, "the plan does not fit '{}'", context.function().name());
+            reporter.stale_plan();
+            wavelift_plan::as_stock(problem)
+        }
+        Homes::Stock => wavelift_plan::as_stock(problem),
+        _ => wavelift_plan::choose(problem),
+    };
+    if config.checks_plans && !matches!(recipe.homes, Homes::Stock) {
+        wavelift_plan::check_pins(problem, &plan)?;
+    }
+    reporter.outcome(&estimate, &plan, advice);
+    let change =
+        prepared.change.max(rewrite::build(context, config, estimate, &plan)?.finish(context));
+    if change != Change::None {
+        switch::note_promotion(context.function());
+    }
+    Ok(change)
+}
+
+fn tell_of_leaving(context: &PassContext, job: &Job) -> Result<()> {
+    let reporter = Reporter::new(context, &job.config);
+    // A pin that is not honoured gets a warning, which needs no listener.
+    let is_pin = |i: Value| i.intrinsic() == Some("var.annotation");
+    if reporter.has_listener || context.function().instructions().any(is_pin) {
+        let estimate = estimate::of(context, &job.config, analysis::survey(context)?, Bytes::ZERO);
+        reporter.left_to_stock(&estimate, wavelift_plan::as_stock(&estimate.problem), job.advice);
+    }
+    Ok(())
+}
+
+/// Moves what stock LLVM would, and says nothing, as the remarks have told of those homes already.
+pub fn take_back(context: &mut PassContext, config: &Config) -> Result<Change> {
+    // Promotion has reported a bad annotation.
+    if analysis::survey(context).is_err() {
+        return Ok(Change::None);
+    }
+    let prepared = prepare::run(context, config, Preparations::PLAIN, &Nobody)?;
+    let estimate =
+        estimate::of(context, config, analysis::survey(context)?, prepared.register_bytes);
+    let plan = wavelift_plan::as_stock(&estimate.problem);
+    let change =
+        prepared.change.max(rewrite::build(context, config, estimate, &plan)?.finish(context));
+    if change != Change::None {
+        switch::note_promotion(context.function());
+        return Ok(change.max(shield::raise_all(context)));
+    }
+    Ok(change)
+}

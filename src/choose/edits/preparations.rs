@@ -1,0 +1,29 @@
+//! Proposes the preparations that change more than an object's own uses: variants of callees,
+//! inlining, and branches between fields. The edit of homes applies them, as a plan depends on them.
+
+use crate::choose::plans;
+use crate::choose::recipe::Recipe;
+use crate::choose::trials::Trials;
+use crate::promote::prepare::{self, Preparations};
+use anyhow::Result;
+
+pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
+    if !plans::has_objects(trials) {
+        return Ok(Vec::new());
+    }
+    let splits_fields = prepare::may_split_fields(trials.context)?;
+    let makes_variants = prepare::calls::may_apply(trials.context);
+    let calls_stay = Preparations { splits_fields, makes_variants, inlines: false };
+    let all = Preparations { inlines: makes_variants, ..calls_stay };
+    let mut sets = vec![Preparations::PLAIN, calls_stay, all];
+    sets.dedup();
+    let bound = trials.config.launch.offered_bound();
+    let mut recipes = Vec::new();
+    for &preparations in &sets[1..] {
+        for bound in [None].into_iter().chain(bound.map(Some)) {
+            let base = Recipe { preparations, bound, ..Recipe::STOCK };
+            recipes.extend(plans::with_homes(trials, &base)?.into_iter().flatten());
+        }
+    }
+    Ok(recipes)
+}

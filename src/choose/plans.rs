@@ -1,0 +1,88 @@
+//! Asks the planner for homes, on a copy that has the rest of a recipe.
+
+use super::recipe::{Homes, Planned, Recipe};
+use super::trials::Trials;
+use crate::config::Config;
+use crate::llvm::{Block, Change, Opcode, PassContext, Value, Weak};
+use crate::promote::prepare::{self, Nobody};
+use crate::promote::{analysis, estimate};
+use anyhow::Result;
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use wavelift_model::{Bytes, Registers, pressure};
+use wavelift_plan::{Choices, Object, Outlook, Plan};
+
+/// `base` with each plan that may gain, the most promising first. `None` if there can be no copy.
+pub fn with_homes(trials: &mut Trials, base: &Recipe) -> Result<Option<Vec<Recipe>>> {
+    if !has_objects(trials) {
+        return Ok(Some(Vec::new()));
+    }
+    let Some((mut copy, config)) = trials.rehearse(&before_homes(base))? else { return Ok(None) };
+    let prepared = prepare::run(&mut copy, &config, base.preparations, &Nobody)?;
+    let survey = analysis::survey(&copy)?;
+    let problem = Rc::new(estimate::of(&copy, &config, survey, prepared.register_bytes).problem);
+    let Choices { mut contenders, as_stock } = wavelift_plan::choices(&problem);
+    // What a preparation frees, the planner takes for stock LLVM's own doing.
+    if prepared.change != Change::None && !problem.objects.iter().any(Object::is_pinned) {
+        contenders.push(Plan { outlook: Outlook::Likely, ..as_stock });
+    }
+    let recipe = |plan| {
+        let homes = Homes::Planned(Rc::new(Planned { problem: problem.clone(), plan }));
+        Recipe { homes, ..base.clone() }
+    };
+    Ok(Some(contenders.into_iter().map(recipe).collect()))
+}
+
+pub fn has_objects(trials: &Trials) -> bool {
+    trials.config.has_a_home() && analysis::has_objects(trials.context.function())
+}
+
+fn before_homes(recipe: &Recipe) -> Recipe {
+    let Recipe { bound, least_waves, .. } = *recipe;
+    Recipe { bound, least_waves, homes: Homes::Unchosen, ..Recipe::STOCK }
+}
+
+pub fn allocas(context: &PassContext) -> Vec<Weak> {
+    let instructions = context.function().instructions();
+    instructions.filter(|&i| analysis::is_private_alloca(i)).map(Weak::new).collect()
+}
+
+/// The places among [`allocas`] of those that a recipe leaves in scratch, wholly or in part.
+pub fn staying(trials: &mut Trials, recipe: &Recipe) -> Result<BTreeSet<usize>> {
+    if !has_objects(trials) {
+        return Ok(BTreeSet::new());
+    }
+    let Some((mut copy, config)) = trials.rehearse(&before_homes(recipe))? else {
+        return Ok(BTreeSet::new());
+    };
+    let originals = allocas(&copy);
+    let spent = prepare::run(&mut copy, &config, recipe.preparations, &Nobody)?.register_bytes;
+    let estimate = estimate::of(&copy, &config, analysis::survey(&copy)?, spent);
+    let mut left = match &recipe.homes {
+        Homes::Planned(planned) => estimate.left_by(&planned.plan),
+        Homes::Stock => estimate.left_by(&wavelift_plan::as_stock(&estimate.problem)),
+        _ => estimate.left_by(&wavelift_plan::choose(&estimate.problem)),
+    };
+    let stays: Vec<_> =
+        originals.iter().map(|it| it.get(&copy).map(|it| left.remove(&it))).collect();
+    // A preparation may have split an alloca, and then the rest are its pieces.
+    let places = (0..stays.len()).filter(|&at| stays[at].unwrap_or(!left.is_empty()));
+    Ok(places.collect())
+}
+
+/// Whether it needs so many of the registers that it may have, that only a compile can tell.
+pub fn may_spill(context: &PassContext, config: &Config) -> Result<bool> {
+    let problem = estimate::of(context, config, analysis::survey(context)?, Bytes::ZERO).problem;
+    let allowed = problem.target.registers_at(problem.target.min_waves);
+    // The scheduler may start all of a block's loads at once.
+    let loaded = context.function().blocks().map(loaded_registers).max().unwrap_or_default();
+    Ok(problem.peak_pressure() + loaded.min(allowed) > pressure::within(allowed))
+}
+
+fn loaded_registers(block: Block) -> Registers {
+    let module = block.function().module();
+    let is_load = |load: &Value| load.opcode() == Opcode::Load && load.ty().has_fixed_size();
+    let loads = block.instructions().filter(is_load);
+    let dwords = loads.map(|load| module.store_size(load.ty()).div_ceil(4));
+    Registers(dwords.fold(0, u64::saturating_add).try_into().unwrap_or(u32::MAX))
+}
