@@ -106,9 +106,9 @@ pub fn forget_baseline(function: Function) {
 fn are_possible(function: Function, config: &Config) -> bool {
     let is_asked_for = config.effort == Effort::Exhaustive;
     let is_fit = |kernel: Function| {
-        let graph = CallGraph::of(kernel);
-        let sharers = || graph.callees.iter().filter(|&&it| analysis::has_objects(it)).count();
-        graph.is_whole() && (kernel == function || sharers() <= MOST_SHARERS)
+        let callees = || CallGraph::of(kernel).callees.into_iter();
+        kernel == function
+            || callees().filter(|&it| analysis::has_objects(it)).count() <= MOST_SHARERS
     };
     // Only for HSA does the assembly state a kernel's resources.
     config.launch.loader == Loader::Hsa

@@ -13,8 +13,14 @@ use crate::promote::remarks::Reporter;
 use anyhow::Result;
 use wavelift_model::{Lanes, Outcome};
 
+/// A bound cannot be taken back, so it waits for a link that may show it to do harm.
+pub fn on_offer(trials: &Trials) -> Option<Lanes> {
+    let waits = || CallGraph::of(trials.context.function()).waits_for_link();
+    trials.config.launch.offered_bound().filter(|_| !waits())
+}
+
 pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
-    let Some(bound) = trials.config.launch.offered_bound() else { return Ok(Vec::new()) };
+    let Some(bound) = on_offer(trials) else { return Ok(Vec::new()) };
     if !may_gain(trials)? {
         return Ok(Vec::new());
     }
@@ -62,7 +68,7 @@ pub fn report(trials: &mut Trials, chosen: &Recipe) -> Result<()> {
 fn verdict(trials: &mut Trials, chosen: &Recipe, bound: Lanes) -> Result<Remark> {
     let is_tried = trials.tried.iter().any(|it| it.recipe.bound.is_some());
     let stock = if is_tried { trials.baseline()?.ok() } else { None };
-    let is_idle = trials.config.effort != Effort::Forecast || !may_gain(trials)?;
+    let is_idle = !may_gain(trials)?;
     let reporter = Reporter::new(trials.context, &trials.config);
     let best = trials.best_where(|it| it.recipe.bound.is_some()).zip(stock);
     let (kind, reason) = match &best {
@@ -76,9 +82,11 @@ fn verdict(trials: &mut Trials, chosen: &Recipe, bound: Lanes) -> Result<Remark>
             let loss = best.comparison.regressions[0].describe();
             (RemarkKind::Missed, format!("it would be hurt ({loss}), as {}", changes(stock, best)))
         }
-        _ if is_idle => (RemarkKind::Analysis, "it has nothing to gain".into()),
-        _ if CallGraph::of(trials.context.function()).unknown_call.is_some() => {
+        _ if !is_idle && on_offer(trials).is_none() => {
             (RemarkKind::Missed, "the time of a function that it calls is not known".into())
+        }
+        _ if is_idle || trials.config.effort != Effort::Forecast => {
+            (RemarkKind::Analysis, "it has nothing to gain".into())
         }
         _ => (RemarkKind::Missed, "it cannot be compiled alone, to learn the effect".into()),
     };

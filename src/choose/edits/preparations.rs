@@ -1,6 +1,7 @@
 //! Proposes the preparations that change more than an object's own uses: variants of callees,
 //! inlining, and branches between fields. The edit of homes applies them, as a plan depends on them.
 
+use super::bound;
 use crate::choose::plans;
 use crate::choose::recipe::Recipe;
 use crate::choose::trials::Trials;
@@ -17,7 +18,7 @@ pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
     let all = Preparations { inlines: makes_variants, ..calls_stay };
     let mut sets = vec![Preparations::PLAIN, calls_stay, all];
     sets.dedup();
-    let bound = trials.config.launch.offered_bound();
+    let bound = bound::on_offer(trials);
     let mut recipes = Vec::new();
     for &preparations in &sets[1..] {
         for bound in [None].into_iter().chain(bound.map(Some)) {

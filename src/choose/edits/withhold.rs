@@ -2,6 +2,7 @@
 //!
 //! That also changes what is unrolled and split, so a trial of it goes through the whole pipeline.
 
+use super::bound;
 use crate::choose::recipe::{Homes, Job, Recipe};
 use crate::choose::trials::Trials;
 use crate::config::Config;
@@ -14,8 +15,7 @@ use wavelift_model::{Bytes, Goal};
 use wavelift_plan::{Home, Segment};
 
 pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
-    let (context, config) = (&*trials.context, &trials.config);
-    let bound = config.launch.offered_bound();
+    let (context, config, bound) = (&*trials.context, &trials.config, bound::on_offer(trials));
     let mut recipes: Vec<Recipe> = Vec::new();
     for bound in [None].into_iter().chain(bound.map(Some)) {
         let launch =

@@ -147,16 +147,10 @@ impl<'ir> CallGraph<'ir> {
         }
     }
 
-    /// Whether it names a variable that only a link will define. That may fold away code which the
-    /// back end cannot compile.
-    pub fn reads_unlinked(&self) -> bool {
-        let is_open = |variable: &&Value| variable.is_declaration() || variable.is_interposable();
-        self.variables.iter().filter(is_open).any(|variable| !variable.is_lds_pointer())
-    }
-
-    /// Before a link, a kernel may hold code on which the back end gives up for good.
-    pub fn is_whole(&self) -> bool {
-        self.unknown_call.is_none() && !self.reads_unlinked()
+    /// Whether it calls a function that only a link will define.
+    pub fn waits_for_link(&self) -> bool {
+        let mut all = self.callees.iter().chain([&self.function]).flat_map(|it| it.instructions());
+        all.any(|i| i.may_run_a_function() && i.callee().is_some_and(Function::is_declaration))
     }
 
     pub fn is_recursive(&self) -> bool {

@@ -10,10 +10,10 @@
 
 // RUN: %{build} -o %t.speed.s 2>&1 | FileCheck %s --check-prefix=REMARK
 
-// Nothing changes if there are no spills, or if they would stay.
+// Nothing changes if there are no spills. If some would stay, fewer are a gain too.
 // RUN: %{build} -mllvm -wavelift-goal=no-scratch -DROUNDS=2 -o - 2>&1 | FileCheck %s --implicit-check-not='spills less'
 // RUN: %{build} -mllvm -wavelift-goal=no-scratch -DROUNDS=2 -DKEYS=80 -o - 2>&1 \
-// RUN:   | FileCheck %s --check-prefix=SPILLS --implicit-check-not='spills less'
+// RUN:   | FileCheck %s --check-prefixes=REMARK,SPILLS
 // SPILLS: ; ScratchSize: {{[1-9]}}
 
 // A select of floats is made in a vector register, which an "s" operand cannot take.

@@ -1,4 +1,4 @@
-// The link will fold away a call that this processor lacks, so no trial may compile it before then.
+// The link will fold away a call that this processor lacks, so each trial fails, and the forecast decides.
 // RUN: %opencl %lift -O3 -flto -Rpass-missed=wavelift -S %s -o - 2>&1 | FileCheck %s
 // CHECK: call {{.*}} @llvm.amdgcn.permlane16
 extern constant int isa;
