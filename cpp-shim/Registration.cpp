@@ -229,9 +229,11 @@ Text wavelift_string_option(Text Name) {
   return Value ? text(*Value) : Text{nullptr, 0};
 }
 
-void wavelift_reset_option(Text Name) {
-  if (cl::Option *Option = cl::getRegisteredOptions().lookup(Name.ref()))
+void wavelift_replace_option(Text Name, Text Value) {
+  if (cl::Option *Option = cl::getRegisteredOptions().lookup(Name.ref())) {
     Option->reset();
+    Option->addOccurrence(0, Name.ref(), Value.ref());
+  }
 }
 
 void wavelift_override_bool_option(Text Name, bool Value) {

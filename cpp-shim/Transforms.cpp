@@ -75,6 +75,7 @@ bool wavelift_inline_call(CallBase *Call) {
 TargetMachine *wavelift_verbose_machine(const TargetMachine &Like, Text CPU) {
   TargetOptions Options = Like.Options;
   Options.MCOptions.AsmVerbose = true;
+  Options.BBAddrMap = true;
   compat::stackUsageFile(Options, compat::Preferred()).clear();
   // opt's machine is at -O0 whatever its passes are, and llc's is at -O2.
   CodeGenOptLevel Level = Like.getOptLevel();

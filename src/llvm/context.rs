@@ -111,3 +111,46 @@ impl PassContext {
             && unsafe { shim::wavelift_is_inline_viable(&self.raw, callee.value().0) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::llvm::Weak;
+    use inkwell::context::Context;
+    use inkwell::memory_buffer::MemoryBuffer;
+    use inkwell::values::AsValueRef;
+
+    /// The context is that of `@own`. It has no analyses, as each test must fail before it asks one.
+    fn with_functions(test: impl FnOnce(&mut PassContext)) {
+        let text = "define void @own(ptr %out) {\n %a = alloca i32\n store ptr %a, ptr %out\n ret void\n}\n\
+                    define i32 @other(i32 %x) {\n ret i32 %x\n}\n";
+        let llvm = Context::create();
+        let module = llvm.create_module_from_ir(MemoryBuffer::create_from_memory_range_copy(
+            text.as_bytes(),
+            "",
+        ));
+        let module = module.unwrap();
+        let function = module.get_function("own").unwrap().as_value_ref();
+        let (analyses, machine) = (std::ptr::null_mut(), std::ptr::null_mut());
+        let raw = shim::PassContext { function, analyses, machine };
+        test(&mut PassContext { raw, state: Rc::default() });
+    }
+
+    #[test]
+    #[should_panic(expected = "self.owns(value)")]
+    fn a_value_of_another_function_is_not_taken_for_uniform() {
+        with_functions(|context| {
+            let other = context.module().function("other").unwrap();
+            context.is_divergent(other.parameters().next().unwrap());
+        });
+    }
+
+    #[test]
+    #[should_panic(expected = "is_ours(v)")]
+    fn an_alloca_that_escapes_is_not_made_a_register() {
+        with_functions(|context| {
+            let alloca = Weak::new(context.function().instructions().next().unwrap());
+            context.promote_to_ssa(&[alloca]);
+        });
+    }
+}

@@ -66,7 +66,6 @@ impl PassContext {
 
     /// Turns variables that are only loaded and stored whole into SSA values, and deletes them.
     pub fn promote_to_ssa(&mut self, variables: &[Weak]) {
-        self.forget_analyses(Change::Instructions);
         let variables = variables.iter().filter_map(|variable| variable.get(self));
         let is_ours = |v: &Value| {
             // SAFETY: the value is an alloca.
@@ -75,6 +74,7 @@ impl PassContext {
                 && unsafe { shim::wavelift_is_promotable(v.0) }
         };
         let mut raw: Vec<_> = variables.inspect(|v| assert!(is_ours(v))).map(|v| v.0).collect();
+        self.forget_analyses(Change::Instructions);
         // SAFETY: the values are promotable allocas of this function.
         unsafe { shim::wavelift_promote_to_ssa(self.raw.function, raw.as_mut_ptr(), raw.len()) }
     }

@@ -28,10 +28,10 @@ pub const VGPR_RATIO: Number = Number("amdgpu-promote-alloca-to-vector-vgpr-rati
 pub const LOOP_WEIGHT: Number = Number("promote-alloca-vector-loop-user-weight");
 pub const CODE_OBJECT_VERSION: Number = Number("amdhsa-code-object-version");
 
-/// Gives an option its default again, for the whole process.
-pub(super) fn reset(name: &str) {
-    // SAFETY: the string outlives the call, and an option of any type can be reset.
-    unsafe { shim::wavelift_reset_option(Text::of(name)) }
+/// As if only this value were on the command line, for the whole process.
+pub(super) fn replace(name: &str, value: &str) {
+    // SAFETY: the strings outlive the call, and the option parses the value as its type needs.
+    unsafe { shim::wavelift_replace_option(Text::of(name), Text::of(value)) }
 }
 
 /// Reads a number as LLVM does in options and attributes, where `0x10` and `020` are 16.

@@ -134,7 +134,7 @@ unsafe extern "C" {
     pub fn wavelift_unsigned_option(name: Text) -> *const u32;
     pub fn wavelift_parse_unsigned(digits: Text, number: &mut u32) -> bool;
     pub fn wavelift_string_option(name: Text) -> Text;
-    pub fn wavelift_reset_option(name: Text);
+    pub fn wavelift_replace_option(name: Text, value: Text);
     pub fn wavelift_override_bool_option(name: Text, value: bool);
 
     pub fn wavelift_reverse_post_order(f: ValueRef, sink: &mut Vec<BlockRef>, push: Push<BlockRef>);

@@ -67,7 +67,9 @@ impl TrialCompiler {
                     request.splitn(3, |&byte| byte == 0).collect::<Vec<_>>().try_into().ok()?;
                 let cpu = str::from_utf8(cpu).ok()?;
                 let machine = machines.entry(cpu.to_owned()).or_insert_with(|| {
-                    IGNORED_OPTIONS.into_iter().for_each(options::reset);
+                    IGNORED_OPTIONS.into_iter().for_each(|name| options::replace(name, ""));
+                    // The estimate of time reads the odds of branches from this map.
+                    options::replace("pgo-analysis-map", "br-prob");
                     // SAFETY: the child has a copy of the host's machine, and the new one is ours.
                     unsafe {
                         TargetMachine::new(shim::wavelift_verbose_machine(host.0, Text::of(cpu)))

@@ -84,8 +84,10 @@ fn frameless(trials: &mut Trials, recipe: &Recipe) -> Result<Option<BTreeSet<Str
         return Ok(None);
     }
     let Some((copy, _)) = trials.rehearse(recipe)? else { return Ok(None) };
-    let callees = CallGraph::of(copy.function()).callees;
-    if callees.iter().copied().chain([copy.function()]).any(analysis::has_objects) {
+    let CallGraph { callees, unknown_call, .. } = CallGraph::of(copy.function());
+    if unknown_call.is_some()
+        || callees.iter().copied().chain([copy.function()]).any(analysis::has_objects)
+    {
         return Ok(None);
     }
     let count = callees.len();
