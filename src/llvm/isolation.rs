@@ -143,12 +143,14 @@ fn serve(service: Service, socket: &UnixStream) -> io::Result<()> {
     // Before any lock is taken, or a stuck child would block the parent in its write.
     let mut request = receive(socket)?;
     let silence = File::options().write(true).open("/dev/null")?;
-    // SAFETY: these change only the child's descriptors and handlers.
+    // SAFETY: these change only the child's descriptors, heap and handlers.
     unsafe {
         libc::dup2(silence.as_raw_fd(), libc::STDOUT_FILENO);
         libc::dup2(silence.as_raw_fd(), libc::STDERR_FILENO);
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
         libc::prctl(libc::PR_SET_DUMPABLE, 0);
+        // Or each compile would fault in again the memory that the last one freed.
+        libc::mallopt(libc::M_TRIM_THRESHOLD, c_int::MAX);
         // The host's handlers would delete its output files.
         for signal in 1..=libc::SIGSYS {
             libc::signal(signal, libc::SIG_DFL);
