@@ -82,12 +82,20 @@ pub(crate) fn compare_and_then(
         })
 }
 
-/// Steers synthetic inputs until the reference writes something, if that can be done.
 pub(crate) fn run_reference<'a>(
     reference: &'a Module,
     launch: &'a Launch,
 ) -> Result<Group<'a>, Fault> {
-    let mut run = machine::run(&reference.0, launch, Role::Reference { inputs: None })?;
+    run_steered(reference, launch, None)
+}
+
+/// Steers synthetic inputs until the reference writes something, if that can be done.
+pub(crate) fn run_steered<'a>(
+    reference: &'a Module,
+    launch: &'a Launch,
+    inputs: Option<Synthesis>,
+) -> Result<Group<'a>, Fault> {
+    let mut run = machine::run(&reference.0, launch, Role::Reference { inputs })?;
     for _ in 0..MAX_STEERING_ROUNDS {
         let inputs = run.memory.synthesis.as_ref().and_then(Synthesis::steered);
         if inputs.is_none() || !run.memory.results().is_empty() {

@@ -1,5 +1,8 @@
 //! What a run is given.
 
+use std::sync::Arc;
+
+use crate::Recorded;
 use crate::random::hash;
 
 /// One work-group of one kernel. The wave size comes from the kernel's `target-cpu` and
@@ -22,6 +25,8 @@ pub enum Inputs {
     Explicit(Vec<Argument>),
     /// Every parameter, and all memory behind a pointer, is made up from the seed on first use.
     Synthetic { seed: u64 },
+    /// What a run on synthetic inputs made up. Only machine code takes them in this form.
+    Recorded(Arc<Recorded>),
 }
 
 #[derive(Clone, Debug)]

@@ -22,16 +22,19 @@ mod memory;
 mod outcome;
 mod program;
 mod random;
+mod recorded;
 mod value;
 
 use std::path::Path;
 
 use anyhow::{Context, Result};
 
+pub use arith::trig::two_over_pi_segment;
 pub use compare::{Agreement, Verdict, compare, format_word};
 pub use coverage::Coverage;
 pub use launch::{Argument, Inputs, Launch};
 pub use outcome::{BlockCount, Buffer, Fault, FaultKind, Outcome, VolatileAccess};
+pub use recorded::{Page, Recorded};
 
 /// The directory of the programs of the LLVM that the tester is linked with.
 pub const LLVM_BIN: &str = env!("WAVELIFT_LLVM_BIN");

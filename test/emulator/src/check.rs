@@ -8,7 +8,7 @@ use crate::{CodeObject, FaultKind, run};
 
 /// One instruction of IR may become a long chain of selects. Code that takes more steps than this
 /// for each of the reference's is taken to hang.
-const STEP_FACTOR: u64 = 1000;
+pub const STEP_FACTOR: u64 = 1000;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Verdict {

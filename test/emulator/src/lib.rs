@@ -2,7 +2,7 @@
 //!
 //! [`object`] loads the file. [`isa`] turns the disassembler's text into instructions, each once.
 //! [`machine`] executes them, and tells [`time`] what each one occupies. [`check`] holds the
-//! result against the differential tester's run of the IR.
+//! result against the differential tester's run of the IR, and [`pair`] against another build's.
 
 #![deny(unsafe_code)]
 
@@ -13,6 +13,7 @@ mod fault;
 mod isa;
 mod machine;
 mod object;
+mod pair;
 mod processor;
 mod time;
 
@@ -20,5 +21,6 @@ pub use check::{Expected, Verdict};
 pub use fault::{Fault, FaultKind};
 pub use machine::{Run, run};
 pub use object::CodeObject;
+pub use pair::Pair;
 pub use processor::Processor;
 pub use time::{Counts, Loads, Scenario, Timing, time};

@@ -3,7 +3,7 @@
 mod float;
 mod integer;
 mod partial;
-mod trig;
+pub mod trig;
 pub mod wide;
 
 pub use float::{FloatOp, Format};

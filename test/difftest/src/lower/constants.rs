@@ -22,7 +22,7 @@ pub const DYNAMIC_LDS_BYTES: u64 = 32 << 10;
 pub const FIRST_LDS_ARGUMENT: usize = SEGMENT_OBJECTS - 256;
 /// The LDS that a launch adds. Every array of no stated size starts there, and so does the end of
 /// the static LDS: objects lie apart here, so that size is good only as an address.
-const DYNAMIC_LDS: Home = Home::Lds(FIRST_LDS_ARGUMENT - 1);
+pub const DYNAMIC_LDS: Home = Home::Lds(FIRST_LDS_ARGUMENT - 1);
 pub const DYNAMIC_LDS_ADDRESS: u64 = DYNAMIC_LDS.centre() & low_bits(32);
 
 pub struct Constants {

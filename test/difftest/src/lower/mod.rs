@@ -16,7 +16,7 @@ use std::collections::HashMap;
 use llvm_sys::LLVMOpcode::LLVMShuffleVector;
 use llvm_sys::LLVMValueKind::*;
 
-pub use constants::{DYNAMIC_LDS_BYTES, FIRST_LDS_ARGUMENT};
+pub use constants::{DYNAMIC_LDS, DYNAMIC_LDS_BYTES, FIRST_LDS_ARGUMENT};
 
 use crate::arith::Scalar;
 use crate::llvm::{Module, Node};

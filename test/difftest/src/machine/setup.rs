@@ -27,10 +27,12 @@ pub fn prepare<'a>(
     let arguments = match &launch.inputs {
         Inputs::Explicit(arguments) => arguments.clone(),
         Inputs::Synthetic { seed } => {
-            memory.detects_races = is_reference && work_items > 1;
-            memory.synthesize(chosen.unwrap_or_else(|| Synthesis::new(*seed)))?;
+            let synthesis = chosen.unwrap_or_else(|| Synthesis::new(*seed));
+            memory.detects_races = is_reference && work_items > 1 && !synthesis.allows_races;
+            memory.synthesize(synthesis)?;
             Vec::new()
         }
+        Inputs::Recorded(_) => return Err(bad_launch("IR takes its inputs by their seed".into())),
     };
     if memory.synthesis.is_none() && arguments.len() != function.parameters.len() {
         let (given, wanted) = (arguments.len(), function.parameters.len());
@@ -105,9 +107,7 @@ fn pass(
     };
     let made_up = |memory: &Shared, field: &Field| {
         let synthesis = memory.synthesis.as_ref().expect("explicit arguments have been counted");
-        let meaning =
-            if field.meaning == Meaning::Integer { Meaning::Argument } else { field.meaning };
-        synthesis.draw(home.centre() + field.offset, Field { meaning, ..*field })
+        synthesis.argument(home, *field)
     };
     let address = match (argument, pointer, &parameter.by_reference) {
         (None, _, Some((size, fields))) => {

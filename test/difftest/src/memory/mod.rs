@@ -7,7 +7,7 @@ mod synthetic;
 
 pub use private::Private;
 pub use races::Toucher;
-pub use shared::{Object, Shared, View};
+pub use shared::{Object, PAGE_BYTES, Shared, View};
 pub use synthetic::Synthesis;
 
 use crate::value::{Value, low_bits};

@@ -10,7 +10,7 @@ use crate::program::{Contents, Field, Meaning, Program};
 use crate::value::Value;
 use crate::{Fault, FaultKind};
 
-const PAGE_BYTES: u64 = 64;
+pub const PAGE_BYTES: u64 = 64;
 const MAX_BYTES: usize = 64 << 20;
 
 #[derive(Clone, Copy)]
@@ -151,6 +151,10 @@ impl<'a> Shared<'a> {
             Some((recent, object)) if recent == home => Ok(Some(object)),
             _ => self.find_object(home),
         }
+    }
+
+    pub fn has_used(&self, home: Home) -> bool {
+        self.objects.contains_key(&home)
     }
 
     fn find_object(&mut self, home: Home) -> Result<Option<Object>, Fault> {

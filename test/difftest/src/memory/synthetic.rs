@@ -18,7 +18,7 @@ use crate::value::low_bits;
 /// Smaller numbers are too common to be traced to an input by their value.
 const LEAST_TRACEABLE: u64 = 1 << 16;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Distribution {
     /// In `least..least + spread`, as suits counts and indices.
     Small,
@@ -28,7 +28,7 @@ enum Distribution {
     AllOnes,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Synthesis {
     seed: u64,
     least: u64,
@@ -47,6 +47,7 @@ pub struct Synthesis {
     pub choices: Vec<(u64, usize, u64)>,
     /// Whether another run has made the choices.
     pub is_replay: bool,
+    pub allows_races: bool,
 }
 
 impl Synthesis {
@@ -72,7 +73,12 @@ impl Synthesis {
             origins: HashMap::new(),
             choices: Vec::new(),
             is_replay: false,
+            allows_races: false,
         }
+    }
+
+    pub fn allowing_races(self) -> Self {
+        Self { allows_races: true, ..self }
     }
 
     /// The same inputs, for the candidate.
@@ -84,7 +90,8 @@ impl Synthesis {
     pub fn steered(&self) -> Option<Self> {
         let mut granted = self.granted.clone();
         granted.extend(self.wishes.iter().filter_map(|(&address, &wish)| Some((address, wish?))));
-        (granted != self.granted).then(|| Self { granted, ..Self::new(self.seed) })
+        let allows_races = self.allows_races;
+        (granted != self.granted).then(|| Self { granted, allows_races, ..Self::new(self.seed) })
     }
 
     pub fn note_comparison(&mut self, a: u64, b: u64) {
@@ -116,7 +123,14 @@ impl Synthesis {
         self.draw(address, Field { offset: 0, width: 32, meaning: Meaning::Integer })
     }
 
-    pub fn draw(&self, address: u64, field: Field) -> u64 {
+    /// A field of the argument that has this home.
+    pub fn argument(&self, home: Home, field: Field) -> u64 {
+        let meaning =
+            if field.meaning == Meaning::Integer { Meaning::Argument } else { field.meaning };
+        self.draw(home.centre() + field.offset, Field { meaning, ..field })
+    }
+
+    fn draw(&self, address: u64, field: Field) -> u64 {
         let (random, coin) = (hash(self.seed, address), hash(!self.seed, address) % 2 == 1);
         let integer = |distribution: Distribution| match distribution {
             Distribution::Small => self.least + random % self.spread,

@@ -4,6 +4,7 @@
 //! the hardware's. Which NaN an operation gives is not modelled.
 
 use half::f16;
+use wavelift_difftest::two_over_pi_segment;
 
 use super::function::{Argument, Function, Output, four, one, three, two};
 
@@ -131,6 +132,9 @@ fn conversion(name: &str) -> Option<Function> {
         "cvt_f32_ubyte0" | "cvt_f32_ubyte1" | "cvt_f32_ubyte2" | "cvt_f32_ubyte3" => {
             let index = usize::from(name.bytes().last()? - b'0');
             one(move |a: u32| f32::from(a.to_le_bytes()[index]))
+        }
+        "trig_preop_f64" => {
+            two(|a: f64, segment: u32| two_over_pi_segment(a.to_bits(), segment.into()))
         }
         "pack_b32_f16" => two(|a: f16, b: f16| a.to_bits() as u32 | (b.to_bits() as u32) << 16),
         "fma_mix_f32" => three(f32::mul_add),

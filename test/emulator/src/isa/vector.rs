@@ -22,8 +22,11 @@ pub struct Vector {
 pub enum Rate {
     Full,
     Multiply,
+    Conversion,
+    WideShift,
     Transcendental,
     Double,
+    DoubleTranscendental,
 }
 
 pub struct Operation {
@@ -134,8 +137,11 @@ fn lookup(name: &str) -> Option<Function> {
 
 fn rate(name: &str) -> Rate {
     match name.split('_').next() {
+        Some("rcp" | "rsq" | "sqrt") if name.contains("f64") => Rate::DoubleTranscendental,
         Some("rcp" | "rsq" | "sqrt" | "exp" | "log" | "sin" | "cos") => Rate::Transcendental,
         _ if name.contains("f64") => Rate::Double,
+        Some("cvt") => Rate::Conversion,
+        Some("lshlrev" | "lshrrev" | "ashrrev") if name.ends_with("64") => Rate::WideShift,
         _ => match name {
             "mul_lo_u32" | "mul_hi_u32" | "mul_hi_i32" | "mad_u64_u32" | "mad_i64_i32" => {
                 Rate::Multiply

@@ -23,7 +23,8 @@ impl Wave {
         // The hardware ignores the two low bits.
         let address = address.wrapping_add_signed(load.immediate) & !3;
         let registers = self.scalar_range(destination)?;
-        let bytes = group.memory.global(address, 4 * registers.len(), false)?;
+        let bytes = &mut [0; 64][..4 * registers.len()];
+        group.memory.global(address, bytes, false)?;
         for (register, dword) in self.sgprs[registers.clone()].iter_mut().zip(bytes.chunks(4)) {
             *register = little_endian(dword) as u32;
         }
@@ -60,6 +61,7 @@ impl Wave {
                 let (space, address) =
                     locate(access.space, bases[lane].wrapping_add(scalar), part.offset);
                 touches.push(Touch { part: index, lane, space, address });
+                let copy = &mut [0; 16][..format.bytes];
                 let bytes = match space {
                     Space::Lds => within(
                         &mut group.memory.lds,
@@ -72,7 +74,7 @@ impl Wave {
                         let own = &mut self.scratch[lane * size..][..size];
                         within(own, address, format.bytes, FaultKind::ScratchOutOfRange)
                     }
-                    _ => group.memory.global(address, format.bytes, writes),
+                    _ => group.memory.global(address, copy, false).map(|()| &mut *copy),
                 }?;
                 let registers = &mut self.vgprs[data.clone()];
                 match &access.kind {
@@ -93,6 +95,9 @@ impl Wave {
                         );
                         bytes.copy_from_slice(&new.to_le_bytes()[..format.bytes]);
                     }
+                }
+                if writes && space == Space::Global {
+                    group.memory.global(address, copy, true)?;
                 }
             }
         }

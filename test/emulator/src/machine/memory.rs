@@ -1,5 +1,10 @@
 //! Global memory and LDS.
 
+use std::collections::BTreeMap;
+
+use wavelift_difftest::Page;
+
+use super::made_up::MadeUp;
 use crate::fault::Result;
 use crate::object::Segment;
 use crate::{CodeObject, FaultKind};
@@ -13,12 +18,13 @@ pub struct Memory {
     segments: Vec<Segment>,
     /// The name, address and size of each of the launch's buffers.
     buffers: Vec<(String, u64, u64)>,
+    pub made_up: Option<MadeUp>,
     pub lds: Vec<u8>,
 }
 
 impl Memory {
     pub fn new(object: &CodeObject) -> Self {
-        Self { segments: object.data.clone(), buffers: Vec::new(), lds: Vec::new() }
+        Self { segments: object.data.clone(), buffers: Vec::new(), made_up: None, lds: Vec::new() }
     }
 
     /// Returns the address.
@@ -39,7 +45,20 @@ impl Memory {
         address
     }
 
-    pub fn global(&mut self, address: u64, size: usize, writes: bool) -> Result<&mut [u8]> {
+    /// Copies `bytes` to global memory or from it.
+    pub fn global(&mut self, address: u64, bytes: &mut [u8], writes: bool) -> Result<()> {
+        if self.made_up.as_mut().and_then(|own| own.access(address, bytes, writes)).is_none() {
+            let own = self.in_segment(address, bytes.len(), writes)?;
+            if writes { own.copy_from_slice(bytes) } else { bytes.copy_from_slice(own) }
+        }
+        Ok(())
+    }
+
+    pub fn written_pages(&self) -> BTreeMap<u64, Page> {
+        self.made_up.as_ref().map(MadeUp::written).unwrap_or_default()
+    }
+
+    fn in_segment(&mut self, address: u64, size: usize, writes: bool) -> Result<&mut [u8]> {
         let mut allowed = self.segments.iter_mut().filter(|own| own.is_writable || !writes);
         allowed.find_map(|segment| segment.range(address, size)).ok_or_else(|| {
             let which = if writes { "writable buffer" } else { "buffer" };
@@ -53,7 +72,7 @@ impl Memory {
             object.variables.iter().map(|(name, at, size)| (format!("@{name}"), *at, *size));
         let all = std::mem::take(&mut self.buffers).into_iter().chain(variables);
         all.filter_map(|(name, address, size)| {
-            Some((name, self.global(address, size as usize, true).ok()?.to_vec()))
+            Some((name, self.in_segment(address, size as usize, true).ok()?.to_vec()))
         })
         .collect()
     }

@@ -3,13 +3,16 @@
 mod access;
 mod control;
 mod lanes;
+mod made_up;
 mod memory;
 mod setup;
 mod vector;
 mod waits;
 mod wave;
 
-use wavelift_difftest::Launch;
+use std::collections::BTreeMap;
+
+use wavelift_difftest::{Launch, Page};
 
 use crate::fault::Result;
 use crate::isa::Action;
@@ -22,6 +25,8 @@ use wave::{State, Wave};
 pub struct Run {
     /// Each buffer and variable, under the name that the differential tester gives it.
     pub buffers: Vec<(String, Vec<u8>)>,
+    /// The pages of made-up memory that were written, by address.
+    pub pages: BTreeMap<u64, Page>,
     /// The instructions that the waves executed between them.
     pub steps: u64,
     pub timing: Timing,
@@ -56,7 +61,8 @@ pub fn run(object: &CodeObject, launch: &Launch, noise: u64) -> Result<Run> {
         }));
     }
     let timing = Timing::mean(waves.iter().map(|wave| wave.meter.timing()));
-    Ok(Run { buffers: group.memory.results(object), steps, timing })
+    let pages = group.memory.written_pages();
+    Ok(Run { buffers: group.memory.results(object), pages, steps, timing })
 }
 
 fn step(object: &CodeObject, group: &mut Group, wave: &mut Wave, index: usize) -> Result<()> {

@@ -4,6 +4,7 @@ use fastrand::Rng;
 use wavelift_difftest::{Argument, Inputs, Launch};
 
 use super::Group;
+use super::made_up::MadeUp;
 use super::memory::Memory;
 use super::waits::Waits;
 use super::wave::{State, Wave};
@@ -59,14 +60,22 @@ pub fn dispatch(object: &CodeObject, launch: &Launch, seed: u64) -> Result<(Grou
     check(kernel, &grid)?;
     let mut rng = Rng::with_seed(seed);
     let mut memory = Memory::new(object);
-    let (arguments, lds_bytes) = lay_out_arguments(kernel, launch, &grid, &mut memory, &mut rng)?;
+    let (arguments, mut lds_bytes) =
+        lay_out_arguments(kernel, launch, &grid, &mut memory, &mut rng)?;
     let stack = if descriptor.has_dynamic_stack { DYNAMIC_STACK_BYTES } else { 0 };
     let scratch_bytes = descriptor.scratch_bytes.saturating_add(stack);
+    let mut reachable_lds = lds_bytes;
+    if let Inputs::Recorded(recorded) = &launch.inputs {
+        memory.made_up = Some(MadeUp::new(recorded.clone(), &object.variables));
+        // How much LDS a real launch would add is not known, so none counts against occupancy.
+        reachable_lds += if recorded.has_dynamic_lds { MAX_LDS_BYTES } else { 0 };
+        lds_bytes = descriptor.lds_bytes;
+    }
     if lds_bytes > MAX_LDS_BYTES || scratch_bytes > MAX_SCRATCH_BYTES {
         let needs = format!("{lds_bytes} bytes of LDS and {scratch_bytes} of scratch");
         return Err(bad_launch(format!("the hardware cannot give {needs}")));
     }
-    memory.lds = noise(&mut rng, lds_bytes as usize);
+    memory.lds = noise(&mut rng, reachable_lds as usize);
     let arguments = memory.add_constant(arguments);
     let packet = memory.add_constant(packet(&grid, scratch_bytes, lds_bytes, arguments));
 
@@ -112,8 +121,10 @@ fn lay_out_arguments(
     memory: &mut Memory,
     rng: &mut Rng,
 ) -> Result<(Vec<u8>, u32)> {
-    let Inputs::Explicit(given) = &launch.inputs else {
-        return Err(bad_launch("the emulator does not make up arguments"));
+    let (given, is_recorded) = match &launch.inputs {
+        Inputs::Explicit(given) => (given, false),
+        Inputs::Recorded(recorded) => (&recorded.arguments, true),
+        Inputs::Synthetic { .. } => return Err(bad_launch("only IR can make up arguments")),
     };
     let (hidden, explicit): (Vec<&KernelArgument>, Vec<_>) =
         kernel.metadata.arguments.iter().partition(|own| own.kind.starts_with("hidden_"));
@@ -131,6 +142,10 @@ fn lay_out_arguments(
     };
     for (position, (argument, given)) in explicit.into_iter().zip(given).enumerate() {
         match (given, argument.kind.as_str()) {
+            // It ends with its last field, and may be a pointer to made-up memory.
+            (Argument::Value(value), _) if is_recorded => {
+                pass(argument, &[&value[..], &vec![0; argument.size.into()]].concat())?
+            }
             (Argument::Value(value), "by_value") => pass(argument, value)?,
             (Argument::Buffer(contents), "global_buffer") => {
                 let address = memory.add_buffer(format!("arg{position}"), contents.clone());

@@ -1,6 +1,6 @@
 //! Every constant of the time model. None was measured by this project.
 //!
-//! Each is marked with its source, or as assumed. `docs/emulator.md` lists the sources in full.
+//! Each is marked with its source, or as assumed. `docs/time.md` lists the sources in full.
 
 use crate::Processor;
 
@@ -22,8 +22,10 @@ pub struct Constants {
     /// Between two instructions of one wave. A wait state lasts as long.
     pub issue: f64,
     pub valu_lanes_per_cycle: f64,
-    /// How many times as long as a plain VALU instruction these three take.
+    /// How many times as long as a plain VALU instruction these take.
     pub multiply_factor: f64,
+    pub conversion_factor: f64,
+    pub wide_shift_factor: f64,
     pub transcendental_factor: f64,
     pub double_factor: f64,
     /// From a result's issue to its use, where `s_delay_alu` says that a wave waits for it.
@@ -36,6 +38,8 @@ pub struct Constants {
 
     /// Each serves one dword a cycle.
     pub lds_banks: usize,
+    /// What a lane's address adds to a store, where both go through one port.
+    pub lds_address_bytes: usize,
     pub lds_latency: f64,
 
     pub l1_bytes: f64,
@@ -61,17 +65,20 @@ const GFX942: Constants = Constants {
     lds_bytes_per_cu: 64 << 10,         // LLVM
     lds_granule: 512,                   // LLVM
     barriers_per_cu: 16,                // LLVM
-    issue: 4.0,                         // assumed: the four SIMDs take turns
+    issue: 4.0,                         // ROCm Compute Profiler manual
     valu_lanes_per_cycle: 16.0,         // ROCm Compute Profiler manual
-    multiply_factor: 4.0,               // assumed
-    transcendental_factor: 4.0,         // assumed
-    double_factor: 1.0,                 // assumed
-    valu_latency: 4.0,                  // assumed: hidden by the issue interval
-    transcendental_latency: 16.0,       // assumed: hidden likewise
-    simds_per_salu: 4.0,                // assumed
-    taken_branch_latency: 16.0,         // assumed
-    scalar_load_latency: 60.0,          // assumed
+    multiply_factor: 1.0,               // LLVM
+    conversion_factor: 4.0,             // LLVM
+    wide_shift_factor: 1.0,             // LLVM
+    transcendental_factor: 4.0,         // LLVM
+    double_factor: 1.0,                 // LLVM
+    valu_latency: 4.0,                  // LLVM: hidden by the issue interval
+    transcendental_latency: 16.0,       // LLVM: hidden likewise
+    simds_per_salu: 4.0,                // ROCm Compute Profiler manual
+    taken_branch_latency: 32.0,         // LLVM
+    scalar_load_latency: 48.0,          // MT4G, MI300X
     lds_banks: 32,                      // CDNA3 ISA manual
+    lds_address_bytes: 4,               // ROCm Compute Profiler manual
     lds_latency: 51.0,                  // MT4G, MI300X
     l1_bytes: 32768.0,                  // MT4G, MI300X
     line_bytes: 128,                    // MT4G, MI300X
@@ -93,19 +100,22 @@ const GFX1100: Constants = Constants {
     vector_register_granule: 24 * 32,   // LLVM
     sgpr_file: None,                    // LLVM
     lds_bytes_per_cu: 64 << 10,         // LLVM
-    lds_granule: 512,                   // LLVM
+    lds_granule: 1024,                  // Mesa
     barriers_per_cu: 16,                // LLVM
-    issue: 1.0,                         // assumed
-    valu_lanes_per_cycle: 32.0,         // assumed
-    multiply_factor: 4.0,               // assumed
-    transcendental_factor: 4.0,         // assumed
-    double_factor: 32.0,                // assumed
-    valu_latency: 5.0,                  // assumed
-    transcendental_latency: 10.0,       // assumed
+    issue: 1.0,                         // Mesa
+    valu_lanes_per_cycle: 32.0,         // Mesa
+    multiply_factor: 4.0,               // Mesa
+    conversion_factor: 1.0,             // Mesa
+    wide_shift_factor: 2.0,             // Mesa
+    transcendental_factor: 4.0,         // Mesa
+    double_factor: 32.0,                // derived from LLVM's latency
+    valu_latency: 5.0,                  // LLVM
+    transcendental_latency: 10.0,       // LLVM
     simds_per_salu: 1.0,                // assumed
-    taken_branch_latency: 16.0,         // assumed
-    scalar_load_latency: 60.0,          // assumed
+    taken_branch_latency: 32.0,         // LLVM
+    scalar_load_latency: 48.0,          // assumed: as gfx942
     lds_banks: 32,                      // RDNA3 ISA manual: 64 for two CUs
+    lds_address_bytes: 0,               // assumed
     lds_latency: 51.0,                  // assumed: as gfx942
     l1_bytes: 32768.0,                  // gpu-benches, RX 7600
     line_bytes: 128,                    // assumed: as gfx942

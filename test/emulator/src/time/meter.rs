@@ -119,8 +119,9 @@ impl Meter {
         self.pass();
     }
 
+    /// Branches have a unit of their own, which is never the busiest.
     pub fn branch(&mut self, is_taken: bool) {
-        self.salu();
+        self.pass();
         if is_taken {
             self.counts.taken_branches += 1.0;
             self.spend(self.constants.taken_branch_latency);
@@ -132,7 +133,12 @@ impl Meter {
             Rate::Full => 1.0,
             Rate::Multiply => self.constants.multiply_factor,
             Rate::Transcendental => self.constants.transcendental_factor,
+            Rate::Conversion => self.constants.conversion_factor,
+            Rate::WideShift => self.constants.wide_shift_factor,
             Rate::Double => self.constants.double_factor,
+            Rate::DoubleTranscendental => {
+                self.constants.double_factor.max(self.constants.transcendental_factor)
+            }
         };
         let cycles = factor * self.wave_size as f64 / self.constants.valu_lanes_per_cycle;
         self.counts.valu += 1.0;
@@ -165,7 +171,10 @@ impl Meter {
         if reaches(Space::Lds) {
             let (cycles, conflicts) = lds_cycles(touches, bytes, self.constants.lds_banks);
             self.counts.lds_conflict_cycles += conflicts as f64;
-            done = self.lds(cycles);
+            let parts = touches.last().map_or(1, |touch| touch.part + 1);
+            let sent = self.wave_size * (self.constants.lds_address_bytes + parts * bytes.max(4));
+            let port = if writes { sent / (4 * self.constants.lds_banks) } else { 0 };
+            done = self.lds(cycles.max(port));
         }
         for space in [Space::Global, Space::Scratch].into_iter().filter(|&space| reaches(space)) {
             done = done.max(self.through_l1(touches, space, bytes, writes, caches));

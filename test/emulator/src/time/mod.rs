@@ -1,7 +1,7 @@
 //! Models the time of a run, for a GPU that is full of work-groups like this one:
 //!
 //! ```text
-//! cycles a wave = max(load on the busiest unit, one wave's latency / resident waves)
+//! cycles a wave = max(load on the busiest unit, (one wave's latency + its time on L2) / resident waves)
 //! ```
 //!
 //! The cycles are a SIMD's: it finishes one wave in so many.
@@ -46,7 +46,7 @@ figures! {
     /// What a wave executes.
     Counts {
         valu,
-        /// With branches and scalar loads.
+        /// With scalar loads.
         salu,
         taken_branches,
         /// Those of `s_nop`.
@@ -108,7 +108,8 @@ fn mean(values: impl Iterator<Item = f64>) -> f64 {
 impl Scenario {
     fn new(loads: Loads, latency: f64, resident_waves: f64) -> Self {
         let larger = |a: (_, f64), b: (_, f64)| if b.1 > a.1 { b } else { a };
-        let (bound, cycles) = loads.named().fold(("latency", latency / resident_waves), larger);
+        let alone = latency + loads.l2_read + loads.l2_write;
+        let (bound, cycles) = loads.named().fold(("latency", alone / resident_waves), larger);
         Self { loads, latency, cycles, bound }
     }
 }

@@ -18,7 +18,9 @@ pub fn resident_waves(
     let registers = (descriptor.vector_registers * descriptor.wave_size) as u32;
     let by_vgprs = constants.vector_register_file
         / registers.next_multiple_of(constants.vector_register_granule);
-    let by_sgprs = constants.sgpr_file.map_or(u32::MAX, |file| file / descriptor.sgprs as u32);
+    // They are given out in sixteens, with as many again for the trap handler.
+    let sgprs = descriptor.sgprs.next_multiple_of(16) as u32 + 16;
+    let by_sgprs = constants.sgpr_file.map_or(u32::MAX, |file| file / sgprs);
     let slots = constants.max_waves_per_simd.min(by_vgprs).min(by_sgprs) * simds;
     let lds_bytes = lds_bytes.next_multiple_of(constants.lds_granule);
     let by_lds = (cus * constants.lds_bytes_per_cu).checked_div(lds_bytes).unwrap_or(u32::MAX);

@@ -8,8 +8,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, value_parser};
-use wavelift_difftest::{Launch, Module};
-use wavelift_emulator::{CodeObject, Expected, Timing, Verdict, time};
+use wavelift_difftest::{Inputs, Launch, Module};
+use wavelift_emulator::{CodeObject, Expected, Pair, Timing, Verdict, time};
 
 /// The exit status when nothing could be compared or timed.
 const NO_ANSWER: u8 = 2;
@@ -37,6 +37,26 @@ enum Command {
         object: PathBuf,
         #[command(flatten)]
         rounds: Rounds,
+    },
+    /// Run two builds of any kernel on the same made-up inputs, and print their times as JSON
+    Pair {
+        /// The unoptimised IR, from which the inputs are made up
+        reference: PathBuf,
+        /// Linked code objects for gfx942 or gfx1100
+        first: PathBuf,
+        second: PathBuf,
+        /// The kernel's symbol
+        #[arg(long, default_value = "k")]
+        kernel: String,
+        /// The work-items of the group, unless the kernel requires a shape
+        #[arg(long, value_name = "N", default_value_t = 256)]
+        group_size: u32,
+        /// Stop after so many inputs on which the kernel writes
+        #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..), default_value_t = 16)]
+        seeds: u64,
+        /// Or after the IR has run so many instructions in all
+        #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_STEP_LIMIT)]
+        steps: u64,
     },
     /// Compile each kernel of a folder in every way, and check its code
     Idioms(idioms::Idioms),
@@ -88,6 +108,20 @@ fn execute(command: Command) -> Result<ExitCode> {
             let text = if json { serde_json::to_string_pretty(&timing)? } else { table(&timing) };
             writeln!(stdout(), "{text}")?;
             Ok(ExitCode::SUCCESS)
+        }
+        Command::Pair { reference, first, second, kernel, group_size, seeds, steps } => {
+            let reference = Module::load(&reference)?;
+            let (first, second) = (CodeObject::load(&first)?, CodeObject::load(&second)?);
+            let shape = reference.shape_near(&kernel, group_size)?;
+            let launch = Launch::new(&kernel, shape, Inputs::Synthetic { seed: 0 });
+            let launch = Launch { step_limit: steps, ..launch };
+            let pair = Pair::run(&reference, [&first, &second], &launch, seeds);
+            writeln!(stdout(), "{}", serde_json::to_string_pretty(&pair)?)?;
+            Ok(match pair {
+                Pair { mismatch: Some(_), .. } => ExitCode::FAILURE,
+                Pair { inputs: 0, .. } => NO_ANSWER.into(),
+                _ => ExitCode::SUCCESS,
+            })
         }
         Command::Check { reference, object, rounds } => {
             let (reference, object) = (Module::load(&reference)?, CodeObject::load(&object)?);
