@@ -2,7 +2,7 @@
 
 use num_integer::gcd;
 use wavelift_model::timing::{
-    self, Demand, LINE_BYTES, RANDOM_CONFLICTS, Rates, WRITE_BLOCK_BYTES, distinct,
+    Demand, LINE_BYTES, RANDOM_CONFLICTS, Rates, WRITE_BLOCK_BYTES, distinct,
 };
 
 use crate::lanes::Lanes;
@@ -66,8 +66,9 @@ impl Memory {
     }
 
     fn lds(&self, address: Spread, bytes: f64, writes: bool, active: f64) -> Access {
-        let banks_apart =
-            |dwords: u64| gcd(dwords.max(1), timing::LDS_BANKS) as f64 / (bytes / 4.0).max(1.0);
+        let banks_apart = |dwords: u64| {
+            gcd(dwords.max(1), self.rates.lds_banks as u64) as f64 / (bytes / 4.0).max(1.0)
+        };
         // An index that only chooses the row of an interleaved array leaves each lane its own bank.
         let conflicts = match (address.stride.unsigned_abs() / 4, address.scatter) {
             (0, 0) => 1.0,
@@ -76,22 +77,25 @@ impl Memory {
             (dwords, _) => (dwords as f64).min(RANDOM_CONFLICTS),
         };
         let cycles = self.rates.lds_cycles(bytes) * (conflicts * active).max(1.0);
+        let cycles = if writes { cycles.max(self.rates.lds_store_cycles(bytes)) } else { cycles };
         let demand = Demand { lds: self.rates.simds_per_cu * cycles, ..Demand::default() };
-        Access { space: Space::Lds, writes, demand, cycles, latency: [timing::LDS_LATENCY; 2] }
+        Access { space: Space::Lds, writes, demand, cycles, latency: [self.rates.lds_latency; 2] }
     }
 
     fn scratch(&self, address: Spread, bytes: f64, writes: bool, active: f64) -> Access {
         let choices = address.choices(bytes.max(4.0), self.rates.wave_size, self.scratch_bytes);
         let blocks =
             |size: f64| (bytes / 4.0).ceil() * self.rates.scratch_blocks(size, choices, active);
-        let cycles = self.rates.l1_cycles(bytes, blocks(LINE_BYTES));
+        let line = self.rates.line_bytes;
+        let cycles = self.rates.l1_cycles(bytes, blocks(line));
         let mut demand = Demand { l1: self.rates.simds_per_cu * cycles, ..Demand::default() };
         match writes {
             true => demand.scratch_l2_write = self.rates.l2_write_load(blocks(WRITE_BLOCK_BYTES)),
             false => {
                 let fresh =
                     if address.is_drift && !address.is_uniform() { FRESH_LINES } else { 1.0 };
-                demand.scratch_l2_read = self.rates.l2_read_load(fresh * blocks(LINE_BYTES));
+                demand.scratch_l2_read =
+                    self.rates.l2_read_load(fresh * blocks(line) * line / LINE_BYTES);
             }
         }
         Access {
@@ -99,7 +103,7 @@ impl Memory {
             writes,
             demand,
             cycles,
-            latency: [timing::L1_LATENCY, timing::L2_LATENCY],
+            latency: [self.rates.l1_latency, self.rates.l2_latency],
         }
     }
 
@@ -114,17 +118,19 @@ impl Memory {
             }
             _ => distinct(span / size, lanes * active),
         };
-        let cycles = self.rates.l1_cycles(bytes, blocks(LINE_BYTES));
+        let line = self.rates.line_bytes;
+        let cycles = self.rates.l1_cycles(bytes, blocks(line));
         let mut demand = Demand { l1: self.rates.simds_per_cu * cycles, ..Demand::default() };
-        let mut latency = timing::L2_LATENCY;
+        let mut latency = self.rates.l2_latency;
         if writes {
             demand.l2_write = self.rates.l2_write_load(blocks(WRITE_BLOCK_BYTES));
         } else {
             // Sooner or later a kernel uses most of each line that it fetches, and fetches it once.
-            let fetched = (lanes * active * bytes).min(span.max(bytes)) / LINE_BYTES;
-            let missed = (fetched / blocks(LINE_BYTES)).min(1.0);
-            demand.l2_read = self.rates.l2_read_load(fetched);
-            latency = timing::L1_LATENCY + missed * (timing::L2_LATENCY - timing::L1_LATENCY);
+            let fetched = (lanes * active * bytes).min(span.max(bytes));
+            let missed = (fetched / line / blocks(line)).min(1.0);
+            demand.l2_read = self.rates.l2_read_load(fetched / LINE_BYTES);
+            latency =
+                self.rates.l1_latency + missed * (self.rates.l2_latency - self.rates.l1_latency);
         }
         Access { space: Space::Global, writes, demand, cycles, latency: [latency; 2] }
     }

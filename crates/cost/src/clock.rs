@@ -90,29 +90,40 @@ impl<'a> Clock<'a> {
         ]) {
             self.spend(timing::TAKEN_BRANCH_LATENCY);
         }
-        let is_free =
-            instruction.is_any(&["s_wait", "s_nop", "s_delay_alu", "s_clause", "s_barrier"]);
+        // Branches have a unit of their own, which is never the busiest.
+        let is_free = instruction.is_any(&[
+            "s_wait",
+            "s_nop",
+            "s_delay_alu",
+            "s_clause",
+            "s_barrier",
+            "s_branch",
+            "s_cbranch",
+            "s_swappc",
+            "s_setpc",
+            "s_endpgm",
+        ]);
         Demand { salu: if is_free { 0.0 } else { rates.salu }, ..Demand::default() }
     }
 
     fn slowness(&self, mnemonic: &str) -> f64 {
-        const SLOW: [&str; 11] = [
-            "v_mul_lo_u32",
-            "v_mul_hi_u32",
-            "v_mul_hi_i32",
-            "v_mad_u64",
-            "v_mad_i64",
-            "v_rcp",
-            "v_rsq",
-            "v_sqrt",
-            "v_exp",
-            "v_log",
-            "v_sin",
-        ];
-        let is_slow = SLOW.iter().chain(&["v_cos"]).any(|slow| mnemonic.starts_with(slow))
-            && !mnemonic.contains("24");
-        let slow = if is_slow { timing::SLOW_VALU_FACTOR } else { 1.0 };
-        slow * if mnemonic.contains("_f64") { self.memory.rates.double_factor } else { 1.0 }
+        let rates = &self.memory.rates;
+        let (name, kinds) = mnemonic[2..].split_once('_').unwrap_or_default();
+        let is = |prefixes: &[&str]| prefixes.iter().any(|prefix| kinds.starts_with(prefix));
+        let double = if kinds.contains("f64") { rates.double_factor } else { 0.0 };
+        match name {
+            "rcp" | "rsq" | "sqrt" | "exp" | "log" | "sin" | "cos" => {
+                double.max(timing::TRANSCENDENTAL_FACTOR)
+            }
+            _ if double > 0.0 => double,
+            "cvt" => rates.conversion_factor,
+            "mul" if is(&["lo_u32", "hi_u32", "hi_i32"]) && !kinds.contains("24") => {
+                rates.multiply_factor
+            }
+            "mad" if is(&["u64", "i64", "co_"]) => rates.multiply_factor,
+            "lshlrev" | "lshrrev" | "ashrrev" if is(&["b64", "i64"]) => rates.wide_shift_factor,
+            _ => 1.0,
+        }
     }
 
     /// `instid0(VALU_DEP_2)` waits for the result of the instruction before last.

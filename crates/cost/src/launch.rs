@@ -28,6 +28,7 @@ pub fn processor(listing: &Listing, kernel: &Function) -> Processor {
         is_cu_mode: defaults.is_cu_mode || is_off("workgroup_processor_mode"),
         ..defaults
     })
+    .with_architected_scratch(listing.target.has_architected_scratch())
 }
 
 impl Residency {

@@ -75,4 +75,18 @@ mod tests {
         assert_eq!(ids.map(slots), [10, 8, 10, 8, 20, 16]);
         assert_eq!(IsaVersion::parse("sm_80"), None);
     }
+
+    #[test]
+    fn knows_where_the_runtime_gives_large_scratch_up() {
+        let kept = |id| {
+            let isa = IsaVersion::parse(id).unwrap();
+            let processor = Processor::new(isa.traits());
+            processor.with_architected_scratch(isa.has_architected_scratch()).kept_scratch()
+        };
+        let ids = ["gfx90a", "gfx942", "gfx950", "gfx1030", "gfx1100", "gfx1250"];
+        assert_eq!(
+            ids.map(|id| kept(id).map(|it| it.0)),
+            [Some(651), None, None, Some(1792), Some(1493), None]
+        );
+    }
 }

@@ -8,6 +8,7 @@ pub mod launches;
 pub mod pressure;
 pub mod prices;
 mod processor;
+mod rates;
 mod tail;
 mod target;
 pub mod timing;
@@ -15,7 +16,7 @@ mod units;
 
 pub use goal::{Goal, Outcome, Regression};
 pub use isa::IsaVersion;
-pub use processor::{Family, Processor, RegisterFile, Traits};
+pub use processor::{Family, Generation, Processor, RegisterFile, Traits};
 pub use tail::Tail;
 pub use target::{Attributes, Target};
 pub use units::{Bytes, Lanes, Registers, Waves};

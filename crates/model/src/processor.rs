@@ -17,6 +17,23 @@ pub enum Family {
     Gfx1250,
 }
 
+/// Processors whose units and caches are alike, each named for the newest of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Generation {
+    /// Up to gfx908.
+    Gcn,
+    /// gfx90a.
+    Cdna2,
+    /// gfx942.
+    Cdna3,
+    /// gfx950.
+    Cdna4,
+    /// gfx10.
+    Rdna2,
+    /// From gfx11 on.
+    Rdna3,
+}
+
 /// All that tells processors, and their modes, apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Traits {
@@ -48,6 +65,7 @@ pub struct RegisterFile {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Processor {
     pub traits: Traits,
+    pub generation: Generation,
     /// The slots for waves on a SIMD.
     pub wave_slots: Waves,
     pub registers: RegisterFile,
@@ -55,6 +73,24 @@ pub struct Processor {
     pub shared_lds: Bytes,
     pub shared_simds: u32,
     pub lds_granule: Bytes,
+}
+
+/// The HSA runtime's default for `HSA_SCRATCH_SINGLE_LIMIT`.
+const KEPT_SCRATCH: Bytes = Bytes(140 << 20);
+/// The runtime gives scratch to so many waves on each compute unit, whatever the occupancy.
+const SCRATCH_SLOTS_PER_CU: u32 = 32;
+
+impl Generation {
+    fn of(traits: Traits, has_architected_scratch: bool) -> Generation {
+        match (traits.family, has_architected_scratch) {
+            (Family::Gcn, _) => Generation::Gcn,
+            (Family::Cdna, false) => Generation::Cdna2,
+            (Family::Cdna, true) if traits.addressable_lds.0 <= 65_536 => Generation::Cdna3,
+            (Family::Cdna, true) => Generation::Cdna4,
+            (Family::Rdna1, _) | (_, false) => Generation::Rdna2,
+            (_, true) => Generation::Rdna3,
+        }
+    }
 }
 
 impl RegisterFile {
@@ -90,12 +126,37 @@ impl Processor {
         let is_half = has_wgps && traits.is_cu_mode && traits.family != Family::Gfx1250;
         Processor {
             traits,
+            generation: Generation::of(traits, true),
             wave_slots: Waves(wave_slots),
             registers: RegisterFile { size: Registers(size), granule: Registers(granule) },
             shared_lds: traits.addressable_lds * if has_wgps && !traits.is_cu_mode { 2 } else { 1 },
             shared_simds: if is_half { 2 } else { 4 },
             lds_granule: Bytes(lds_granule),
         }
+    }
+
+    /// Only this tells gfx90a from gfx942, and gfx1030 from gfx11. `new` assumes the later ones.
+    pub fn with_architected_scratch(self, has_it: bool) -> Processor {
+        Processor { generation: Generation::of(self.traits, has_it), ..self }
+    }
+
+    /// The scratch of a lane past which the runtime allocates it again for each dispatch, on the
+    /// generation's largest GPU. There is no such limit where it reclaims scratch asynchronously.
+    pub fn kept_scratch(&self) -> Option<Bytes> {
+        let compute_units = match self.generation {
+            _ if self.traits.family == Family::Gfx1250 => return None,
+            Generation::Cdna3 | Generation::Cdna4 => return None,
+            Generation::Gcn => 120,
+            Generation::Cdna2 => 110,
+            Generation::Rdna2 => 80,
+            Generation::Rdna3 => 96,
+        };
+        Some(KEPT_SCRATCH / (compute_units * SCRATCH_SLOTS_PER_CU * self.traits.wave_size.0))
+    }
+
+    /// Whether each dispatch with so much scratch a lane waits for the host to allocate it.
+    pub fn reallocates_scratch(&self, scratch: Bytes) -> bool {
+        self.kept_scratch().is_some_and(|kept| scratch > kept)
     }
 
     /// The most waves that any kernel reaches.

@@ -1,60 +1,34 @@
 //! Time on a full GPU, in the cycles in which a SIMD finishes one wave:
 //!
 //! ```text
-//! cycles a wave = max(load on the busiest unit, one wave's latency / resident waves)
+//! cycles a wave = max(load on the busiest unit, (one wave's latency + its time on L2) / resident waves)
 //! ```
-//!
-//! No figure here was measured by this project. `docs/time.md` gives the source of each, or says
-//! that it is assumed.
 
 use crate::processor::{Family, Processor};
+use crate::rates::CDNA3;
+pub use crate::rates::Rates;
 use crate::units::{Bytes, Lanes, Registers, Waves};
 use std::ops::{AddAssign, Mul};
 
-pub const LDS_LATENCY: f64 = 51.0;
-pub const L1_LATENCY: f64 = 116.0;
-pub const L2_LATENCY: f64 = 288.0;
-pub const SCALAR_LOAD_LATENCY: f64 = 60.0;
-pub const TAKEN_BRANCH_LATENCY: f64 = 16.0;
+// The forecast is too coarse to tell the generations' memories apart, and takes these for all.
+pub const LDS_LATENCY: f64 = CDNA3.lds_latency;
+pub const L1_LATENCY: f64 = CDNA3.l1_latency;
+pub const L2_LATENCY: f64 = CDNA3.l2_latency;
+pub const LDS_BANKS: u64 = CDNA3.lds_banks as u64;
+pub const LINE_BYTES: f64 = CDNA3.line_bytes;
 
-/// Multiplications of 32-bit integers, and transcendental functions.
-pub const SLOW_VALU_FACTOR: f64 = 4.0;
-
-pub const LDS_BANKS: u64 = 32;
+pub const SCALAR_LOAD_LATENCY: f64 = 48.0;
+pub const TAKEN_BRANCH_LATENCY: f64 = 32.0;
+pub const TRANSCENDENTAL_FACTOR: f64 = 4.0;
 
 /// How many of 32 lanes that each pick a bank at random are expected in the fullest one.
 pub const RANDOM_CONFLICTS: f64 = 3.5;
 
-pub const LINE_BYTES: f64 = 128.0;
-
 /// A store sends L2 each block of this size that it touches.
 pub const WRITE_BLOCK_BYTES: f64 = 64.0;
 
-// For one compute unit.
-const LDS_BYTES_PER_CYCLE: f64 = 128.0;
-const L1_BYTES: f64 = 32768.0;
-const L1_BYTES_PER_CYCLE: f64 = 64.0;
-const L2_READ_BYTES_PER_CYCLE: f64 = 24.0;
-const L2_WRITE_BYTES_PER_CYCLE: f64 = 11.0;
-
 /// Each work-group of more than one wave holds one.
 const BARRIERS_PER_CU: u32 = 16;
-
-/// What differs between the families.
-#[derive(Clone, Copy, Debug)]
-pub struct Rates {
-    pub wave_size: f64,
-    /// Between two instructions of one wave. A wait state lasts as long.
-    pub issue: f64,
-    /// For which a plain instruction holds its unit, as one SIMD sees it.
-    pub valu: f64,
-    pub salu: f64,
-    pub double_factor: f64,
-    /// From a result's issue to its use, where the code has to ask for the wait.
-    pub valu_latency: f64,
-    /// The SIMDs that share an LDS pipe, an L1 and a path to L2.
-    pub simds_per_cu: f64,
-}
 
 /// What one wave asks of the units, in cycles, and how long it would take with a SIMD to itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -81,28 +55,6 @@ pub struct Cycles {
 }
 
 impl Rates {
-    pub fn of(processor: &Processor) -> Rates {
-        let wave_size = f64::from(processor.traits.wave_size);
-        let (issue, valu_lanes, simds_per_salu, valu_latency, simds_per_cu) =
-            match processor.traits.family {
-                Family::Gcn | Family::Cdna => (4.0, 16.0, 4.0, 4.0, 4.0),
-                Family::Rdna1 | Family::Rdna2 | Family::Gfx1250 => (1.0, 32.0, 1.0, 5.0, 2.0),
-            };
-        Rates {
-            wave_size,
-            issue,
-            valu: wave_size / valu_lanes,
-            salu: simds_per_salu,
-            double_factor: match processor.traits.family {
-                Family::Cdna => 1.0,
-                Family::Gcn => 4.0,
-                _ => 32.0,
-            },
-            valu_latency,
-            simds_per_cu,
-        }
-    }
-
     /// What so many plain vector instructions ask for.
     pub fn vector_instructions(&self, count: f64) -> Demand {
         Demand { valu: self.valu, latency: [self.valu; 2], ..Demand::default() } * count.max(0.0)
@@ -112,22 +64,28 @@ impl Rates {
         Demand { salu: self.salu, latency: [self.issue; 2], ..Demand::default() }
     }
 
-    /// The cycles for which an access of so many bytes a lane holds LDS, if no banks conflict.
+    /// The cycles for which a load of so many bytes a lane holds LDS, if no banks conflict.
     pub fn lds_cycles(&self, bytes: f64) -> f64 {
-        self.wave_size * bytes.max(4.0) / LDS_BYTES_PER_CYCLE
+        self.wave_size * bytes.max(4.0) / self.lds_read
+    }
+
+    /// The same for a store.
+    pub fn lds_store_cycles(&self, bytes: f64) -> f64 {
+        self.wave_size * (bytes.max(4.0) + self.lds_address_bytes) / self.lds_write
     }
 
     /// The same for L1, which looks up one line a cycle.
     pub fn l1_cycles(&self, bytes: f64, lines: f64) -> f64 {
-        (self.wave_size * bytes.max(4.0) / L1_BYTES_PER_CYCLE).max(lines)
+        (self.wave_size * bytes.max(4.0) / self.l1).max(lines)
     }
 
+    /// For so many times [`LINE_BYTES`].
     pub fn l2_read_load(&self, lines: f64) -> f64 {
-        self.simds_per_cu * lines * LINE_BYTES / L2_READ_BYTES_PER_CYCLE
+        self.simds_per_cu * lines * LINE_BYTES / self.l2_read
     }
 
     pub fn l2_write_load(&self, blocks: f64) -> f64 {
-        self.simds_per_cu * blocks * WRITE_BLOCK_BYTES / L2_WRITE_BYTES_PER_CYCLE
+        self.simds_per_cu * blocks * WRITE_BLOCK_BYTES / self.l2_write
     }
 
     /// The blocks of `block_bytes` that a dword of scratch touches, if the `active` share of the
@@ -181,14 +139,13 @@ impl Demand {
 
     /// For a kernel of which each lane uses `scratch`.
     pub fn cycles(&self, rates: &Rates, resident_waves: f64, scratch: Bytes) -> Cycles {
-        let share = L1_BYTES / (rates.simds_per_cu * resident_waves).max(1.0);
+        let share = rates.l1_bytes / (rates.simds_per_cu * resident_waves).max(1.0);
         let misses = (1.0 - share / (f64::from(scratch) * rates.wave_size)).max(0.0);
         let on_chip = self.valu.max(self.salu).max(self.lds).max(self.l1);
         let time = |read: f64, write: f64, latency: f64| {
-            on_chip
-                .max(self.l2_read + read)
-                .max(self.l2_write + write)
-                .max(latency / resident_waves)
+            let (read, write) = (self.l2_read + read, self.l2_write + write);
+            // While its data passes through L2, only other waves can compute.
+            on_chip.max(read).max(write).max((latency + read + write) / resident_waves)
         };
         let [fastest, slowest] = self.latency;
         Cycles {
@@ -252,10 +209,10 @@ impl Processor {
         f64::from(groups.max(1) * waves) / f64::from(simds)
     }
 
-    /// The waves a SIMD for which the scalar registers leave room.
+    /// The waves a SIMD for which the scalar registers leave room. Each has 16 for the trap handler.
     pub fn waves_by_sgprs(&self, sgprs: u32) -> Waves {
         match self.traits.family {
-            Family::Gcn | Family::Cdna => Waves(800 / sgprs.max(1)),
+            Family::Gcn | Family::Cdna => Waves(800 / (sgprs.next_multiple_of(16) + 16)),
             _ => Waves::MAX,
         }
     }
@@ -283,6 +240,19 @@ mod tests {
         let time =
             |waves| demand.cycles(&Rates::of(&gfx942()), waves, Bytes::ZERO).scratch_competes;
         assert_eq!([8.0, 4.0, 1.0].map(time), [100.0, 100.0, 400.0]);
+    }
+
+    #[test]
+    fn one_wave_cannot_compute_while_it_streams() {
+        let demand =
+            Demand { valu: 300.0, l2_read: 400.0, latency: [300.0; 2], ..Demand::default() };
+        let time = |waves| demand.cycles(&Rates::of(&gfx942()), waves, Bytes::ZERO).scratch_hits;
+        assert_eq!([1.0, 2.0, 8.0].map(time), [700.0, 400.0, 400.0]);
+    }
+
+    #[test]
+    fn scalar_registers_cost_a_wave_from_81_and_another_from_97() {
+        assert_eq!([80, 81, 96, 97].map(|sgprs| gfx942().waves_by_sgprs(sgprs).0), [8, 7, 7, 6]);
     }
 
     #[test]
