@@ -3,24 +3,15 @@
 use std::collections::BTreeMap;
 
 use crate::graph::{Graph, Loop};
-use crate::trips::Trips;
-
-fn products<'a>(graph: &Graph, loops: impl Iterator<Item = (&'a Loop, &'a Trips)>) -> Vec<f64> {
-    let mut runs = vec![1.0; graph.blocks.len()];
-    for (cycle, trips) in loops {
-        cycle.body.iter().for_each(|&block| runs[block] *= trips.weight());
-    }
-    runs
-}
 
 /// Carries the counts of IR blocks over to machine blocks; `None` if the entry has no count.
 ///
 /// The code generator adds blocks that no IR block stands behind: split edges, and loops such as
 /// the one that makes an operand uniform. Such a block runs no more often than what leads to it
-/// or what follows it, times the trips of the added loops around it.
+/// or what follows it, times the `estimated` trips of the added loops around it.
 pub fn measured(
     graph: &Graph,
-    trips: &[Trips],
+    estimated: &[f64],
     counts: &BTreeMap<String, f64>,
 ) -> Option<Vec<f64>> {
     let counted: Vec<Option<f64>> =
@@ -28,7 +19,11 @@ pub fn measured(
     // A kernel with preloaded arguments starts with a block that the IR does not have.
     let calls = counted.iter().take(2).find_map(|&count| count).filter(|&count| count > 0.0)?;
     let is_added = |cycle: &Loop| cycle.body.iter().all(|&block| counted[block].is_none());
-    let added_trips = products(graph, graph.loops.iter().zip(trips).filter(|(l, _)| is_added(l)));
+    let trips =
+        |cycle: &Loop| (estimated[cycle.header] / graph.entries(cycle.header, estimated)).max(1.0);
+    let added_trips = (0..counted.len()).map(|block| {
+        graph.loops_around(block).filter(|own| is_added(own)).map(trips).product::<f64>()
+    });
 
     let mut ceilings = vec![f64::INFINITY; counted.len()];
     for block in (0..counted.len()).rev() {

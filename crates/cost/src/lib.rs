@@ -1,8 +1,10 @@
 //! Resources and modelled time of AMDGPU kernels, read from LLVM's verbose assembly.
 //!
-//! Resource figures are exact. Time is an estimate: what each block asks of the units (`clock`,
-//! `access`) is weighted by how often it runs (`frequency`), and a call adds its callee's.
-//! Nothing but the text is needed, so the estimate cannot repeat the opinion of a pass.
+//! Resource figures are exact. For time, one wave of the kernel is run on made-up `inputs` that are
+//! the same for every build of it, so that all builds do the same work. `decode` turns the text into
+//! steps, `machine` runs and meters them, and `walk` follows the branches and samples long loops.
+//! `survey` and `profile` add the blocks that no input reaches. Nothing but the text is needed, so
+//! the estimate cannot repeat the opinion of a pass.
 //!
 //! ```
 //! # fn rank(assembly: &str) -> Result<(), wavelift_cost::Error> {
@@ -16,42 +18,47 @@
 #![forbid(unsafe_code)]
 
 mod access;
+mod alu;
 mod clock;
-mod constants;
 mod counts;
+mod data;
 mod decode;
 mod error;
 mod expression;
-mod frequency;
+mod footprint;
+mod functions;
 mod graph;
 mod inputs;
-mod lanes;
 mod launch;
 mod listing;
-mod masks;
+mod machine;
+mod memory;
 mod odds;
+mod operand;
 mod profile;
+mod program;
 mod resources;
 mod scratch;
-mod spread;
-mod state;
-mod tails;
+mod survey;
 mod trips;
+mod walk;
+mod wave;
 
-use std::cell::Cell;
 use std::collections::HashMap;
 
 use wavelift_model::timing::{Demand, Rates};
 use wavelift_model::{Bytes, Lanes, Outcome};
 
+use decode::Decoder;
 pub use error::Error;
 pub use launch::Residency;
 use launch::narrow;
-use listing::{Function, Listing};
+use listing::Listing;
+use machine::Machine;
 pub use odds::{ODDS_FLAGS, ODDS_LINK_FLAGS};
 pub use profile::{BlockProfile, Counts, Profile};
 pub use resources::Resources;
-pub use trips::Trips;
+use survey::Programs;
 
 /// A kernel together with everything that it calls.
 #[derive(Clone, Debug, PartialEq)]
@@ -97,65 +104,62 @@ pub fn target_id(assembly: &str) -> Option<&str> {
 ///
 /// The text must be a whole module for `amdgcn-amd-amdhsa`, printed with comments (`AsmVerbose`).
 pub fn analyse(assembly: &str, counts: &Counts) -> Result<Vec<Kernel>, Error> {
-    measure(assembly, counts, &Cell::new(u64::MAX))
+    measure(assembly, counts).map(|(kernels, _)| kernels)
 }
 
-/// The same, unless finding the trips of its loops would mean running over so many instructions.
+/// The same, unless that meant running over so many instructions.
 pub fn analyse_within(assembly: &str, instructions: u64) -> Option<Vec<Kernel>> {
-    let effort = Cell::new(instructions);
-    measure(assembly, &Counts::new(), &effort).ok().filter(|_| effort.get() > 0)
+    let (kernels, steps) = measure(assembly, &Counts::new()).ok()?;
+    (steps <= instructions).then_some(kernels)
 }
 
-fn measure(assembly: &str, counts: &Counts, effort: &Cell<u64>) -> Result<Vec<Kernel>, Error> {
+fn measure(assembly: &str, counts: &Counts) -> Result<(Vec<Kernel>, u64), Error> {
     let listing = Listing::parse(assembly)?;
-    // A callee's profile depends on how much scratch its kernel has.
-    let mut by_scratch: HashMap<_, HashMap<&str, Profile>> = HashMap::new();
-    let mut kernels = Vec::new();
+    let (mut kernels, mut steps, mut by_wave_size) = (Vec::new(), 0, HashMap::new());
     for (position, kernel) in listing.functions.iter().filter(|f| f.is_kernel).enumerate() {
-        let profiles = by_scratch.entry(profile::scratch_bytes(&listing, kernel)).or_default();
-        let mut demands: HashMap<&str, Demand> = HashMap::new();
-        let mut reached: Vec<&Function> = Vec::new();
-        // Callees first. A recursive call finds its callee started and adds nothing.
-        let mut pending = vec![(kernel, false)];
-        while let Some((function, callees_done)) = pending.pop() {
-            let name = function.name.as_str();
-            if !profiles.contains_key(name) {
-                profiles.insert(
-                    name,
-                    Profile::of(&listing, kernel, function, counts.get(name), effort)?,
-                );
-            }
-            let blocks = &profiles[name].blocks;
-            if callees_done {
-                demands.insert(name, totals(blocks, &demands));
-            } else if !demands.contains_key(name) {
-                demands.insert(name, Default::default());
-                reached.push(function);
-                pending.push((function, true));
-                let callees = blocks.iter().flat_map(|block| block.calls.iter().flatten());
-                pending.extend(callees.filter_map(|f| listing.function(f)).map(|f| (f, false)));
-            }
-        }
+        let mut machine = Machine::new(&listing, kernel, position);
+        let programs = by_wave_size.entry(machine.wave.size).or_insert_with(|| Programs {
+            decoder: Decoder::new(listing.target.major, machine.rates),
+            by_name: HashMap::new(),
+        });
+        machine.start(profile::SMALL[0]);
+        let surveyed = survey::survey(&listing, kernel, programs, &mut machine);
+        let (functions, own_steps) = profile::profiles(&mut machine, &surveyed, counts)?;
+        let reached: Vec<_> = surveyed.iter().map(|own| own.function).collect();
         let resources = Resources::read(&listing, kernel, position, &reached)?;
-        let demand = demands[kernel.name.as_str()];
+        steps += own_steps;
         kernels.push(Kernel {
             name: kernel.name.clone(),
             residency: Residency::read(&listing, kernel, &resources),
             has_odds: !kernel.block_map.is_empty(),
             resources,
-            demand,
-            functions: reached.iter().map(|f| profiles[f.name.as_str()].clone()).collect(),
+            demand: total(&functions),
+            functions,
         });
     }
-    Ok(kernels)
+    Ok((kernels, steps))
 }
 
-/// The demand of one call, with those of its callees.
-fn totals(blocks: &[BlockProfile], known: &HashMap<&str, Demand>) -> Demand {
-    let mut demand = Demand::default();
-    for block in blocks {
-        let callees = block.calls.iter().flatten().filter_map(|name| known.get(name.as_str()));
-        callees.chain([&block.demand]).for_each(|&once| demand += once * block.runs);
+/// The demand of one call of the first function, with those of its callees.
+fn total(functions: &[Profile]) -> Demand {
+    let by_name: HashMap<&str, &Profile> = functions.iter().map(|f| (f.name.as_str(), f)).collect();
+    let mut demands: HashMap<&str, Demand> = HashMap::new();
+    // Callees first. A recursive call finds its callee started and adds nothing.
+    let mut pending = vec![(&functions[0], false)];
+    while let Some((function, callees_done)) = pending.pop() {
+        if callees_done {
+            let mut demand = Demand::default();
+            for block in &function.blocks {
+                let callees = block.calls.iter().flatten().map(|name| demands[name.as_str()]);
+                callees.chain([block.demand]).for_each(|once| demand += once * block.runs);
+            }
+            demands.insert(&function.name, demand);
+        } else if !demands.contains_key(function.name.as_str()) {
+            demands.insert(&function.name, Demand::default());
+            pending.push((function, true));
+            let callees = function.blocks.iter().flat_map(|block| block.calls.iter().flatten());
+            pending.extend(callees.map(|name| (by_name[name.as_str()], false)));
+        }
     }
-    demand
+    demands[functions[0].name.as_str()]
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use wavelift_model::IsaVersion;
 
+use crate::data;
 use crate::error::Error;
 
 pub struct Listing<'a> {
@@ -11,9 +12,11 @@ pub struct Listing<'a> {
     pub functions: Vec<Function<'a>>,
     /// The expression of each `.set`, by its unquoted symbol.
     pub symbols: HashMap<String, &'a str>,
-    /// The `key: value` lines of the metadata, in order.
+    /// The `key: value` lines of the metadata, in order. An item of a list has no key.
     pub metadata: Vec<(&'a str, &'a str)>,
     by_name: HashMap<String, usize>,
+    /// The directives that follow each variable's declaration.
+    variables: HashMap<String, Vec<Instruction<'a>>>,
 }
 
 #[derive(Default)]
@@ -40,31 +43,38 @@ pub struct Instruction<'a> {
     pub mnemonic: &'a str,
     /// Operands and modifiers.
     pub rest: &'a str,
+    /// It saves a register to scratch, or restores it.
+    pub is_spill: bool,
 }
-
-/// Stands for the comment by which LLVM says that a register's value does not matter.
-pub const IMPLICIT_DEF: &str = "implicit-def:";
 
 impl<'a> Instruction<'a> {
     pub fn parse(text: &'a str) -> Self {
         let (mnemonic, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
-        Self { mnemonic, rest: rest.trim() }
+        Self { mnemonic, rest: rest.trim_ascii(), is_spill: false }
     }
 
     /// The operands, without the modifiers that follow the last one.
     pub fn operands(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         let mut rest = Some(self.rest).filter(|rest| !rest.is_empty());
         std::iter::from_fn(move || {
-            let (operand, others) = split_unquoted(rest?, ',');
-            rest = others;
-            Some(split_unquoted(operand.trim(), ' ').0)
+            let (operand, others) = split_unquoted(rest?, ' ');
+            let more = operand.strip_suffix(',');
+            rest = more.and(others).map(str::trim_ascii_start);
+            Some(more.unwrap_or(operand))
         })
+    }
+
+    /// The words after the last operand, such as `clamp` and `op_sel:[0,1]`.
+    pub fn modifiers(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let start =
+            self.rest.as_bytes().windows(2).rposition(|pair| pair == b", ").map_or(0, |at| at + 2);
+        self.rest[start..].split_ascii_whitespace().skip(1)
     }
 
     /// The number in a modifier such as `offset:16`.
     pub fn modifier(&self, name: &str) -> Option<i64> {
         let value = |word: &'a str| word.strip_prefix(name)?.strip_prefix(':');
-        self.rest.split(' ').find_map(value)?.parse().ok()
+        self.modifiers().find_map(value)?.parse::<i32>().ok().map(i64::from)
     }
 
     pub fn is_any(&self, prefixes: &[&str]) -> bool {
@@ -78,6 +88,7 @@ enum Place {
     Body,
     BlockMap,
     Metadata,
+    Variable,
 }
 
 impl<'a> Listing<'a> {
@@ -91,14 +102,17 @@ impl<'a> Listing<'a> {
         let mut functions: Vec<Function> = Vec::new();
         let mut symbols = HashMap::new();
         let mut metadata = Vec::new();
+        let mut variables: Vec<(String, Vec<Instruction>)> = Vec::new();
         let mut place = Place::Outside;
-        for line in text.lines().map(str::trim) {
+        for line in text.lines().map(str::trim_ascii) {
             if place == Place::Metadata {
-                metadata.extend(line.trim_start_matches("- ").split_once(':'));
+                let entry = line.trim_start_matches("- ");
+                let (key, value) = entry.split_once(':').unwrap_or(("", entry));
+                metadata.push((key, value.trim_ascii()));
                 continue;
             }
             let (code, comment) = split_unquoted(line, ';');
-            let (code, comment) = (code.trim_end(), comment.unwrap_or("").trim());
+            let (code, comment) = (code.trim_ascii_end(), comment.unwrap_or("").trim_ascii());
             let statement = Instruction::parse(code);
             match (statement.mnemonic, functions.last_mut()) {
                 (".amdgpu_metadata", _) => place = Place::Metadata,
@@ -106,7 +120,16 @@ impl<'a> Listing<'a> {
                     if let Some(name) = statement.rest.strip_suffix(",@function") {
                         functions.push(Function { name: unquote(name), ..Function::default() });
                         place = Place::Body;
+                    } else if let Some(name) = statement.rest.strip_suffix(",@object") {
+                        variables.push((unquote(name), Vec::new()));
+                        place = Place::Variable;
                     }
+                }
+                (".size", _) if place == Place::Variable => place = Place::Outside,
+                (".byte" | ".short" | ".long" | ".quad" | ".ascii" | ".asciz" | ".zero", _)
+                    if place == Place::Variable =>
+                {
+                    variables.last_mut().into_iter().for_each(|own| own.1.push(statement))
                 }
                 (".set", _) => {
                     if let (symbol, Some(value)) = split_unquoted(statement.rest, ',') {
@@ -146,7 +169,25 @@ impl<'a> Listing<'a> {
         // An alias is declared like a function, but has no body.
         functions.retain(|function| !function.blocks.is_empty());
         let by_name = functions.iter().enumerate().map(|(at, f)| (f.name.clone(), at)).collect();
-        Ok(Self { target, functions, symbols, metadata, by_name })
+        Ok(Self {
+            target,
+            functions,
+            symbols,
+            metadata,
+            by_name,
+            variables: variables.into_iter().collect(),
+        })
+    }
+
+    /// The lines of the kernel at this position among the kernels.
+    pub fn metadata_of(&self, position: usize) -> &[(&'a str, &'a str)] {
+        let mut kernels = self.metadata.split_inclusive(|entry| entry.0 == ".vgpr_spill_count");
+        kernels.nth(position).unwrap_or_default()
+    }
+
+    /// The initial bytes of a variable.
+    pub fn data(&self, name: &str) -> Vec<u8> {
+        self.variables.get(name).map_or(Vec::new(), |directives| data::bytes(directives))
     }
 
     /// The function that `name` stands for, directly or as an alias.
@@ -172,12 +213,12 @@ impl<'a> Function<'a> {
         if let Some((label, comment)) = start {
             let ir_name = comment.trim_start_matches([' ', ';']).strip_prefix('%').map(unquote);
             self.blocks.push(Block { label, ir_name, instructions: Vec::new() });
-        } else if let Some(block) = self.blocks.last_mut() {
-            if code.is_empty() && comment.starts_with(IMPLICIT_DEF) {
-                block.instructions.push(Instruction::parse(comment));
-            } else if code.starts_with(char::is_alphabetic) && !code.ends_with(':') {
-                block.instructions.push(Instruction::parse(code));
-            }
+        } else if code.starts_with(char::is_alphabetic)
+            && !code.ends_with(':')
+            && let Some(block) = self.blocks.last_mut()
+        {
+            let is_spill = comment.ends_with("Folded Spill") || comment.ends_with("Folded Reload");
+            block.instructions.push(Instruction { is_spill, ..Instruction::parse(code) });
         }
     }
 }
@@ -193,7 +234,8 @@ pub fn target_id(line: &str) -> Option<&str> {
 /// Splits at the first `separator` that is not inside a quoted symbol.
 pub fn split_unquoted(text: &str, separator: char) -> (&str, Option<&str>) {
     let (mut quoted, mut escaped) = (false, false);
-    for (at, character) in text.char_indices() {
+    for (at, byte) in text.bytes().enumerate() {
+        let character = char::from(byte);
         match character {
             _ if escaped => escaped = false,
             '\\' if quoted => escaped = true,

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 
+use crate::data;
 use crate::listing::{Function, Instruction};
 
 /// What clang needs to print the map.
@@ -45,23 +46,6 @@ pub fn of<'a>(function: &Function<'a>) -> HashMap<(&'a str, &'a str), f64> {
 
 /// A ULEB128, which is printed as a number or as the string of its bytes.
 fn number(directive: &Instruction) -> Option<u64> {
-    let Some(text) = directive.rest.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'))
-    else {
-        return directive.rest.parse().ok();
-    };
-    let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
-    while let Some((&first, after)) = rest.split_first() {
-        let (byte, length) = match (first, after) {
-            (b'\\', [b'0'..=b'3', ..]) => {
-                (u8::from_str_radix(str::from_utf8(after.get(..3)?).ok()?, 8).ok()?, 4)
-            }
-            (b'\\', &[letter, ..]) => {
-                (b"btn fr".iter().position(|&c| c == letter).map_or(letter, |at| 8 + at as u8), 2)
-            }
-            _ => (first, 1),
-        };
-        bytes.push(byte);
-        rest = &rest[length..];
-    }
+    let Some(bytes) = data::string(directive.rest) else { return directive.rest.parse().ok() };
     Some(bytes.iter().rev().fold(0, |number, byte| number << 7 | u64::from(byte & 0x7f)))
 }

@@ -1,27 +1,45 @@
-//! One function's blocks, each with how often it runs and what a run of it takes.
+//! The functions that a kernel reaches: how often each block runs, and what a run of it takes.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 
-use wavelift_model::timing::{Demand, Rates};
+use wavelift_model::prices;
+use wavelift_model::timing::Demand;
 
-use crate::access::Memory;
-use crate::clock::Clock;
-use crate::constants::Constants;
+use crate::counts;
 use crate::error::Error;
-use crate::expression::Evaluator;
-use crate::frequency::Frequencies;
-use crate::graph::Graph;
-use crate::lanes::Lanes;
-use crate::listing::{self, Function, Listing};
-use crate::scratch::Scratch;
-use crate::trips::Trips;
-use crate::{counts, launch, odds, tails};
+use crate::graph::BlockId;
+use crate::inputs::Draw;
+use crate::machine::Machine;
+use crate::program::Program;
+use crate::survey::Surveyed;
+use crate::walk::{Tally, Walk};
 
 /// How often a wave runs each block, by function name and then by the name of the IR block.
 ///
-/// Only ratios within a function matter. A function without an entry gets static weights.
+/// Only ratios within a function matter. A function without an entry keeps its estimate.
 pub type Counts = BTreeMap<String, BTreeMap<String, f64>>;
+
+/// For a kernel that bounds its inputs itself.
+const ANY_BITS: [Draw; 4] = [
+    Draw { seed: 1, memory: None, arguments: (16, 16) },
+    Draw { seed: 2, memory: None, arguments: (64, 64) },
+    Draw { seed: 3, memory: None, arguments: (4, 8) },
+    Draw { seed: 4, memory: None, arguments: (32, 32) },
+];
+
+/// For one that takes them as lengths and indices.
+pub const SMALL: [Draw; 4] = [
+    Draw { seed: 5, memory: Some((1, 16)), arguments: (64, 64) },
+    Draw { seed: 6, memory: Some((0, 3)), arguments: (32, 32) },
+    Draw { seed: 7, memory: Some((1, 48)), arguments: (4, 8) },
+    Draw { seed: 8, memory: Some((0, 8)), arguments: (16, 16) },
+];
+
+/// Any bits may fail a kernel's checks before its real work. So small inputs still count this much.
+const SMALL_BESIDE_ANY: f64 = 1.0 / 8.0;
+
+/// The odds of a way that no draw takes, though other inputs might.
+const UNSEEN: f64 = 1.0 / 64.0;
 
 /// The weighted blocks of one function.
 #[derive(Clone, Debug, PartialEq)]
@@ -40,66 +58,80 @@ pub struct BlockProfile {
     pub runs: f64,
     /// Of one run, without callees.
     pub demand: Demand,
-    /// The trips of the loop that this block heads, if it heads one.
-    pub trips: Option<Trips>,
+    pub heads_loop: bool,
     /// One entry a call site; `None` where the callee is not known or not in the assembly.
     pub calls: Vec<Option<String>>,
 }
 
-/// Of one lane.
-pub(crate) fn scratch_bytes<'a>(listing: &'a Listing<'a>, kernel: &Function<'a>) -> i64 {
-    let text = kernel.figures.get("ScratchSize");
-    text.and_then(|text| Evaluator::new(listing).evaluate(text)).unwrap_or(0)
-}
-
-impl Profile {
-    /// `kernel` is one that reaches the function, and so shares its modes.
-    pub(crate) fn of<'a>(
-        listing: &'a Listing<'a>,
-        kernel: &Function<'a>,
-        function: &'a Function<'a>,
-        counts: Option<&BTreeMap<String, f64>>,
-        effort: &Cell<u64>,
-    ) -> Result<Profile, Error> {
-        let graph = Graph::of(function);
-        let constants = Constants::propagate(&graph, effort);
-        let trips: Vec<Trips> = graph.loops.iter().map(|cycle| constants.trips(cycle)).collect();
-        let measured = counts.map(|counts| {
-            counts::measured(&graph, &trips, counts).ok_or_else(|| {
-                let name = &function.name;
-                Error(format!("the block counts of `{name}` do not cover its entry block"))
-            })
-        });
-        let measured = measured.transpose()?;
-        let frequencies = Frequencies {
-            graph: &graph,
-            constants: &constants,
-            trips: &trips,
-            odds: &odds::of(function),
-        };
-        let mut expected = frequencies.of_blocks();
-        let memory = Memory {
-            rates: Rates::of(&launch::processor(listing, kernel)),
-            scratch: Scratch::of(listing, function),
-            scratch_bytes: scratch_bytes(listing, kernel) as f64,
-        };
-        let mut clock = Clock::new(&memory, listing.target.major);
-        let lanes = Lanes::at_blocks(&graph, function.is_kernel);
-        tails::weigh(&graph, &lanes, &memory, &mut expected);
-        let defined = |symbol| Some(listing.function(&listing::unquote(symbol))?.name.clone());
+/// With the number of instructions that were run for them.
+pub(crate) fn profiles<'a>(
+    machine: &mut Machine<'a>,
+    functions: &[Surveyed<'a>],
+    counts: &Counts,
+) -> Result<(Vec<Profile>, u64), Error> {
+    let mut walk = Walk::new(machine, functions);
+    if ANY_BITS.iter().all(|&draw| walk.draw(draw, 1.0)) {
+        walk.draw(SMALL[0], SMALL_BESIDE_ANY);
+    } else {
+        walk.forget();
+        SMALL.iter().for_each(|&draw| _ = walk.draw(draw, 1.0));
+    }
+    let profile = |(surveyed, tallies): (&Surveyed, &Vec<Tally>)| {
+        let (graph, name) = (&surveyed.program.graph, surveyed.function.name.clone());
+        let mut runs = runs(&surveyed.program, tallies);
+        if let Some(counts) = counts.get(&name) {
+            let uncovered =
+                || Error(format!("the block counts of `{name}` do not cover its entry block"));
+            runs = counts::measured(graph, &runs, counts).ok_or_else(uncovered)?;
+        }
+        let callee = |at: &Option<usize>| Some(functions[(*at)?].function.name.clone());
         let blocks =
-            graph.blocks.iter().zip(lanes).enumerate().map(|(id, (block, lanes))| BlockProfile {
+            graph.blocks.iter().zip(tallies).enumerate().map(|(id, (block, tally))| BlockProfile {
                 label: block.label.to_owned(),
                 ir_name: block.ir_name.clone(),
-                runs: measured.as_ref().map_or(expected[id].runs, |runs| runs[id]),
-                demand: clock.block(block, lanes, expected[id].lanes),
-                trips: graph.loops.iter().position(|cycle| cycle.header == id).map(|at| trips[at]),
-                calls: constants
-                    .callees(id)
-                    .into_iter()
-                    .map(|callee| callee.and_then(defined))
-                    .collect(),
+                runs: runs[id],
+                demand: if tally.runs > 0.0 {
+                    tally.demand * tally.runs.recip()
+                } else {
+                    surveyed.demands[id]
+                },
+                heads_loop: graph.heads_loop(id),
+                calls: surveyed.callees[id].iter().map(callee).collect(),
             });
-        Ok(Profile { name: function.name.clone(), blocks: blocks.collect() })
+        Ok(Profile { blocks: blocks.collect(), name })
+    };
+    Ok((functions.iter().zip(&walk.tallies).map(profile).collect::<Result<_, _>>()?, walk.steps))
+}
+
+/// For each call. A block that never ran gets a share of what passes the blocks that lead to it.
+fn runs(program: &Program, tallies: &[Tally]) -> Vec<f64> {
+    let (graph, calls) = (&program.graph, tallies[0].runs.max(f64::MIN_POSITIVE));
+    let has_run = |block: BlockId| tallies[block].runs > 0.0;
+    let mut runs: Vec<f64> = tallies.iter().map(|own| own.runs / calls).collect();
+    // Into the blocks that never ran, as if their loops made one trip.
+    let mut flows = vec![0.0; runs.len()];
+    flows[0] = 1.0;
+    for block in 0..runs.len() {
+        let mut onward: Vec<BlockId> =
+            graph.successors[block].iter().copied().filter(|&to| to > block).collect();
+        if !has_run(block) {
+            let loops = graph.loops_around(block).filter(|own| !has_run(own.header)).count();
+            runs[block] = flows[block] * f64::from(prices::ASSUMED_TRIPS).powi(loops as i32);
+            if onward.is_empty() {
+                onward.extend(graph.innermost[block].and_then(|number| graph.exit(number)));
+            }
+        }
+        for &to in &onward {
+            // A loop is left once for each time that it is entered.
+            let left = graph.loops_around(block).filter(|own| !own.body.contains(&to)).last();
+            let passes =
+                left.map_or(runs[block], |own| graph.entries(own.header, &runs).min(runs[block]));
+            flows[to] += match program.rare[block] {
+                _ if !has_run(block) => flows[block] / onward.len() as f64,
+                Some((_, odds)) => odds * passes,
+                None => UNSEEN * passes,
+            };
+        }
     }
+    runs
 }

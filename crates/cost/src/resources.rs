@@ -40,10 +40,8 @@ impl Resources {
     ) -> Result<Self, Error> {
         let missing = |key: &str| Error(format!("cannot read {key} of `{}`", kernel.name));
         // The metadata is printed last, so it holds plain numbers. It keeps the kernels' order.
-        let metadata = |key: &str| {
-            let mut entries = listing.metadata.iter().filter(|entry| entry.0 == key);
-            entries.nth(position).map(|entry| entry.1.trim())
-        };
+        let entries = listing.metadata_of(position);
+        let metadata = |key: &str| entries.iter().find(|entry| entry.0 == key).map(|entry| entry.1);
         let number =
             |key| metadata(key).and_then(|text| text.parse().ok()).ok_or_else(|| missing(key));
         let mut evaluator = Evaluator::new(listing);

@@ -1,7 +1,7 @@
 //! Tells the instructions that reach scratch from those that reach global memory.
 
-use crate::decode::Operand;
 use crate::listing::{Function, Instruction, Listing};
+use crate::operand::Operand;
 
 pub struct Scratch {
     /// The registers that make a `buffer_*` instruction a scratch access, as they are printed.
@@ -30,13 +30,13 @@ impl Scratch {
 
 /// The descriptor arrives in `s[0:3]`. A kernel's prologue may copy it to four other registers,
 /// to which it then adds the wave's offset.
-fn moved_descriptor(kernel: &Function) -> Option<u32> {
+fn moved_descriptor(kernel: &Function) -> Option<usize> {
     let prologue = || kernel.blocks.iter().take(2).flat_map(|block| &block.instructions);
     let has = |mnemonic: &str, start: String| {
         prologue().any(|other| other.mnemonic == mnemonic && other.rest.starts_with(&start))
     };
     let copies = prologue().filter(|i| i.mnemonic == "s_mov_b64" && i.rest.ends_with(", s[0:1]"));
-    copies.filter_map(|copy| Operand::parse(copy.operands().next()?).registers().next()).find(|n| {
+    copies.filter_map(|copy| Operand::plain(copy.operands().next()?).register()).find(|n| {
         has("s_mov_b64", format!("s[{}:{}], s[2:3]", n + 2, n + 3))
             && has("s_add_u32", format!("s{n}, s{n}, s"))
     })

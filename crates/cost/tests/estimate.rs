@@ -1,6 +1,6 @@
 //! Estimates for small listings whose time can be worked out by hand.
 
-use wavelift_cost::{Counts, Kernel, Trips, analyse};
+use wavelift_cost::{Counts, Kernel, analyse};
 
 /// A module whose last function is the kernel.
 fn module(cpu: &str, functions: &[(&str, &str)]) -> String {
@@ -21,9 +21,10 @@ fn kernel(cpu: &str, functions: &[(&str, &str)]) -> Kernel {
     analyse(&module(cpu, functions), &Counts::new()).unwrap().remove(0)
 }
 
-fn trips(before: &str, body: &str) -> Trips {
+fn trips(before: &str, body: &str) -> f64 {
     let text = format!("{before}\n.LBB0_1:\n{body}\n.LBB0_9:\ns_endpgm");
-    kernel("gfx942", &[("k", &text)]).functions[0].blocks.iter().find_map(|b| b.trips).unwrap()
+    let blocks = kernel("gfx942", &[("k", &text)]).functions.remove(0).blocks;
+    blocks.iter().find(|block| block.heads_loop).unwrap().runs.round()
 }
 
 #[test]
@@ -41,60 +42,82 @@ fn a_rolled_loop_stores_as_much_as_its_unrolled_form() {
 #[test]
 fn counters_of_any_form_give_trip_counts() {
     let down = "s_add_i32 s0, s0, -2\ns_cmp_gt_i32 s0, -5\ns_cbranch_scc1 .LBB0_1";
-    assert_eq!(trips("s_movk_i32 s0, 0x64", down), Trips::Exactly(53));
+    assert_eq!(trips("s_movk_i32 s0, 0x64", down), 53.0);
     let halving = "s_lshr_b32 s0, s0, 1\ns_cbranch_scc1 .LBB0_1";
-    assert_eq!(trips("s_mov_b32 s0, 64", halving), Trips::Exactly(7));
+    assert_eq!(trips("s_mov_b32 s0, 64", halving), 7.0);
     let wide = "s_add_u32 s2, s2, 7\ns_addc_u32 s3, s3, 0\n\
                 v_cmp_lt_u64_e32 vcc, s[2:3], v[0:1]\ns_cbranch_vccnz .LBB0_1";
     let start = "s_mov_b64 s[2:3], -4\nv_mov_b32_e32 v0, 0xbb1\nv_mov_b32_e32 v1, 0";
-    assert_eq!(trips(start, wide), Trips::Exactly(429));
+    assert_eq!(trips(start, wide), 429.0);
     let spilled = "v_readlane_b32 s4, v9, 3\ns_add_i32 s4, s4, 1\nv_writelane_b32 v9, s4, 3\n\
                    s_cmp_eq_u32 s4, 12\ns_load_dword s4, s[0:1], 0x4\ns_cbranch_scc0 .LBB0_1";
-    assert_eq!(trips("s_mov_b32 s0, 0\nv_writelane_b32 v9, s0, 3", spilled), Trips::Exactly(12));
+    assert_eq!(trips("s_mov_b32 s0, 0\nv_writelane_b32 v9, s0, 3", spilled), 12.0);
 }
 
 #[test]
-fn a_counter_in_a_vgpr_is_followed_under_any_mask() {
-    let start = "s_and_saveexec_b64 s[0:1], vcc\n; %bb.7:\nv_mov_b32_e32 v7, 0";
-    let body = "v_add_u32_e32 v7, 1, v7\nv_cmp_ne_u32_e32 vcc, 5, v7\ns_cbranch_vccnz .LBB0_1";
-    assert_eq!(trips(start, body), Trips::Exactly(5));
-}
-
-#[test]
-fn a_counter_bounds_a_loop_that_lanes_may_leave_early() {
-    let body = |bound| {
-        format!(
-            "s_add_i32 s0, s0, 1\ns_cmp_eq_u32 s0, {bound}\ns_cselect_b64 s[4:5], -1, 0\n\
-             v_cmp_eq_u32_e32 vcc, 0, v1\ns_or_b64 s[4:5], vcc, s[4:5]\n\
-             s_or_b64 s[2:3], s[4:5], s[2:3]\ns_andn2_b64 exec, exec, s[2:3]\n\
-             s_cbranch_execnz .LBB0_1"
-        )
+fn a_long_loop_is_sampled_and_counts_in_full() {
+    let body = |step: u32| {
+        format!("s_add_i32 s0, s0, {step}\ns_cmp_lg_u32 s0, 0x3b9aca00\ns_cbranch_scc1 .LBB0_1")
     };
-    let start = "s_mov_b32 s0, 0\ns_mov_b64 s[2:3], 0";
-    assert_eq!(trips(start, &body("40")), Trips::AtMost(40));
-    assert_eq!(trips(start, &body("100000")), Trips::Unknown);
-    assert_eq!(trips(start, &body("s9")), Trips::Unknown);
+    assert_eq!([1, 8].map(|step| trips("s_mov_b32 s0, 0", &body(step))), [1e9, 1.25e8]);
 }
 
 #[test]
-fn an_overwritten_counter_is_not_trusted() {
-    let body = "s_add_i32 s0, s0, 1\ns_load_dwordx2 s[0:1], s[2:3], 0x8\ns_cmp_lg_u32 s0, 5\n\
-                s_cbranch_scc1 .LBB0_1";
-    assert_eq!(trips("s_mov_b32 s0, 0", body), Trips::Unknown);
+fn a_divergent_loop_lasts_as_long_as_its_slowest_lane() {
+    let body = "v_subrev_u32_e32 v1, 1, v1\nv_cmp_ge_i32_e32 vcc, 0, v1\ns_or_b64 s[2:3], vcc, s[2:3]\n\
+                s_andn2_b64 exec, exec, s[2:3]\ns_cbranch_execnz .LBB0_1";
+    let start = |scale| format!("s_mov_b64 s[2:3], 0\nv_mul_u32_u24_e32 v1, {scale}, v0");
+    assert_eq!([1, 1000].map(|scale| trips(&start(scale), body)), [63.0, 63_000.0]);
 }
 
 #[test]
-fn unknown_loops_count_eight_a_level_even_through_a_far_branch() {
-    let body = ".LBB0_1:\nv_nop\n.LBB0_2:\ns_cbranch_vccnz .LBB0_2\n; %bb.3:\n\
-                s_cbranch_scc0 .LBB0_5\n; %bb.4:\ns_getpc_b64 s[0:1]\n.Lpost_getpc0:\n\
+fn a_loop_that_nothing_ends_is_left() {
+    assert_eq!(trips("", "s_cmp_eq_u32 s0, s0\ns_cbranch_scc1 .LBB0_1"), 256.0);
+}
+
+#[test]
+fn a_bound_gives_the_same_trips_from_any_home() {
+    let body = "v_subrev_u32_e32 v1, 1, v1\nv_cmp_lt_i32_e32 vcc, 0, v1\ns_cbranch_vccnz .LBB0_1";
+    let through = |home: &str| {
+        let load = "v_lshlrev_b32_e32 v3, 2, v0\nglobal_load_dword v2, v3, s[0:1]\nv_and_b32_e32 v2, 31, v2";
+        trips(&format!("{load}\n{home}"), body)
+    };
+    let in_a_register = through("v_mov_b32_e32 v1, v2");
+    assert!(in_a_register > 16.0);
+    for home in [
+        "scratch_store_byte off, v2, off offset:7\nscratch_load_ushort v1, off, off offset:7",
+        "ds_write2st64_b32 v3, v0, v2 offset1:2\nds_read_b32 v1, v3 offset:512",
+        "s_mov_b32 s4, 3\ns_set_gpr_idx_on s4, gpr_idx(DST)\nv_mov_b32_e32 v8, v2\n\
+         s_set_gpr_idx_off\nv_mov_b32_e32 v1, v11",
+        "s_mov_b32 m0, 2\nv_movrels_b32_e32 v1, v0",
+        "v_lshlrev_b16_e32 v4, 8, v2\nv_or_b32_sdwa v1, v4, v9 dst_sel:DWORD \
+         dst_unused:UNUSED_PAD src0_sel:BYTE_1 src1_sel:DWORD",
+    ] {
+        assert_eq!(through(home), in_a_register, "{home}");
+    }
+}
+
+#[test]
+fn a_table_is_read_with_its_contents() {
+    let load = "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, table@rel32@lo+8\n\
+                s_addc_u32 s5, s5, table@rel32@hi+16\ns_load_dword s0, s[4:5], 0x0";
+    let body = ".LBB0_1:\ns_add_i32 s0, s0, -1\ns_cmp_lg_u32 s0, 0\ns_cbranch_scc1 .LBB0_1";
+    let table =
+        ".type table,@object\ntable:\n.zero 4\n.ascii \"\\115\\000\"\n.short 0\n.size table, 8\n";
+    let text = table.to_owned() + &module("gfx942", &[("k", &format!("{load}\n{body}"))]);
+    let kernel = analyse(&text, &Counts::new()).unwrap().remove(0);
+    assert_eq!(kernel.functions[0].blocks[1].runs, 77.0);
+}
+
+#[test]
+fn what_no_input_reaches_counts_a_little_even_through_a_far_branch() {
+    let body = "s_cmp_eq_u32 s0, s0\ns_cbranch_scc1 .LBB0_5\n.LBB0_1:\ns_cbranch_scc0 .LBB0_5\n\
+                ; %bb.4:\ns_getpc_b64 s[0:1]\n.Lpost_getpc0:\n\
                 s_add_u32 s0, s0, (.LBB0_1-.Lpost_getpc0)&4294967295\n\
                 s_addc_u32 s1, s1, (.LBB0_1-.Lpost_getpc0)>>32\n\
                 s_setpc_b64 s[0:1]\n.LBB0_5:\ns_endpgm";
     let blocks = kernel("gfx942", &[("k", body)]).functions.remove(0).blocks;
-    assert_eq!(
-        blocks.iter().map(|block| block.runs).collect::<Vec<_>>()[..4],
-        [1.0, 8.0, 64.0, 8.0]
-    );
+    assert_eq!((blocks[1].heads_loop, blocks[1].runs), (true, 8.0 / 64.0));
 }
 
 #[test]
@@ -104,8 +127,10 @@ fn a_callee_counts_at_each_call_site() {
                    s_load_dwordx2 s[6:7], s[4:5], 0x0";
     let call = "s_swappc_b64 s[30:31], s[6:7]";
     let recursive = format!("ds_read_b128 v[0:3], v40\n{address}\n{call}\ns_setpc_b64 s[30:31]");
-    let caller =
-        format!("{address}\n.LBB1_1:\n{call}\ns_cbranch_vccz .LBB1_1\n; %bb.2:\n{call}\ns_endpgm");
+    let caller = format!(
+        "{address}\n.LBB1_1:\n{call}\ns_add_i32 s40, s40, 1\ns_cmp_lg_u32 s40, 8\n\
+             s_cbranch_scc1 .LBB1_1\n; %bb.2:\n{call}\ns_endpgm"
+    );
     let functions = [("\"f; g\"", &*recursive), ("unused", "s_setpc_b64 s[30:31]"), ("k", &caller)];
     let kernel = kernel("gfx942", &functions);
     assert_eq!(kernel.demand.lds, 9.0 * demand("ds_read_b128 v[0:3], v40").lds);
@@ -127,8 +152,8 @@ fn only_the_scratch_descriptor_makes_a_buffer_scratch() {
 
 #[test]
 fn counts_reach_the_blocks_that_the_code_generator_added() {
-    let body = ".LBB0_1: ; %loop\ns_cbranch_scc1 .LBB0_5\n; %bb.2: ; %rare\nv_nop\n\
-                .LBB0_3: ; =>This Inner Loop Header: Depth=2\ns_cbranch_execnz .LBB0_3\n\
+    let body = ".LBB0_1: ; %loop\ns_cbranch_scc1 .LBB0_5\n; %bb.2: ; %rare\ns_mov_b32 s0, 32\n\
+                .LBB0_3: ; =>This Inner Loop Header: Depth=2\ns_lshr_b32 s0, s0, 1\ns_cmp_lg_u32 s0, 1\ns_cbranch_scc1 .LBB0_3\n\
                 ; %bb.4:\nv_nop\n.LBB0_5: ; %latch\ns_cbranch_scc1 .LBB0_1\n\
                 ; %bb.6:\nv_nop\n; %bb.7: ; %exit\ns_endpgm";
     let text = module("gfx942", &[("k", body)]);
@@ -139,7 +164,7 @@ fn counts_reach_the_blocks_that_the_code_generator_added() {
         [("entry", 4.0), ("loop", 400.0), ("rare", 12.0), ("latch", 400.0), ("exit", 4.0)];
     let kernel = analyse(&text, &counts(&measured)).unwrap().remove(0);
     let runs: Vec<f64> = kernel.functions[0].blocks.iter().map(|block| block.runs).collect();
-    assert_eq!(runs, [1.0, 100.0, 3.0, 24.0, 3.0, 100.0, 1.0, 1.0]);
+    assert_eq!(runs, [1.0, 100.0, 3.0, 15.0, 3.0, 100.0, 1.0, 1.0]);
     assert!(
         analyse(&text, &counts(&[("other", 1.0)])).unwrap_err().to_string().contains("entry block")
     );
@@ -206,37 +231,28 @@ fn a_spilled_address_is_still_coalesced() {
     assert_eq!(demand(&format!("{address}\n{spill}\n{store}")).l2_write, direct.l2_write);
 }
 
-/// The expected runs of the block that reads scratch, behind a branch on `v1` with a head of 32 slots.
-fn runs_of_tail(top: &str, head: &str) -> f64 {
-    let text = format!(
-        "{top}\nv_cmp_lt_u32_e32 vcc, 31, v1\ns_and_saveexec_b64 s[0:1], vcc\n\
-         s_xor_b64 s[0:1], exec, s[0:1]\ns_cbranch_execz .LBB0_2\n\
-         ; %bb.1: ; %tail\nscratch_load_dword v2, v1, off\n\
-         .LBB0_2:\ns_andn2_saveexec_b64 s[0:1], s[0:1]\n; %bb.3:\n{head}\n\
-         ; %bb.4:\ns_or_b64 exec, exec, s[0:1]\ns_endpgm"
-    );
-    let blocks = kernel("gfx942", &[("k", &text)]).functions.remove(0).blocks;
-    blocks.iter().find(|block| block.ir_name.as_deref() == Some("tail")).unwrap().runs
-}
-
 #[test]
-fn the_tail_of_a_short_stack_is_seldom_run() {
-    let drifting = "v_cmp_eq_u32_e32 vcc, 0, v0\nv_cndmask_b32_e64 v1, 1, 40, vcc";
-    assert!(runs_of_tail(drifting, "ds_read_b32 v2, v3") < 0.1);
-    assert_eq!(runs_of_tail(drifting, "v_mov_b32_e32 v2, 0"), 1.0);
-    assert_eq!(runs_of_tail("global_load_dword v1, v0, s[0:1]", "ds_read_b32 v2, v3"), 1.0);
-}
-
-#[test]
-fn a_join_brings_back_only_the_lanes_that_came_to_its_branch() {
-    let count_under = |outer: &str| {
-        let body = format!(
-            "{outer}\ns_and_saveexec_b64 s[2:3], s[8:9]\ns_or_b64 exec, exec, s[2:3]\n\
-             v_add_u32_e32 v7, 1, v7\ns_mov_b64 exec, -1\n\
-             v_cmp_ne_u32_e32 vcc, 5, v7\ns_cbranch_vccnz .LBB0_1"
-        );
-        trips("v_mov_b32_e32 v7, 0", &body)
+fn lds_conflicts_follow_from_the_lanes_own_addresses() {
+    let lds = |index: &str| {
+        demand(&format!("{index}\nv_lshlrev_b32_e32 v1, 2, v1\nds_read_b32 v2, v1")).lds
     };
-    assert_eq!(count_under(""), Trips::Exactly(5));
-    assert_eq!(count_under("s_and_saveexec_b64 s[0:1], s[10:11]"), Trips::Unknown);
+    let plain = lds("v_mov_b32_e32 v1, v0");
+    assert_eq!(lds("v_and_b32_e32 v1, 15, v0"), plain);
+    assert_eq!(lds("v_lshrrev_b32_e32 v1, 4, v0"), plain);
+    assert_eq!(lds("v_lshlrev_b32_e32 v1, 3, v0"), 8.0 * plain);
+    assert_eq!(demand("v_lshlrev_b32_e32 v1, 2, v0\nds_write_b32 v1, v2").lds, 2.0 * plain);
+}
+
+#[test]
+fn generations_differ_in_their_multiplies_and_doubles() {
+    let factor = |cpu, instruction: &str| {
+        let valu = |body: &str| kernel(cpu, &[("k", body)]).demand.valu;
+        (valu(instruction) / valu("v_mov_b32_e32 v1, v0")).round()
+    };
+    let cpus = ["gfx906", "gfx90a", "gfx1030", "gfx1100"];
+    assert_eq!(cpus.map(|cpu| factor(cpu, "v_mul_lo_u32 v1, v0, v0")), [4.0, 1.0, 4.0, 4.0]);
+    assert_eq!(
+        cpus.map(|cpu| factor(cpu, "v_add_f64 v[2:3], v[0:1], 1.0")),
+        [4.0, 1.0, 16.0, 32.0]
+    );
 }

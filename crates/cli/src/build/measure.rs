@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::fs;
 
 use anyhow::{Context, Result};
-use wavelift_cost::{Counts, Kernel, Trips};
+use wavelift_cost::{Counts, Kernel};
 use wavelift_model::timing::Demand;
 
 use super::result::Build;
@@ -72,11 +72,8 @@ fn block_table(kernels: &[Kernel]) -> Result<String> {
                 if let Some(name) = &block.ir_name {
                     write!(text, "  %{name}")?;
                 }
-                match block.trips {
-                    Some(Trips::Exactly(trips)) => write!(text, "  loop of {trips} trips")?,
-                    Some(Trips::AtMost(trips)) => write!(text, "  loop of at most {trips} trips")?,
-                    Some(Trips::Unknown) => write!(text, "  loop of unknown trips")?,
-                    None => {}
+                if block.heads_loop {
+                    write!(text, "  loop")?;
                 }
                 for callee in &block.calls {
                     write!(text, "  calls {}", callee.as_deref().unwrap_or("an unknown function"))?;
