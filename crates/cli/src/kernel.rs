@@ -22,6 +22,8 @@ pub struct Kernel {
     pub time_ratio: Option<f64>,
     pub time_ratio_if_scratch_hits: Option<f64>,
     pub scenarios_disagree: bool,
+    /// With the plugin, the runtime allocates its scratch again for each dispatch.
+    pub reallocates_scratch: bool,
     pub group_size: u32,
     pub group_size_source: SizeSource,
     pub verdict: Verdict,
@@ -104,6 +106,8 @@ impl Kernel {
                 .map(|(stock, ours)| ours.time_ratio_if_scratch_hits(&stock)),
             scenarios_disagree: outcomes
                 .is_some_and(|(stock, ours)| judge.scenarios_disagree(&stock, &ours)),
+            reallocates_scratch: after
+                .is_some_and(|side| processor.reallocates_scratch(side.0.outcome(size).scratch)),
             group_size: size.0,
             group_size_source,
             verdict,

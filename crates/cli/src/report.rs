@@ -20,6 +20,10 @@ use wavelift_model::launches::Index;
 const PIN_NOTE: &str = "a pin can keep its variable in scratch under stock LLVM, which flatters \
                         the plugin; compare without the pins too";
 
+const LARGE_SCRATCH_NOTE: &str = "a kernel has so much scratch that, on a large GPU, the runtime \
+                                  allocates it again for each dispatch; the modelled time leaves \
+                                  that out. Raise HSA_SCRATCH_SINGLE_LIMIT to keep it";
+
 #[derive(Serialize)]
 pub struct Report {
     pub mcpu: String,
@@ -91,6 +95,9 @@ impl Unit {
         notes.extend(wavelift.notes.iter().filter(|note| !stock.notes.contains(note)).cloned());
         if wavelift.remarks.iter().any(Remark::tells_of_a_pin) {
             notes.push(PIN_NOTE.into());
+        }
+        if kernels.iter().any(|kernel| kernel.reallocates_scratch) {
+            notes.push(LARGE_SCRATCH_NOTE.into());
         }
         let mut unlisted = kernels.iter().filter(|k| k.group_size_source != SizeSource::Launches);
         if options.group_size.is_some_and(|size| unlisted.any(|k| k.group_size != size)) {
