@@ -63,7 +63,10 @@ cl::opt<std::string>
                cl::desc("Leave these shields out, to show LLVM's faults"));
 cl::opt<std::string> FindLaunches(
     "wavelift-find-launches", cl::Hidden, cl::value_desc("file"),
-    cl::desc("Write the launches in HIP host code here, and compile nothing"));
+    cl::desc("Answer this request for the launches in HIP host code"));
+cl::opt<bool> ListRecipes(
+    "wavelift-list-recipes", cl::Hidden,
+    cl::desc("Try every recipe, and list them in remarks for wavelift tune"));
 cl::opt<bool> MarkRewrites(
     "wavelift-mark-rewrites", cl::Hidden,
     cl::desc("Put !wavelift.rewritten on the instructions that are created"));

@@ -3,12 +3,14 @@
 #include "Compat.h"
 #include "Shim.h"
 
+#include "llvm/Analysis/InstructionSimplify.h"
 #include "llvm/Analysis/MemoryBuiltins.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueHandle.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -28,6 +30,23 @@ WeakTrackingVH *wavelift_tracking_new(Value *V) {
 }
 Value *wavelift_tracking_get(WeakTrackingVH *Handle) { return *Handle; }
 void wavelift_tracking_delete(WeakTrackingVH *Handle) { delete Handle; }
+
+Value *wavelift_simplify(Instruction *I, Value **Operands, size_t Count) {
+  return simplifyInstructionWithOperands(I, {Operands, Count},
+                                         SimplifyQuery(I->getDataLayout()));
+}
+
+BasicBlock *wavelift_destination(Instruction *Exit, ConstantInt *Condition) {
+  if (auto *Switch = dyn_cast<SwitchInst>(Exit))
+    return Switch->findCaseValue(Condition)->getCaseSuccessor();
+  const bool IsBranch = !isa<CallBase>(Exit) && Exit->getNumSuccessors() == 2;
+  return IsBranch ? Exit->getSuccessor(Condition->isZero()) : nullptr;
+}
+
+/// Takes the second module.
+bool wavelift_link(Module *Into, Module *From) {
+  return !Linker::linkModules(*Into, std::unique_ptr<Module>(From));
+}
 
 bool wavelift_is_promotable(AllocaInst *Alloca) {
   return isAllocaPromotable(Alloca);

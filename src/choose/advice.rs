@@ -119,7 +119,7 @@ impl<'a, 'b> Adviser<'a, 'b> {
         let config = copy::config(context, config);
         let Some(mut copy) = trials::copy_with_kernels(context) else { return Ok(None) };
         let function = copy.function();
-        trials::forget_baseline(function);
+        trials::forget_early_choice(function);
         changes.bound.inspect(|&bound| config::set_bound(function, bound));
         if changes.any_waves {
             config::set_least_waves(function, None);

@@ -13,7 +13,10 @@ mod plans;
 mod recipe;
 mod report;
 mod search;
+mod stored;
 mod trials;
+
+pub use stored::note_code;
 
 use crate::config::{Config, Effort};
 use crate::llvm::{Change, Function, Module, PassContext, Pipeline, Value, Weak};
@@ -35,26 +38,30 @@ pub fn early(context: &mut PassContext, config: &Config, level: Option<u32>) -> 
     };
     let point = Point { pipeline: Pipeline::Default(level.unwrap_or_default()), ..edits::EARLY };
     let mut trials = Trials::new(context, &config, point);
-    let recipe = search::best(&mut trials)?;
+    let withheld = match stored::current(trials.context)? {
+        Some(stored) => stored.withhold,
+        None => search::best(&mut trials)?.withheld,
+    };
+    trials.pass_on(&withheld);
     // The late point offers the bound again, and has its own plans.
-    let recipe = if recipe.withheld.is_empty() { Recipe::STOCK } else { recipe };
-    if recipe.bound.is_some() {
-        edits::bound::report(&mut trials, &recipe)?;
-    }
-    if !recipe.withheld.is_empty() {
-        trials.pass_on_baseline();
-    }
+    let recipe = Recipe { withheld, ..Recipe::STOCK };
     (point.apply)(context, &mut Job { config, recipe: &recipe, advice: &Advice::default() })
 }
 
 pub fn late(context: &mut PassContext, config: &Config) -> Result<Change> {
     let tidied = switch::unseal(context).max(withheld::track(context));
     let mut trials = Trials::new(context, config, edits::LATE);
-    let recipe = search::best(&mut trials)?;
-    edits::bound::report(&mut trials, &recipe)?;
-    let advice = report::on_choice(&mut trials, &recipe)?;
+    let recipe = match stored::replay(&mut trials)? {
+        Some(recipe) => recipe,
+        None => search::best(&mut trials)?,
+    };
+    let advice = match stored::list(&trials, &recipe) {
+        true => Advice::default(),
+        false => report::on_choice(&mut trials, &recipe)?,
+    };
     let config = trials.config.clone();
-    trials::forget_baseline(context.function());
+    trials::forget_early_choice(context.function());
+    stored::forget_code(context.function());
     Ok(tidied.max(edits::apply(context, &mut Job { config, recipe: &recipe, advice: &advice })?))
 }
 
@@ -62,6 +69,7 @@ pub fn late(context: &mut PassContext, config: &Config) -> Result<Change> {
 /// a shape that it gets wrong, and then gets stock's homes from us.
 pub fn finish(context: &mut PassContext, config: Option<&Config>) -> Result<Change> {
     let mut change = withheld::stop_tracking(context);
+    stored::forget_code(context.function());
     let is_ours = switch::can_release(context.function());
     // Without a valid setting, stock promotion crashes even where it has nothing to do.
     match config.filter(|_| is_ours) {

@@ -10,20 +10,17 @@ use anyhow::Result;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use wavelift_model::{Bytes, Registers, pressure};
-use wavelift_plan::{Choices, Object, Outlook, Plan};
+use wavelift_plan::{Choices, Object, Outlook, Plan, Problem};
 
 /// `base` with each plan that may gain, the most promising first. `None` if there can be no copy.
 pub fn with_homes(trials: &mut Trials, base: &Recipe) -> Result<Option<Vec<Recipe>>> {
     if !has_objects(trials) {
         return Ok(Some(Vec::new()));
     }
-    let Some((mut copy, config)) = trials.rehearse(&before_homes(base))? else { return Ok(None) };
-    let prepared = prepare::run(&mut copy, &config, base.preparations, &Nobody)?;
-    let survey = analysis::survey(&copy)?;
-    let problem = Rc::new(estimate::of(&copy, &config, survey, prepared.register_bytes).problem);
+    let Some((problem, preparation)) = problem(trials, base)? else { return Ok(None) };
     let Choices { mut contenders, as_stock } = wavelift_plan::choices(&problem);
     // What a preparation frees, the planner takes for stock LLVM's own doing.
-    if prepared.change != Change::None && !problem.objects.iter().any(Object::is_pinned) {
+    if preparation != Change::None && !problem.objects.iter().any(Object::is_pinned) {
         contenders.push(Plan { outlook: Outlook::Likely, ..as_stock });
     }
     let recipe = |plan| {
@@ -31,6 +28,14 @@ pub fn with_homes(trials: &mut Trials, base: &Recipe) -> Result<Option<Vec<Recip
         Recipe { homes, ..base.clone() }
     };
     Ok(Some(contenders.into_iter().map(recipe).collect()))
+}
+
+/// That of the prepared function, and what preparing it has changed.
+pub fn problem(trials: &mut Trials, base: &Recipe) -> Result<Option<(Rc<Problem>, Change)>> {
+    let Some((mut copy, config)) = trials.rehearse(&before_homes(base))? else { return Ok(None) };
+    let prepared = prepare::run(&mut copy, &config, base.preparations, &Nobody)?;
+    let estimate = estimate::of(&copy, &config, analysis::survey(&copy)?, prepared.register_bytes);
+    Ok(Some((Rc::new(estimate.problem), prepared.change)))
 }
 
 pub fn has_objects(trials: &Trials) -> bool {

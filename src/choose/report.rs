@@ -16,9 +16,10 @@ use wavelift_model::{Lanes, Outcome};
 /// The commonest size of a launch.
 const USUAL_LAUNCH: Lanes = Lanes(256);
 
-/// Gives the advice for the remarks on variables. It may take many more trials, so nothing is done
+/// Gives the advice for the remarks on variables. That may take many more trials, so there is none
 /// unless someone listens.
 pub fn on_choice(trials: &mut Trials, chosen: &Recipe) -> Result<Advice> {
+    bound::report(trials, chosen)?;
     let reporter = Reporter::new(trials.context, &trials.config);
     if !reporter.has_listener {
         return Ok(Advice::default());
@@ -110,7 +111,7 @@ fn on_missing_bound(trials: &mut Trials, chosen: &Recipe) -> Result<()> {
     let Some(launch) = launch.filter(|_| config.effort != Effort::Forecast) else { return Ok(()) };
     let listed = Config { launch, ..copy::config(context, config) };
     let Some(mut copy) = trials::copy_with_kernels(context) else { return Ok(()) };
-    trials::forget_baseline(copy.function());
+    trials::forget_early_choice(copy.function());
     let mut again = Trials::new(&mut copy, &listed, *point);
     if search::best(&mut again)?.bound.is_none() {
         return Ok(());

@@ -26,8 +26,8 @@ const MOST_SHARERS: usize = 8;
 /// On the functions of an early trial's copy, whose pipeline has the plugin's passes in it.
 const ROLE: &str = "wavelift-trial";
 
-/// Holds stock LLVM's outcomes from the early point to the late one, where they are out of reach.
-const BASELINE: &str = "wavelift-baseline";
+/// Holds an [`EarlyChoice`] until the late point.
+const EARLY_CHOICE: &str = "wavelift-early-choice";
 
 pub type Propose = fn(&mut Trials) -> Result<Vec<Recipe>>;
 
@@ -41,6 +41,10 @@ pub struct Point {
     /// What follows, up to the code generator.
     pub pipeline: Pipeline,
 }
+
+/// The allocas that an early trial has withheld, and stock LLVM's outcomes, which the late point
+/// cannot reach once it has.
+pub type EarlyChoice = (Vec<usize>, Vec<Outcome>);
 
 /// What the late point is to do within an early trial.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,6 +79,8 @@ pub struct Trials<'a> {
     pub config: Config,
     pub point: Point,
     pub tried: Vec<Tried>,
+    pub early_choice: Option<EarlyChoice>,
+    pub has_compiled: bool,
     baseline: Option<Result<Rc<[Outcome]>, Failure>>,
 }
 
@@ -99,8 +105,8 @@ pub fn copy_with_kernels(context: &mut PassContext) -> Option<Sandbox<'_>> {
     })
 }
 
-pub fn forget_baseline(function: Function) {
-    function.remove_attribute(BASELINE);
+pub fn forget_early_choice(function: Function) {
+    function.remove_attribute(EARLY_CHOICE);
 }
 
 fn are_possible(function: Function, config: &Config) -> bool {
@@ -132,10 +138,20 @@ impl<'a> Trials<'a> {
         if config.effort != Effort::Forecast && !are_possible(context.function(), &config) {
             config.effort = Effort::Forecast;
         }
-        let passed_on = context.function().attribute(BASELINE);
-        let passed_on = passed_on.and_then(|it| serde_json_lenient::from_str::<Vec<_>>(&it).ok());
-        let baseline = passed_on.map(|outcomes| Ok(outcomes.into()));
-        Trials { context, config, point, tried: Vec::new(), baseline }
+        let passed_on = context.function().attribute(EARLY_CHOICE);
+        let early_choice: Option<EarlyChoice> =
+            passed_on.and_then(|it| serde_json_lenient::from_str(&it).ok());
+        let baseline =
+            early_choice.iter().find(|it| !it.0.is_empty()).map(|it| Ok(it.1[..].into()));
+        Trials {
+            context,
+            config,
+            point,
+            tried: Vec::new(),
+            early_choice,
+            has_compiled: false,
+            baseline,
+        }
     }
 
     pub fn rule(&self) -> Rule {
@@ -159,7 +175,7 @@ impl<'a> Trials<'a> {
             _ => copy_with_kernels(self.context),
         };
         let Some(mut copy) = copy else { return Ok(None) };
-        forget_baseline(copy.function());
+        forget_early_choice(copy.function());
         switch::claim(&copy, copy.function());
         let mut job = Job { config, recipe, advice: &Advice::default() };
         (self.point.apply)(&mut copy, &mut job)?;
@@ -173,6 +189,7 @@ impl<'a> Trials<'a> {
             Effort::Budgeted => ESTIMATE_EFFORT,
             Effort::Exhaustive => u64::MAX,
         };
+        self.has_compiled = true;
         let Some((mut copy, _)) = self.rehearse(recipe)? else {
             return Ok(Err(Failure::NoFigures));
         };
@@ -217,17 +234,17 @@ impl<'a> Trials<'a> {
         self.baseline.as_ref()?.as_ref().err().copied()
     }
 
-    pub fn pass_on_baseline(&self) {
+    pub fn pass_on(&self, withheld: &[usize]) {
         if let Some(Ok(outcomes)) = &self.baseline
-            && let Ok(text) = serde_json_lenient::to_string(&outcomes[..])
+            && let Ok(text) = serde_json_lenient::to_string(&(withheld, &outcomes[..]))
         {
-            self.context.function().set_attribute(BASELINE, &text);
+            self.context.function().set_attribute(EARLY_CHOICE, &text);
         }
     }
 
     /// Whether arrays were withheld for speed, so that the empty recipe no longer gives the baseline.
     pub fn has_left_stock(&self) -> bool {
-        self.context.function().attribute(BASELINE).is_some()
+        self.early_choice.as_ref().is_some_and(|(withheld, _)| !withheld.is_empty())
     }
 
     /// A recipe that cannot be compiled is not remembered, and so is never taken.

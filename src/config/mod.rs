@@ -12,4 +12,5 @@ pub use hardware::wave_size;
 pub use launch::{
     Launch, Loader, SizeSource, asks_for_waves, required_group_shape, set_bound, set_least_waves,
 };
+pub use launches_file::recipe;
 pub use options::{Config, DEFER, Effort, Scope};

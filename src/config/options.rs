@@ -73,7 +73,9 @@ impl Config {
             leaves_to_stock: is_in_default_pipeline,
             may_add_functions: is_in_default_pipeline || !context.has_call_graph(),
             effort: match is_in_default_pipeline {
-                _ if flags::TRIAL_CODEGEN.is_on() => Effort::Exhaustive,
+                _ if flags::TRIAL_CODEGEN.is_on() || flags::LIST_RECIPES.is_on() => {
+                    Effort::Exhaustive
+                }
                 true => Effort::Budgeted,
                 false => Effort::Forecast,
             },

@@ -1,4 +1,4 @@
-//! The kernels that a module of host code defines or declares.
+//! The kernels that a module of host code defines.
 
 use crate::llvm::{Function, Module, Value};
 use anyhow::{Context, Result};
@@ -28,17 +28,4 @@ fn definition(registration: Value) -> Option<Definition> {
         signature: stub.source_name().replacen(STUB_MARK, "", 1),
         host_symbols: [handle.name(), stub.name()],
     })
-}
-
-/// Those of the definitions, and each declaration that may be of another source's kernel.
-pub fn host_symbols(module: Module, definitions: &[Definition]) -> Vec<String> {
-    let stubs = module.functions().filter(|&function| is_stub(function)).map(Function::value);
-    // C++'s tables for types are declared alike.
-    let handles = module.global_variables().filter(|variable| {
-        variable.is_read_only()
-            && variable.global_type().pointer_space().is_some()
-            && !variable.name().starts_with("_ZT")
-    });
-    let declared = stubs.chain(handles).filter(|global| global.is_declaration()).map(Value::name);
-    definitions.iter().flat_map(|kernel| kernel.host_symbols.clone()).chain(declared).collect()
 }

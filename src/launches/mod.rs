@@ -1,4 +1,4 @@
-//! `-wavelift-find-launches`: finds the launches in the host half of a HIP source.
+//! `-wavelift-find-launches`: finds the launches in the host code of a HIP program.
 //!
 //! Host code names a kernel by two symbols. Its *handle* is what `&kernel` gives, and what
 //! `hipLaunchKernel` takes. Its *stub* is the function that `<<<…>>>` calls, once it has pushed the
@@ -6,9 +6,11 @@
 //! a launch with constant sizes, or cannot lead to a launch.
 //!
 //! LLVM's passes make the sizes constant. Where they fall short, the helper functions in the way are
-//! inlined, and they run again. Nothing is assumed of a function that another source can call.
+//! inlined, and they run again. Nothing is assumed of a function that other code can call.
 
+mod guards;
 mod kernels;
+mod link;
 mod place;
 mod runtime;
 mod sizes;
@@ -16,8 +18,9 @@ mod uses;
 
 use crate::llvm::{Function, Linkage, ModuleContext, options};
 use anyhow::{Context, Result};
+use std::collections::BTreeSet;
 use std::ffi::CStr;
-use wavelift_model::launches::{Findings, Use};
+use wavelift_model::launches::{Findings, Request};
 
 /// It neither threads jumps nor hoists or sinks calls, so each launch keeps the shape that clang
 /// gave it.
@@ -33,39 +36,43 @@ const MOST_ROUNDS: usize = 8;
 const MOST_GROWTH: usize = 200_000;
 
 pub fn find(context: &mut ModuleContext) -> Result<()> {
-    let definitions = kernels::definitions(context.module())?;
-    let symbols = kernels::host_symbols(context.module(), &definitions);
-    let uses = if symbols.is_empty() { Vec::new() } else { resolve(context, &symbols)? };
     let path = options::FIND_LAUNCHES.given().unwrap_or_default();
-    std::fs::write(&path, serde_json_lenient::to_vec(&Findings { definitions, uses })?)
+    let request = std::fs::read(&path).with_context(|| format!("cannot read {path}"))?;
+    link::program(context, &serde_json_lenient::from_slice::<Request>(&request)?)?;
+    let definitions = kernels::definitions(context.module())?;
+    let symbols: BTreeSet<String> =
+        definitions.iter().flat_map(|it| it.host_symbols.clone()).collect();
+    let findings =
+        if symbols.is_empty() { Findings::default() } else { resolve(context, &symbols)? };
+    std::fs::write(&path, serde_json_lenient::to_vec(&Findings { definitions, ..findings })?)
         .with_context(|| format!("cannot write {path}"))?;
     context.run_passes(DISCARD)
 }
 
-fn resolve(context: &mut ModuleContext, symbols: &[String]) -> Result<Vec<Use>> {
+fn resolve(context: &mut ModuleContext, symbols: &BTreeSet<String>) -> Result<Findings> {
     for function in context.module().functions().filter(|function| !function.is_declaration()) {
         if kernels::is_stub(function) {
             // So that it is not inlined, and keeps its name and its parameters.
             function.value().set_linkage(Linkage::Weak);
         } else if function.value().linkage() == Linkage::Repeated {
-            // Any other source that calls it has a copy, in which those calls are seen.
+            // Any code outside the inputs that calls it has a copy of its own.
             function.value().set_linkage(Linkage::Local);
         }
         function.remove_flag("optnone");
         function.remove_flag("noinline");
     }
-    let mut uses = Vec::new();
+    let mut findings = Findings::default();
     for _ in 0..MOST_ROUNDS {
         context.run_passes(PROPAGATE)?;
         let survey = uses::survey(context.module(), symbols);
-        uses = survey.uses;
+        findings = survey.findings;
         let helpers: Vec<_> = survey.helpers.into_iter().filter(|&f| may_inline(f)).collect();
         if helpers.is_empty() {
             break;
         }
         helpers.into_iter().for_each(|helper| helper.add_flag("alwaysinline"));
     }
-    Ok(uses)
+    Ok(findings)
 }
 
 fn may_inline(helper: Function) -> bool {

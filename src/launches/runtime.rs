@@ -10,6 +10,8 @@ pub enum Role {
     Launch,
     /// It neither launches the kernel nor hands its address on.
     Query,
+    /// A query for the best size, whose answer ignores the kernel's bound.
+    PickSize,
 }
 
 pub fn role(call: Value) -> Option<Role> {
@@ -26,6 +28,7 @@ pub fn role(call: Value) -> Option<Role> {
         | "hipFuncSetCacheConfig"
         | "hipFuncSetSharedMemConfig"
         | "hipKernelNameRefByPtr" => Some(Role::Query),
+        name if name.starts_with("hipOccupancyMaxPotentialBlockSize") => Some(Role::PickSize),
         name => name.starts_with("hipOccupancy").then_some(Role::Query),
     }
 }

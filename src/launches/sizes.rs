@@ -1,5 +1,6 @@
 //! The sizes that one launch can have.
 
+use super::guards;
 use super::runtime::{self, Role};
 use crate::llvm::{Block, Function, IntPredicate, Linkage, Opcode, Value, backward_slice};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,13 +14,15 @@ pub type Shapes = Result<BTreeSet<Shape>, String>;
 pub fn given_to(call: Value) -> Shapes {
     let arguments = runtime::group_arguments(call)
         .ok_or("this host passes a dim3 in a way that wavelift does not read")?;
-    let (xy, z) = match arguments.map(constants) {
+    let pairs: Vec<[u64; 2]> = match arguments.map(constants) {
         // If both vary, it is not known which go together.
-        [Some(xy), Some(z)] if xy.len() == 1 || z.len() == 1 => (xy, z),
-        _ => return Err(why_not_constant(call.block().function(), arguments)),
+        [Some(xy), Some(z)] if xy.len() == 1 || z.len() == 1 => {
+            xy.iter().flat_map(|&xy| z.iter().map(move |&z| [xy, z])).collect()
+        }
+        _ => guards::allowed(call, arguments)
+            .ok_or_else(|| why_not_constant(call.block().function(), arguments))?,
     };
-    let shape = |xy: u64, z: u64| Shape::new([xy as u32, (xy >> 32) as u32, z as u32]);
-    xy.iter().flat_map(|&xy| z.iter().map(move |&z| shape(xy, z))).collect()
+    pairs.into_iter().map(|[xy, z]| Shape::new([xy as u32, (xy >> 32) as u32, z as u32])).collect()
 }
 
 /// All that an integer can be, if it is a choice among constants.

@@ -5,17 +5,18 @@ use super::sizes::{self, Pushes, Shapes};
 use super::{kernels, place};
 use crate::llvm::{Function, Linkage, Module, Opcode, Value, forward_slice};
 use rustc_hash::FxHashSet;
-use wavelift_model::launches::Use;
+use std::collections::BTreeSet;
+use wavelift_model::launches::{Findings, Use};
 
 #[derive(Default)]
 pub struct Survey<'ir> {
-    pub uses: Vec<Use>,
+    pub findings: Findings,
     /// The functions whose inlining may make more of them known.
     pub helpers: FxHashSet<Function<'ir>>,
     pushes: Pushes<'ir>,
 }
 
-pub fn survey<'ir>(module: Module<'ir>, symbols: &[String]) -> Survey<'ir> {
+pub fn survey<'ir>(module: Module<'ir>, symbols: &BTreeSet<String>) -> Survey<'ir> {
     let mut survey = Survey::default();
     for symbol in symbols {
         let stub = || module.function(symbol).map(Function::value);
@@ -52,7 +53,7 @@ impl<'ir> Survey<'ir> {
         for holder in holders.filter(|&h| !is_part(h) && !h.name().starts_with("llvm.")) {
             let readers = forward_slice([holder], Value::is_constant);
             let readers = readers.iter().flat_map(|value| value.users()).chain([holder]);
-            self.uses.push(Use {
+            self.findings.uses.push(Use {
                 host_symbol: symbol.into(),
                 shapes: Err("its address is kept in a variable".into()),
                 place: readers.filter(|user| user.is_instruction()).filter_map(place::of).min(),
@@ -69,6 +70,9 @@ impl<'ir> Survey<'ir> {
         let shapes = match user.opcode() {
             Opcode::ICmp => return,
             _ if runtime::role(user) == Some(Role::Query) => return,
+            _ if runtime::role(user) == Some(Role::PickSize) => {
+                return self.findings.sized_by_runtime.extend([symbol.into()]);
+            }
             _ if user.is_any_call() => self.call(user, addresses),
             Opcode::Store => Err("its address is stored".into()),
             Opcode::Return => Err(format!("'{}' returns its address", function.source_name())),
@@ -78,7 +82,7 @@ impl<'ir> Survey<'ir> {
         if shapes.is_err() && function.value().linkage() == Linkage::Local {
             self.helpers.insert(function);
         }
-        self.uses.push(Use { host_symbol: symbol.into(), shapes, place: place::of(user) });
+        self.findings.uses.push(Use { host_symbol: symbol.into(), shapes, place: place::of(user) });
     }
 
     fn call(&mut self, call: Value<'ir>, addresses: &FxHashSet<Value<'ir>>) -> Shapes {

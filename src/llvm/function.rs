@@ -48,7 +48,16 @@ impl<'ir> Block<'ir> {
     }
 }
 
-impl Value<'_> {
+impl<'ir> Value<'ir> {
+    /// Where a conditional branch or a switch goes, if `number` knows its condition.
+    pub fn destination(self, number: impl Fn(Value<'ir>) -> Option<u64>) -> Option<Block<'ir>> {
+        assert!(self.is_terminator());
+        let condition = self.operands().next().filter(|it| it.ty().integer_bits().is_some())?;
+        let constant = condition.ty().constant(number(condition)? as i64);
+        // SAFETY: the value is a terminator, and the integer has the type of its first operand.
+        Block::non_null(unsafe { shim::wavelift_destination(self.0, constant.0) })
+    }
+
     pub fn is_terminator(self) -> bool {
         self.is_instruction() && self.next_instruction().is_none()
     }

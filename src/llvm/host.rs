@@ -55,6 +55,12 @@ pub fn check_layout(machine: Machine) -> Result<(), String> {
 }
 
 impl Machine<'_> {
+    pub fn cpu(self) -> String {
+        // SAFETY: the machine is live, and stays the host's.
+        let machine = ManuallyDrop::new(unsafe { TargetMachine::new(self.0) });
+        machine.get_cpu().to_string()
+    }
+
     pub fn triple(self) -> String {
         // SAFETY: the machine is live, and stays the host's.
         let machine = ManuallyDrop::new(unsafe { TargetMachine::new(self.0) });

@@ -337,6 +337,21 @@ impl<'ir> Value<'ir> {
         call.get_enum_attribute(AttributeLoc::Function, attribute_kind(name)).is_some()
     }
 
+    pub fn opcode_name(self) -> std::borrow::Cow<'static, str> {
+        super::compat::opcode_name(self)
+    }
+
+    /// What it comes to with other operands of the same types, if that is a value that exists.
+    pub fn simplified_with(self, operands: &[Value<'ir>]) -> Option<Value<'ir>> {
+        assert!(
+            self.is_instruction()
+                && self.operands().map(Value::ty).eq(operands.iter().map(|it| it.ty()))
+        );
+        let mut raw: Vec<_> = operands.iter().map(|operand| operand.0).collect();
+        // SAFETY: the operands fit the instruction.
+        Value::non_null(unsafe { shim::wavelift_simplify(self.0, raw.as_mut_ptr(), raw.len()) })
+    }
+
     pub fn remove_call_attribute(self, name: &str) {
         let call = self.call().expect("a call");
         call.remove_enum_attribute(AttributeLoc::Function, attribute_kind(name));

@@ -12,6 +12,8 @@ pub enum Linkage {
     Repeated,
     /// The linker may choose another definition, so LLVM assumes nothing of this one.
     Weak,
+    /// Any other, such as that of an instance that the source asks for.
+    Shared,
     External,
 }
 
@@ -21,8 +23,14 @@ impl Value<'_> {
             Raw::Internal | Raw::Private => Linkage::Local,
             Raw::LinkOnceODR => Linkage::Repeated,
             Raw::WeakAny | Raw::LinkOnceAny => Linkage::Weak,
-            _ => Linkage::External,
+            Raw::External => Linkage::External,
+            _ => Linkage::Shared,
         }
+    }
+
+    /// LLVM adds a number if the name is taken.
+    pub fn rename(self, name: &str) {
+        self.global().expect("a global").set_name(name);
     }
 
     pub fn set_linkage(self, linkage: Linkage) {
@@ -33,6 +41,7 @@ impl Value<'_> {
             Linkage::Local => Raw::Internal,
             Linkage::Repeated => Raw::LinkOnceODR,
             Linkage::Weak => Raw::WeakAny,
+            Linkage::Shared => Raw::WeakODR,
             Linkage::External => Raw::External,
         });
     }

@@ -5,7 +5,7 @@
 use super::entry::Instance;
 use super::shim::{self, Opaque};
 use super::{Module, Pass, Weak};
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use inkwell::passes::PassBuilderOptions;
 use llvm_sys::error::LLVMConsumeError;
 use llvm_sys::prelude::LLVMModuleRef;
@@ -13,6 +13,8 @@ use llvm_sys::target_machine::LLVMTargetMachineRef;
 use llvm_sys::transforms::pass_builder::LLVMRunPasses;
 use std::ffi::CStr;
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
+use std::path::Path;
 
 /// The owner of the IR while a pass runs on a whole module. Handles borrow it.
 pub struct ModuleContext {
@@ -25,6 +27,16 @@ pub struct ModuleContext {
 impl ModuleContext {
     pub fn module(&self) -> Module<'_> {
         Module(self.module, PhantomData)
+    }
+
+    /// Links a file of bitcode in. `reconcile` first sees this module and that one.
+    pub fn link(&mut self, path: &Path, reconcile: impl FnOnce(Module, Module)) -> Result<()> {
+        let other = inkwell::module::Module::parse_bitcode_from_path(path, self.module().context());
+        let other = ManuallyDrop::new(other.map_err(|error| anyhow!("{error}"))?).as_mut_ptr();
+        reconcile(self.module(), Module(other, PhantomData));
+        // SAFETY: no handle borrows the context, and the linker frees the other module.
+        ensure!(unsafe { shim::wavelift_link(self.module, other) }, "the host code does not link");
+        Ok(())
     }
 
     /// Runs one of the plugin's function passes on these definitions, in this order.

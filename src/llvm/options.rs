@@ -17,6 +17,7 @@ pub const LAUNCHES: Word = Word("wavelift-launches");
 pub const SKIP_SHIELD: Word = Word("wavelift-skip-shield");
 pub const FIND_LAUNCHES: Word = Word("wavelift-find-launches");
 pub static TRIAL_CODEGEN: Switch = Switch::new("wavelift-trial-codegen");
+pub static LIST_RECIPES: Switch = Switch::new("wavelift-list-recipes");
 pub static MARK_REWRITES: Switch = Switch::new("wavelift-mark-rewrites");
 pub static CHECK_PLANS: Switch = Switch::new("wavelift-check-plans");
 pub static NO_VECTOR: Switch = Switch::new("disable-promote-alloca-to-vector");

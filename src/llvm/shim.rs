@@ -213,6 +213,13 @@ unsafe extern "C" {
     pub fn wavelift_tracking_new(value: ValueRef) -> Opaque;
     pub fn wavelift_tracking_get(handle: Opaque) -> ValueRef;
     pub fn wavelift_tracking_delete(handle: Opaque);
+    pub fn wavelift_simplify(
+        instruction: ValueRef,
+        operands: *mut ValueRef,
+        count: usize,
+    ) -> ValueRef;
+    pub fn wavelift_destination(terminator: ValueRef, condition: ValueRef) -> BlockRef;
+    pub fn wavelift_link(into: ModuleRef, from: ModuleRef) -> bool;
     pub fn wavelift_is_promotable(alloca: ValueRef) -> bool;
     pub fn wavelift_promote_to_ssa(function: ValueRef, allocas: *mut ValueRef, count: usize);
     pub fn wavelift_delete_if_dead(value: ValueRef);

@@ -91,6 +91,7 @@ impl llvm::Pass for Pass {
                     return Ok(switch::unseal(context));
                 }
                 annotation::copy_goal_to_attribute(context)?;
+                choose::note_code(context);
                 Ok(Change::Instructions)
             }
             Pass::Release => {

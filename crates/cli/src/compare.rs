@@ -20,7 +20,7 @@ const SIDES: [Side; 2] = [Side::Stock, Side::Wavelift];
 
 pub fn run(options: &Options) -> Result<Report> {
     let purpose = Purpose::Compare { mcpu: &options.mcpu };
-    let inputs = inputs::collect(&options.files, &options.clang_flags, purpose)?;
+    let inputs = inputs::collect(&options.files, &options.compilers.clang_flags, purpose)?;
     let counts = match &options.counts {
         Some(path) => counts::read(path, &inputs)
             .with_context(|| format!("cannot use the counts in {}", path.display()))?,
@@ -46,7 +46,7 @@ pub fn run(options: &Options) -> Result<Report> {
             counts: counts.get(&source.name).and_then(|sides| sides.get(&side)),
         }));
     }
-    let at_once = options.limits.jobs;
+    let at_once = options.compilers.jobs;
     let compiled =
         parallel::map(&compiles, at_once, |job| &job.workspace.source.name, Compile::run)?;
 

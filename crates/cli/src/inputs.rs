@@ -82,7 +82,7 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
         })
     };
 
-    let (mut sources, mut unreadable) = (Vec::new(), Vec::new());
+    let (mut sources, mut unreadable, mut has_others) = (Vec::new(), Vec::new(), false);
     for path in paths {
         let shown = path.display();
         let found = if fs::metadata(path).with_context(|| format!("cannot read {shown}"))?.is_dir()
@@ -90,11 +90,13 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
             let files = files_under(path)?;
             let is_wanted =
                 |file: &&PathBuf| Language::of_file(file).is_some() || is_plain_source(file);
+            has_others |= files.iter().filter(is_wanted).any(|file| source(file).is_none());
             files.iter().filter(is_wanted).filter_map(|file| source(file)).collect()
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             let entries = database::read(path)
                 .with_context(|| format!("cannot use {shown} as a compilation database"))?;
             unreadable.extend(entries.unreadable);
+            has_others |= entries.has_others;
             entries.sources
         } else {
             vec![source(path).with_context(|| {
@@ -126,17 +128,34 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
             *name = format!("{stem} ({number})");
         }
     }
-    Ok(Inputs { sources, unreadable })
+    Ok(Inputs { sources, unreadable, has_others })
 }
 
 fn files_under(directory: &Path) -> Result<Vec<PathBuf>> {
-    let walk = WalkDir::new(directory).sort_by_file_name().into_iter();
+    let walk = WalkDir::new(directory).follow_links(true).sort_by_file_name().into_iter();
     // CMakeFiles holds CMake's own probes of the compiler.
     let is_users =
         |name: &OsStr| !name.as_encoded_bytes().starts_with(b".") && name != "CMakeFiles";
     let visible = walk.filter_entry(|entry| entry.depth() == 0 || is_users(entry.file_name()));
-    let paths: Vec<PathBuf> = visible.map(|entry| Ok(entry?.into_path())).collect::<Result<_>>()?;
-    Ok(paths.into_iter().filter(|path| path.is_file()).collect())
+    let (mut paths, mut seen) = (Vec::new(), HashSet::new());
+    for entry in visible {
+        match entry {
+            // A link may lead to a file that has been found already.
+            Ok(entry)
+                if entry.file_type().is_file() && seen.insert(entry.path().canonicalize()?) =>
+            {
+                paths.push(entry.into_path());
+            }
+            // A link that leads back, or nowhere, hides no source.
+            Err(error)
+                if error.loop_ancestor().is_none() && error.path().is_none_or(Path::exists) =>
+            {
+                return Err(error.into());
+            }
+            _ => {}
+        }
+    }
+    Ok(paths)
 }
 
 #[cfg(test)]

@@ -12,30 +12,39 @@ use signal_hook::iterator::Signals;
 use signal_hook::low_level::emulate_default_handler;
 
 struct State {
-    deferring: bool,
+    /// The deferrals that are alive.
+    deferring: usize,
+    is_listening: bool,
     signal: Option<i32>,
     /// By the ID of the process that each would stop.
     listeners: BTreeMap<u32, Sender<()>>,
 }
 
-static STATE: Mutex<State> =
-    Mutex::new(State { deferring: false, signal: None, listeners: BTreeMap::new() });
+static STATE: Mutex<State> = Mutex::new(State {
+    deferring: 0,
+    is_listening: false,
+    signal: None,
+    listeners: BTreeMap::new(),
+});
 
 fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Signals wait until this is dropped.
+/// Signals wait until the last of these is dropped.
 pub struct Deferral(());
 
 impl Deferral {
     pub fn start() -> Result<Self> {
-        let ignored = ignored_signals().unwrap_or(0);
-        let fatal = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter();
-        let mut signals = Signals::new(fatal.filter(|signal| ignored >> (signal - 1) & 1 == 0))
-            .context("cannot handle signals")?;
-        state().deferring = true;
-        thread::spawn(move || signals.forever().for_each(receive));
+        let mut state = state();
+        if !state.is_listening {
+            let ignored = ignored_signals().unwrap_or(0);
+            let fatal = [SIGHUP, SIGINT, SIGQUIT, SIGTERM].into_iter();
+            let mut signals = Signals::new(fatal.filter(|signal| ignored >> (signal - 1) & 1 == 0))
+                .context("cannot handle signals")?;
+            thread::spawn(move || signals.forever().for_each(receive));
+        }
+        (state.deferring, state.is_listening) = (state.deferring + 1, true);
         Ok(Self(()))
     }
 }
@@ -43,8 +52,8 @@ impl Deferral {
 impl Drop for Deferral {
     fn drop(&mut self) {
         let mut state = state();
-        state.deferring = false;
-        if let Some(signal) = state.signal {
+        state.deferring -= 1;
+        if let Some(signal) = state.signal.filter(|_| state.deferring == 0) {
             die(signal);
         }
     }
@@ -59,7 +68,7 @@ fn ignored_signals() -> Option<u64> {
 
 fn receive(signal: i32) {
     let mut state = state();
-    if !state.deferring {
+    if state.deferring == 0 {
         die(signal);
     }
     state.signal.get_or_insert(signal);

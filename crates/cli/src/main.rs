@@ -31,12 +31,14 @@ mod programs;
 mod remarks;
 mod report;
 mod rocm;
+mod rocpd;
 mod scratch;
 mod sizes;
 mod source;
 mod table;
 mod text;
 mod toolchain;
+mod tune;
 mod verdict;
 mod view;
 
@@ -47,8 +49,9 @@ use anyhow::{Context, Result, ensure};
 use clap::Parser;
 
 use compiler::Compiler;
-use options::{Action, Arguments, LaunchOptions, Options, Tools};
+use options::{Action, Arguments, LaunchOptions, Options, Tools, TuneOptions};
 use plugin_file::PluginFile;
+use report::Report;
 
 const REGRESSION: u8 = 1;
 const PLUGIN_FAILS: u8 = 1;
@@ -62,6 +65,7 @@ fn main() -> ExitCode {
         Action::Compare(options) => run_compare(&options),
         Action::Check(tools) => run_check(&tools),
         Action::Launches(options) => run_launches(&options),
+        Action::Tune(options) => run_tune(&options),
     };
     status.unwrap_or_else(|error| {
         output::say(&format!("error: {error:#}"));
@@ -87,14 +91,34 @@ fn run_check(tools: &Tools) -> Result<ExitCode> {
 }
 
 fn run_launches(options: &LaunchOptions) -> Result<ExitCode> {
-    Ok(match launches::run(options)? {
+    let stale =
+        |file: &_, sources: &_| tune::stale_recipes(file, |mcpu| options.for_device(sources, mcpu));
+    Ok(match launches::run(options, stale)? {
         launches::Ending::Done => ExitCode::SUCCESS,
         launches::Ending::Stale => ExitCode::from(FILE_IS_STALE),
         launches::Ending::SourceFailed => ExitCode::from(FILE_FAILED),
     })
 }
 
+fn run_tune(options: &TuneOptions) -> Result<ExitCode> {
+    check_page(&options.common)?;
+    match tune::run(options)? {
+        Some(tuned) => conclude(&options.common, &tuned.report, &tuned.text),
+        None => Ok(ExitCode::from(FILE_FAILED)),
+    }
+}
+
 fn run_compare(options: &Options) -> Result<ExitCode> {
+    check_page(options)?;
+    let report = compare::run(options)?;
+    let text = match options.json {
+        true => serde_json::to_string_pretty(&report)? + "\n",
+        false => table::render(&report),
+    };
+    conclude(options, &report, &text)
+}
+
+fn check_page(options: &Options) -> Result<()> {
     if let Some(page) = &options.html {
         let page = std::path::absolute(page)?;
         let writable = !page.is_dir() && page.parent().is_some_and(|parent| parent.is_dir());
@@ -105,17 +129,16 @@ fn run_compare(options: &Options) -> Result<ExitCode> {
             || page.extension().is_some_and(|extension| extension == "json");
         ensure!(!is_source, "--html would write the page over {}", page.display());
     }
-    let report = compare::run(options)?;
+    Ok(())
+}
 
+fn conclude(options: &Options, report: &Report, text: &str) -> Result<ExitCode> {
     // Each output is written even if the other cannot be, and a pager does not hold up the page.
     let page_written = options.html.as_ref().map_or(Ok(()), |page| {
-        fs::write(page, html::render(&report)?)
+        fs::write(page, html::render(report)?)
             .with_context(|| format!("cannot write {}", page.display()))
     });
-    let printed = output::print(&match options.json {
-        true => serde_json::to_string_pretty(&report)? + "\n",
-        false => table::render(&report),
-    });
+    let printed = output::print(text);
     for problem in report.units.iter().flat_map(report::Unit::problems) {
         output::say(&problem);
     }

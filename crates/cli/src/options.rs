@@ -11,6 +11,8 @@ use clap::{Args, Parser, Subcommand};
 use serde::{Serialize, Serializer};
 use wavelift_model::Goal;
 
+const TOLERANCE: &str = "5";
+
 /// Tools for the wavelift plugin
 #[derive(Parser)]
 #[command(name = "wavelift", version)]
@@ -37,11 +39,34 @@ pub enum Action {
         2 if an input or the file cannot be used, 3 if a source did not compile."
     )]
     Launches(LaunchOptions),
+    /// Find the best recipe for each kernel, by the model or on your GPU, and write it to a file
+    #[command(after_help = "Exit status: 0 on success, 1 for a hurt kernel under \
+        --fail-on-regression,\n2 if an input, the file, the build or the run cannot be used, 3 if a \
+        source did not compile.")]
+    Tune(Box<TuneOptions>),
+}
+
+#[derive(Args)]
+pub struct TuneOptions {
+    /// The launches file to write. What it has for other processors, or from you, is kept.
+    #[arg(long, short, value_name = "FILE")]
+    pub output: PathBuf,
+    /// A shell command that builds your program with that file
+    #[arg(long, value_name = "COMMAND", requires = "run")]
+    pub build: Option<String>,
+    /// A shell command that runs it. Recipes are then chosen by their times under rocprofv3.
+    #[arg(long, value_name = "COMMAND", requires = "build")]
+    pub run: Option<String>,
+    /// How often each build is run
+    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u16).range(2..))]
+    pub repeats: u16,
+    #[command(flatten)]
+    pub common: Options,
 }
 
 #[derive(Args)]
 pub struct LaunchOptions {
-    /// HIP sources, directories of them, a compile_commands.json, or rocprof's kernel traces (.csv)
+    /// HIP sources, directories of them, a compile_commands.json, or rocprof's kernel traces (.csv, .db)
     #[arg(value_name = "INPUT", required = true)]
     pub inputs: Vec<PathBuf>,
     /// Write the sizes here. Those that the file has from a trace or from you are kept.
@@ -51,31 +76,32 @@ pub struct LaunchOptions {
     #[arg(long, value_name = "FILE", conflicts_with = "output")]
     pub check: Option<PathBuf>,
     #[command(flatten)]
-    pub limits: Limits,
-    #[command(flatten)]
-    pub tools: Tools,
-    /// Flags for each source, as in your build
-    #[arg(last = true, value_name = "CLANG_FLAGS")]
-    pub clang_flags: Vec<String>,
+    pub compilers: Compilers,
 }
 
-#[derive(Args)]
-pub struct Limits {
+/// Which compiler runs, and how.
+#[derive(Args, Clone)]
+pub struct Compilers {
     /// Compilers to run at once [default: the number of processors]
     #[arg(long, short, value_name = "N")]
     pub jobs: Option<NonZeroUsize>,
     /// Stop a compiler that runs for longer
     #[arg(long, value_name = "SECONDS", default_value = "600")]
     time_limit: NonZeroU32,
+    #[command(flatten)]
+    pub tools: Tools,
+    /// Flags for each source, as in your build; `-x cl` or `-x hip` names the language
+    #[arg(last = true, value_name = "CLANG_FLAGS")]
+    pub clang_flags: Vec<String>,
 }
 
-impl Limits {
+impl Compilers {
     pub fn time(&self) -> Duration {
         Duration::from_secs(self.time_limit.get().into())
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Tools {
     /// The plugin [default: the one that came with this command]
     #[arg(long, value_name = "FILE")]
@@ -85,7 +111,7 @@ pub struct Tools {
     pub clang: Option<PathBuf>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Options {
     /// OpenCL, HIP, LLVM IR or bitcode files, directories of them, or a compile_commands.json
     #[arg(value_name = "FILE", required = true)]
@@ -117,7 +143,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     pub launches: Option<PathBuf>,
     /// The change of modelled time that counts as none
-    #[arg(long, value_name = "PERCENT", default_value = "5", allow_negative_numbers = true)]
+    #[arg(long, value_name = "PERCENT", default_value = TOLERANCE, allow_negative_numbers = true)]
     pub tolerance: Percent,
     /// Weight blocks by the measured counts in this JSON file
     #[arg(long, value_name = "FILE")]
@@ -133,13 +159,9 @@ pub struct Options {
     #[arg(long, requires = "keep")]
     pub reuse_stock: bool,
     #[command(flatten)]
-    pub limits: Limits,
-    #[command(flatten)]
-    pub tools: Tools,
-
-    /// Flags for both compilations; `-x cl` or `-x hip` names the language of source files
-    #[arg(last = true, value_name = "CLANG_FLAGS")]
-    pub clang_flags: Vec<String>,
+    pub compilers: Compilers,
+    #[arg(skip)]
+    pub lists_recipes: bool,
 }
 
 fn goals() -> impl TypedValueParser<Value = Goal> {
@@ -176,13 +198,38 @@ impl Serialize for Percent {
     }
 }
 
+impl LaunchOptions {
+    /// Those that compile the sources for one processor, with the file that is checked.
+    pub fn for_device(&self, sources: &[PathBuf], mcpu: &str) -> Options {
+        Options {
+            files: sources.into(),
+            mcpu: mcpu.into(),
+            goal: Goal::Speed,
+            trial_codegen: false,
+            json: false,
+            html: None,
+            fail_on_regression: false,
+            group_size: None,
+            launches: self.check.clone(),
+            tolerance: TOLERANCE.parse().expect("a percentage"),
+            counts: None,
+            no_remarks: false,
+            keep: None,
+            reuse_stock: false,
+            compilers: self.compilers.clone(),
+            lists_recipes: false,
+        }
+    }
+}
+
 impl Options {
     pub fn plugin_options(&self) -> io::Result<Vec<String>> {
         let goal = (self.goal == Goal::NoScratch).then_some("-wavelift-goal=no-scratch");
         let trial = self.trial_codegen.then_some("-wavelift-trial-codegen");
+        let listing = self.lists_recipes.then_some("-wavelift-list-recipes");
         // Compilers run in their entries' directories.
         let launches = self.launches.as_ref().map(path::absolute).transpose()?;
         let launches = launches.map(|file| format!("-wavelift-launches={}", file.display()));
-        Ok(goal.into_iter().chain(trial).map(String::from).chain(launches).collect())
+        Ok(goal.into_iter().chain(trial).chain(listing).map(String::from).chain(launches).collect())
     }
 }

@@ -24,9 +24,13 @@ pub struct Remark {
 }
 
 impl Remark {
+    pub fn field(&self, name: &str) -> Option<&str> {
+        self.fields.get(name).map(String::as_str)
+    }
+
     /// The goal that the plugin followed, which the source may set for one kernel.
     pub fn goal(&self) -> Option<Goal> {
-        Goal::from_name(self.fields.get("Goal")?)
+        Goal::from_name(self.field("Goal")?)
     }
 
     pub fn tells_of_a_pin(&self) -> bool {

@@ -9,6 +9,8 @@ use crate::language::Language;
 pub struct Inputs {
     pub sources: Vec<Source>,
     pub unreadable: Vec<Unreadable>,
+    /// The build has other sources, such as plain C or C++.
+    pub has_others: bool,
 }
 
 /// An entry of a database that gives no command to run.

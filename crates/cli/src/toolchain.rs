@@ -22,8 +22,9 @@ pub struct Toolchain {
 
 impl Toolchain {
     pub fn find(options: &Options) -> Result<Self> {
-        let plugin = PluginFile::find(options.tools.plugin.as_deref())?;
-        let compiler = Compiler::find(options.tools.clang.as_deref(), plugin.built_for.as_ref())?;
+        let plugin = PluginFile::find(options.compilers.tools.plugin.as_deref())?;
+        let compiler =
+            Compiler::find(options.compilers.tools.clang.as_deref(), plugin.built_for.as_ref())?;
         check::same_major(&compiler, &plugin)?;
         // An idle plugin would pass for one that changes nothing.
         if plugin.built_for.as_ref().is_some_and(|build| !build.is_same_as(&compiler.build)) {

@@ -210,7 +210,7 @@ impl ObjectPlan {
         self.homes().any(|home| *home == Home::Scratch || home.tail_in_scratch().is_some())
     }
 
-    fn leave_in_scratch(&mut self) {
+    pub fn leave_in_scratch(&mut self) {
         for placement in &mut self.partitions {
             placement.home = Home::Scratch;
             placement.lowerings.iter_mut().for_each(|lowering| *lowering = Lowering::Scratch);

@@ -66,6 +66,10 @@ pub fn report(trials: &mut Trials, chosen: &Recipe) -> Result<()> {
 }
 
 fn verdict(trials: &mut Trials, chosen: &Recipe, bound: Lanes) -> Result<Remark> {
+    // A recipe from the file has had no trial.
+    if chosen.bound.is_some() && trials.tried.is_empty() {
+        trials.consider(chosen.clone())?;
+    }
     let is_tried = trials.tried.iter().any(|it| it.recipe.bound.is_some());
     let stock = if is_tried { trials.baseline()?.ok() } else { None };
     let is_idle = !may_gain(trials)?;

@@ -20,7 +20,7 @@ type Edit = fn(&mut PassContext, &mut Job) -> Result<Change>;
 pub const EARLY: Point = Point {
     proposers: &[withhold::propose],
     untried: withhold::untried,
-    apply: |context, job| in_turn(context, job, &[bound::apply, withhold::apply]),
+    apply: |context, job| in_turn(context, job, &[withhold::apply, bound::apply]),
     pipeline: Pipeline::Default(3),
 };
 

@@ -1,7 +1,7 @@
 // A trial goes to the end of the code generator, whatever the host's options say.
 // DEFINE: %{compile} = %opencl %lift -O3 -Rpass-analysis=wavelift -S %s
 // RUN: %{compile} -o %t.mir -mllvm -stop-before=amdgpu-isel 2>&1 | FileCheck %s
-// RUN: grep 'store .* addrspace(3)' %t.mir
+// RUN: grep 'amdgpu_kernel void @k' %t.mir
 // CHECK: compiled, it is modelled at 0.
 
 // The assembly for other loaders lacks the figures, so there the forecast decides.

@@ -29,7 +29,10 @@ int size = 64;
 // CHECK-DAG: exported {{.*}}unknown.hip:[[@LINE+1]] its size depends on a parameter of 'run(int)', which other files can call
 void run(int size) { exported<<<1, size>>>(); }
 
-int main(int count, char **) {
+int asked();
+
+void start() {
+  int count = asked();
   run(64);
   run_time<<<1, 64>>>();
   // CHECK-DAG: run_time {{.*}}unknown.hip:[[@LINE+1]] its size is chosen at run time

@@ -88,7 +88,7 @@ impl Workspace<'_> {
     }
 
     pub fn run(&self, command: &mut Command, log: &str) -> Result<Outcome> {
-        process::run(command, &self.path(log), self.options.limits.time())
+        process::run(command, &self.path(log), self.options.compilers.time())
     }
 
     pub fn recipe<'a>(&self, command: &Command, inputs: impl Iterator<Item = &'a Path>) -> Recipe {

@@ -49,7 +49,8 @@ pub fn read(path: &Path) -> Result<Inputs> {
             Ok(source)
         };
         match read() {
-            Ok(source) => inputs.sources.extend(source),
+            Ok(Some(source)) => inputs.sources.push(source),
+            Ok(None) => inputs.has_others = true,
             Err(error) => {
                 let reason = format!("in {place}: {error:#}");
                 inputs.unreadable.push(Unreadable { name, reason });

@@ -1,6 +1,6 @@
 //! `--check`: holds a file against the inputs.
 
-use wavelift_model::launches::{Entry, File, Origin, Shape};
+use wavelift_model::launches::{Entry, File, Origin};
 
 use super::kernels::{Kernel, Kernels, shown, sizes};
 use super::merge;
@@ -14,7 +14,7 @@ pub fn differences(file: &File, kernels: &Kernels) -> Vec<String> {
             unmatched.remove(key);
             &file.kernels[key]
         });
-        let difference = match entry {
+        let difference = match entry.filter(|entry| entry.group_sizes.is_some()) {
             Some(entry) => difference(entry, kernel, kernels.has_sources),
             None => (kernel.is_proved()).then(|| {
                 format!("it is launched with {}, but is not listed", sizes(&kernel.constant))
@@ -32,11 +32,11 @@ pub fn differences(file: &File, kernels: &Kernels) -> Vec<String> {
 }
 
 fn needs_proof(entry: &Entry) -> bool {
-    matches!(entry.origin, None | Some(Origin::Proved)) && !entry.group_sizes.is_empty()
+    matches!(entry.origin, None | Some(Origin::Proved)) && entry.bound().is_some()
 }
 
 fn difference(entry: &Entry, kernel: &Kernel, has_sources: bool) -> Option<String> {
-    let bound = entry.group_sizes.iter().copied().map(Shape::lanes).max()?;
+    let (bound, group_sizes) = entry.bound().zip(entry.group_sizes.as_ref())?;
     if let Some(larger) = kernel.shapes().into_iter().find(|shape| shape.lanes() > bound) {
         return Some(format!(
             "it is launched with {larger}, past the file's bound of {bound}, which would fail at run time"
@@ -45,13 +45,13 @@ fn difference(entry: &Entry, kernel: &Kernel, has_sources: bool) -> Option<Strin
     if !has_sources || !needs_proof(entry) {
         return None;
     }
-    let listed = sizes(&entry.group_sizes);
+    let listed = sizes(group_sizes);
     match kernel.obstacle() {
         Some((reason, place)) => Some(format!(
             "it is listed with {listed}, but {reason}{}; to vouch for that, set its \"origin\" to \"manual\"",
             place.map(|place| format!(" (at {})", shown(place))).unwrap_or_default()
         )),
-        None => (kernel.constant != entry.group_sizes).then(|| {
+        None => (kernel.constant != *group_sizes).then(|| {
             format!("it is launched with {}, but listed with {listed}", sizes(&kernel.constant))
         }),
     }

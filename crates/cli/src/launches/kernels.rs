@@ -8,6 +8,9 @@ use wavelift_model::launches::{Findings, Place, Shape, plain_name, without_suffi
 use super::trace::Trace;
 use crate::{output, text};
 
+const PICKED_BY_RUNTIME: &str =
+    "hipOccupancyMaxPotentialBlockSize picks its size, and ignores a bound";
+
 #[derive(Default)]
 pub struct Kernels {
     /// By symbol. `static` kernels of one name are one, as the file cannot tell them apart.
@@ -25,12 +28,17 @@ pub struct Kernel {
     /// Why others are not.
     obstacles: BTreeSet<(Option<Place>, String)>,
     pub observed: BTreeSet<Shape>,
+    /// The runtime picks its size without a look at its bound, so no trace tells of another run.
+    is_sized_by_runtime: bool,
 }
 
 impl Kernel {
     /// Why the sources do not prove its sizes, and where that shows.
     pub fn obstacle(&self) -> Option<(&str, Option<&Place>)> {
         match self.obstacles.iter().min_by_key(|(place, _)| place.is_none()) {
+            Some((place, _)) if self.is_sized_by_runtime => {
+                Some((PICKED_BY_RUNTIME, place.as_ref()))
+            }
             Some((place, reason)) => Some((reason, place.as_ref())),
             None => self.constant.is_empty().then_some(("these sources never launch it", None)),
         }
@@ -81,19 +89,19 @@ pub fn sizes(shapes: &BTreeSet<Shape>) -> String {
 }
 
 impl Kernels {
-    pub fn join(sources: Vec<Findings>) -> Kernels {
+    pub fn of(findings: Findings) -> Kernels {
         let mut all = BTreeMap::<String, Kernel>::new();
         let mut symbols = HashMap::<String, BTreeSet<String>>::new();
-        for definition in sources.iter().flat_map(|source| &source.definitions) {
+        for definition in &findings.definitions {
             let kernel = all.entry(definition.symbol.clone()).or_default();
             kernel.signature.clone_from(&definition.signature);
             kernel.is_defined = true;
             for host_symbol in &definition.host_symbols {
+                kernel.is_sized_by_runtime |= findings.sized_by_runtime.contains(host_symbol);
                 symbols.entry(host_symbol.clone()).or_default().insert(definition.symbol.clone());
             }
         }
-        let has_sources = !sources.is_empty();
-        for used in sources.into_iter().flat_map(|source| source.uses) {
+        for used in findings.uses {
             for symbol in symbols.get(&used.host_symbol).into_iter().flatten() {
                 let kernel = all.get_mut(symbol).expect("a defined kernel");
                 match &used.shapes {
@@ -104,7 +112,7 @@ impl Kernels {
                 }
             }
         }
-        Kernels { all, has_sources }
+        Kernels { all, has_sources: true }
     }
 
     pub fn observe(&mut self, trace: Trace) {
@@ -124,7 +132,8 @@ impl Kernels {
         let mut strangers: BTreeSet<&String> = seen.keys().collect();
         for (symbol, kernel) in &mut self.all {
             for name in kernel.names(symbol) {
-                kernel.observed.extend(seen.get(&name).into_iter().flatten());
+                let counts = !kernel.is_sized_by_runtime || kernel.obstacles.is_empty();
+                kernel.observed.extend(seen.get(&name).filter(|_| counts).into_iter().flatten());
                 strangers.remove(&name);
             }
         }

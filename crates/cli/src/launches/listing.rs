@@ -16,7 +16,11 @@ const WARNING: &str = "A launch larger than its kernel's bound fails at run time
 type Row<'a> = (String, &'a Kernel, Option<&'a Entry>);
 
 pub fn render(file: &File, kernels: &Kernels) -> String {
-    let entry = |symbol, kernel| merge::key(file, symbol, kernel).map(|key| &file.kernels[key]);
+    let entry = |symbol, kernel| {
+        merge::key(file, symbol, kernel)
+            .map(|key| &file.kernels[key])
+            .filter(|it| it.group_sizes.is_some())
+    };
     let mut rows: Vec<Row> = kernels
         .all
         .iter()
@@ -41,7 +45,7 @@ pub fn render(file: &File, kernels: &Kernels) -> String {
 }
 
 fn bound(entry: Option<&Entry>) -> Option<Lanes> {
-    entry?.group_sizes.iter().copied().map(Shape::lanes).max()
+    entry?.bound()
 }
 
 fn known(rows: &[Row]) -> Vec<Vec<String>> {
@@ -52,7 +56,7 @@ fn known(rows: &[Row]) -> Vec<Vec<String>> {
             Some(Origin::Observed) => "observed, not proved",
             Some(Origin::Manual) | None => "from the file, not proved",
         };
-        Some(vec![name(kernel), sizes(&entry.group_sizes), origin.into()])
+        Some(vec![name(kernel), sizes(entry.group_sizes.as_ref()?), origin.into()])
     };
     rows.iter().filter_map(row).collect()
 }

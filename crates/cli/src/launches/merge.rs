@@ -19,17 +19,17 @@ pub fn merged(old: &File, kernels: &Kernels) -> File {
     for (symbol, kernel) in &kernels.all {
         let key = key(&file, symbol, kernel).unwrap_or(symbol).to_owned();
         let name = Some(kernel.signature.clone()).filter(|signature| *signature != key);
-        let old = file.kernels.remove(&key);
+        let old = file.kernels.remove(&key).unwrap_or_default();
         file.unknown.remove(&key);
-        match updated(old, kernel, kernels.has_sources) {
-            Some(entry) => {
-                file.kernels.insert(key, Entry { name: entry.name.or(name), ..entry });
-            }
-            None => {
-                let (reason, place) = kernel.obstacle().unwrap_or_default();
-                let unknown = Unknown { name, reason: reason.into(), place: place.map(shown) };
-                file.unknown.insert(key, unknown);
-            }
+        let entry = updated(old, kernel, kernels.has_sources);
+        if entry.group_sizes.is_none() {
+            let (reason, place) = kernel.obstacle().unwrap_or_default();
+            let unknown =
+                Unknown { name: name.clone(), reason: reason.into(), place: place.map(shown) };
+            file.unknown.insert(key.clone(), unknown);
+        }
+        if entry.group_sizes.is_some() || !entry.recipe.is_empty() {
+            file.kernels.insert(key, Entry { name: entry.name.or(name), ..entry });
         }
     }
     file
@@ -48,12 +48,11 @@ pub fn key<'file>(file: &'file File, symbol: &str, kernel: &Kernel) -> Option<&'
     file.kernels.get_key_value(symbol).or_else(by_signature).map(|(key, _)| key.as_str())
 }
 
-fn updated(old: Option<Entry>, kernel: &Kernel, has_sources: bool) -> Option<Entry> {
-    let (is_new, mut entry) = (old.is_none(), old.unwrap_or_default());
+fn updated(mut entry: Entry, kernel: &Kernel, has_sources: bool) -> Entry {
     let is_stale = has_sources
         && (entry.origin == Some(Origin::Proved) || entry.origin.is_none() && kernel.is_proved());
-    if !is_new && entry.group_sizes.is_empty() {
-        return Some(entry);
+    if entry.group_sizes.as_ref().is_some_and(BTreeSet::is_empty) {
+        return entry;
     }
     if kernel.obstacle().is_none() && !kernel.is_proved() {
         output::say(&format!(
@@ -63,20 +62,17 @@ fn updated(old: Option<Entry>, kernel: &Kernel, has_sources: bool) -> Option<Ent
             sizes(&kernel.observed)
         ));
     }
-    if is_new || is_stale {
+    let Some(listed) = entry.group_sizes.as_mut().filter(|_| !is_stale) else {
         let origin = if kernel.is_proved() { Origin::Proved } else { Origin::Observed };
         let is_known = kernel.is_proved() || !kernel.observed.is_empty();
-        return is_known.then(|| Entry {
-            group_sizes: kernel.shapes(),
-            origin: Some(origin),
-            ..entry
-        });
-    }
-    let is_missing = |&shape: &Shape| !covers(&entry.group_sizes, shape);
-    let added: BTreeSet<Shape> = kernel.shapes().into_iter().filter(is_missing).collect();
+        let (group_sizes, origin) = is_known.then(|| (kernel.shapes(), origin)).unzip();
+        return Entry { group_sizes, origin, ..entry };
+    };
+    let added: BTreeSet<Shape> =
+        kernel.shapes().into_iter().filter(|&it| !covers(listed, it)).collect();
     if !added.is_empty() && entry.origin == Some(Origin::Proved) {
         entry.origin = Some(Origin::Observed);
     }
-    entry.group_sizes.extend(added);
-    Some(entry)
+    listed.extend(added);
+    entry
 }

@@ -7,17 +7,20 @@ mod kernels;
 mod listing;
 mod merge;
 mod store;
-mod trace;
+pub mod trace;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use wavelift_model::launches::File;
 
-use crate::options::LaunchOptions;
+use crate::options::{Compilers, LaunchOptions};
 use crate::output;
 use crate::text::counted;
-use kernels::Kernels;
+
+pub use kernels::Kernels;
+pub use merge::merged;
+pub use store::{Stored, text, write_whole};
 
 pub enum Ending {
     Done,
@@ -29,28 +32,44 @@ pub fn read(path: &Path) -> Result<File> {
     File::read(path).with_context(|| format!("cannot use the launches file {}", path.display()))
 }
 
-pub fn run(options: &LaunchOptions) -> Result<Ending> {
+/// `None` if a source fails, which is then reported.
+pub fn in_sources(sources: &[PathBuf], compilers: &Compilers) -> Result<Option<Kernels>> {
+    let Some(findings) = host::compile(sources, compilers)? else {
+        output::say("no sizes are given, as a source that did not compile may launch any kernel");
+        return Ok(None);
+    };
+    Ok(Some(Kernels::of(findings)))
+}
+
+/// `stale_recipes` checks a file's recipes against sources.
+pub fn run(
+    options: &LaunchOptions,
+    stale_recipes: impl Fn(&File, &[PathBuf]) -> Result<Vec<String>>,
+) -> Result<Ending> {
     // All that can fail quickly comes before the compilers.
     let checked = options.check.as_deref().map(read).transpose()?;
     let stored = options.output.as_deref().map(store::Stored::open).transpose()?;
-    let (traces, sources): (Vec<PathBuf>, _) =
+    let (traces, sources): (Vec<PathBuf>, Vec<_>) =
         options.inputs.iter().cloned().partition(|input| trace::is_trace(input));
     let traces: Vec<_> = traces.iter().map(|path| trace::read(path)).collect::<Result<_>>()?;
 
-    let Some(findings) = host::compile(&sources, options)? else {
-        output::say("no sizes are given, as a source that did not compile may launch any kernel");
-        return Ok(Ending::SourceFailed);
+    let found = match sources.is_empty() {
+        true => Some(Kernels::default()),
+        false => in_sources(&sources, &options.compilers)?,
     };
-    let mut kernels = Kernels::join(findings);
+    let Some(mut kernels) = found else { return Ok(Ending::SourceFailed) };
     traces.into_iter().for_each(|trace| kernels.observe(trace));
 
     if let Some((path, file)) = options.check.as_ref().zip(checked) {
         let differences = check::differences(&file, &kernels);
-        differences.iter().for_each(|difference| output::say(difference));
-        let (path, count) = (path.display(), differences.len());
-        if count > 0 {
-            let kernels = counted(count, "kernel");
+        let stale = if sources.is_empty() { Vec::new() } else { stale_recipes(&file, &sources)? };
+        differences.iter().chain(&stale).for_each(|difference| output::say(difference));
+        let path = path.display();
+        if !differences.is_empty() {
+            let kernels = counted(differences.len(), "kernel");
             output::say(&format!("{path} is out of date for {kernels}; update it with -o"));
+        }
+        if differences.len() + stale.len() > 0 {
             return Ok(Ending::Stale);
         }
         output::print(&format!("{path} agrees with the inputs.\n"))?;

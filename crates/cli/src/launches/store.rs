@@ -1,7 +1,8 @@
 //! Writes the launches file, without losing what the user has put in it.
 
-use std::fs;
+use std::fs::{self, Permissions};
 use std::io::ErrorKind;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -48,15 +49,17 @@ impl Stored {
             return Ok(());
         }
         let is_kept = |(symbol, entry): (&String, &Entry)| {
-            new.kernels
-                .get(symbol)
-                .is_some_and(|new| new.group_sizes.is_superset(&entry.group_sizes))
+            new.kernels.get(symbol).is_some_and(|new| {
+                entry.shapes().all(|shape| new.shapes().any(|it| it == shape))
+                    && entry.recipe.iter().all(|(cpu, recipe)| new.recipe.get(cpu) == Some(recipe))
+            })
         };
         if !old.kernels.iter().all(is_kept) || self.bytes != text(old).as_bytes() {
             let copy = self.back_up().with_context(|| format!("cannot keep a copy of {shown}"))?;
             output::say(&format!("the old {shown} is now {}", copy.display()));
         }
-        self.swap(&text(new)).with_context(|| format!("cannot write {shown}"))
+        write_whole(&self.path, text(new).as_bytes())
+            .with_context(|| format!("cannot write {shown}"))
     }
 
     /// Under the first free name of those that `cp --backup=numbered` gives.
@@ -73,24 +76,29 @@ impl Stored {
             return Ok(name.into());
         }
     }
+}
 
-    /// In one step, so that a full disk or a signal leaves the old file whole.
-    fn swap(&self, text: &str) -> Result<()> {
-        let path = self.path.canonicalize()?;
-        let new = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-        fs::write(&new, text)?;
+/// In one step, so that a full disk or a signal leaves the old file whole.
+pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let old = path.canonicalize().ok();
+    let path = old.clone().map_or_else(|| std::path::absolute(path), Ok)?;
+    let mut new = tempfile::Builder::new();
+    let new =
+        new.permissions(Permissions::from_mode(0o666)).tempfile_in(path.with_file_name(""))?;
+    fs::write(&new, bytes)?;
+    if old.is_some() {
         fs::set_permissions(&new, fs::metadata(&path)?.permissions())?;
-        new.persist(path)?;
-        Ok(())
     }
+    new.persist(path)?;
+    Ok(())
 }
 
 /// Sorted, with a line for each field, so that a change of sizes is a change of one line.
-fn text(file: &File) -> String {
+pub fn text(file: &File) -> String {
     let kernels = file.kernels.iter().map(|(symbol, entry)| member(symbol, listed(entry)));
     let unknown = file.unknown.iter().map(|(symbol, entry)| member(symbol, unlisted(entry)));
     let others = file.others.iter().filter(|(key, _)| *key != "version");
-    let members = [member("version", File::VERSION.to_string())]
+    let members = [member("version", file.version().to_string())]
         .into_iter()
         .chain(others.map(|(key, value)| member(key, json(value))))
         .chain([member("kernels", object(kernels, 1)), member("unknown", object(unknown, 1))]);
@@ -99,10 +107,13 @@ fn text(file: &File) -> String {
 
 fn listed(entry: &Entry) -> String {
     let name = entry.name.as_ref().map(|name| member("name", json(name)));
-    let sizes = member("group_sizes", json(&entry.group_sizes).replace(',', ", "));
+    let sizes =
+        entry.group_sizes.as_ref().map(|it| member("group_sizes", json(it).replace(',', ", ")));
+    let recipes = entry.recipe.iter().map(|(processor, recipe)| member(processor, json(recipe)));
+    let recipe = (!entry.recipe.is_empty()).then(|| member("recipe", object(recipes, 3)));
     let origin = entry.origin.map(|origin| member("origin", json(&origin)));
     let others = entry.others.iter().map(|(key, value)| member(key, json(value)));
-    object([name, Some(sizes), origin].into_iter().flatten().chain(others), 2)
+    object([name, sizes, origin, recipe].into_iter().flatten().chain(others), 2)
 }
 
 fn unlisted(Unknown { name, reason, place }: &Unknown) -> String {

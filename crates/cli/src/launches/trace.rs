@@ -1,4 +1,4 @@
-//! Reads the kernel traces that rocprof writes as CSV, with a row for each launch.
+//! Reads the kernel traces that rocprof writes, as CSV or as a database, with a row for each launch.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use csv::{Reader, ReaderBuilder, StringRecord, Trim};
 use wavelift_model::launches::Shape;
 
-use crate::file;
+use crate::{file, rocpd};
 
 /// By the kernel's name, as the profiler spells it.
 pub type Trace = BTreeMap<String, BTreeSet<Shape>>;
@@ -33,14 +33,31 @@ struct Columns {
 
 pub fn is_trace(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+        || rocpd::is_database(path)
 }
 
 pub fn read(path: &Path) -> Result<Trace> {
-    let read = || parse(&String::from_utf8_lossy(&file::read(path)?));
+    let read = || {
+        let launches = match rocpd::is_database(path) {
+            true => rocpd::read(path)?.into_iter().map(|it| (it.name, it.shape)).collect(),
+            false => parse(&String::from_utf8_lossy(&file::read(path)?))?,
+        };
+        let trace = of(launches);
+        ensure!(!trace.is_empty(), "it has no launch of a kernel");
+        Ok(trace)
+    };
     read().with_context(|| format!("cannot use {} as a kernel trace", path.display()))
 }
 
-fn parse(text: &str) -> Result<Trace> {
+pub fn of(launches: impl IntoIterator<Item = (String, Shape)>) -> Trace {
+    let mut trace = Trace::new();
+    for (name, shape) in launches.into_iter().filter(|it| !it.0.starts_with(RUNTIME_PREFIX)) {
+        trace.entry(name).or_default().insert(shape);
+    }
+    trace
+}
+
+fn parse(text: &str) -> Result<BTreeSet<(String, Shape)>> {
     // A spreadsheet may have changed the separator.
     let Some((columns, mut rows)) = b",;\t".iter().find_map(|&comma| header(text, comma)) else {
         bail!(
@@ -48,7 +65,7 @@ fn parse(text: &str) -> Result<Trace> {
              `rocprofv3 --kernel-trace --output-format csv`, or KernelName and wgr, as from `rocprof`"
         );
     };
-    let mut trace = Trace::new();
+    let mut launches = BTreeSet::new();
     for row in rows.records() {
         let row = row?;
         // Traces that were joined repeat the header.
@@ -57,12 +74,9 @@ fn parse(text: &str) -> Result<Trace> {
         }
         let line = row.position().map_or(0, |position| position.line());
         let (name, shape) = columns.launch(&row).with_context(|| format!("line {line}"))?;
-        if !name.starts_with(RUNTIME_PREFIX) {
-            trace.entry(name.into()).or_default().insert(shape);
-        }
+        launches.insert((name.into(), shape));
     }
-    ensure!(!trace.is_empty(), "it has no launch of a kernel");
-    Ok(trace)
+    Ok(launches)
 }
 
 /// Also gives the rows that follow.

@@ -1,4 +1,4 @@
-//! The launches file. `docs/launches.md` describes it.
+//! The launches file. `docs/launches.md` describes it. Version 2 adds recipes.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json_lenient::Value;
 
 use super::names::plain_name;
+use super::recipe::Recipe;
 use super::shape::Shape;
 use crate::units::Lanes;
 
@@ -31,11 +32,45 @@ pub struct File {
 #[serde(expecting = r#"an object such as {"group_sizes": [[256, 1, 1]]}"#)]
 pub struct Entry {
     pub name: Option<String>,
-    /// Without any, the kernel is left alone.
-    pub group_sizes: BTreeSet<Shape>,
+    /// `None` if they are not known, which needs a recipe. With none, the kernel gets no bound.
+    #[serde(default, deserialize_with = "present")]
+    pub group_sizes: Option<BTreeSet<Shape>>,
     pub origin: Option<Origin>,
+    /// By processor. In version 1, a field of this name is the user's own, and stays in `others`.
+    #[serde(skip)]
+    pub recipe: BTreeMap<String, Recipe>,
     #[serde(flatten)]
     pub others: BTreeMap<String, Value>,
+}
+
+/// What version 2 has besides.
+#[derive(Deserialize)]
+struct Recipes {
+    kernels: BTreeMap<String, RecipeField>,
+    #[serde(flatten)]
+    _rest: BTreeMap<String, Value>,
+}
+
+#[derive(Deserialize)]
+struct RecipeField {
+    #[serde(default)]
+    recipe: BTreeMap<String, Recipe>,
+    #[serde(flatten)]
+    _rest: BTreeMap<String, Value>,
+}
+
+fn present<'de, D: Deserializer<'de>>(input: D) -> Result<Option<BTreeSet<Shape>>, D::Error> {
+    BTreeSet::deserialize(input).map(Some)
+}
+
+impl Entry {
+    pub fn shapes(&self) -> impl Iterator<Item = Shape> + Clone {
+        self.group_sizes.iter().flatten().copied()
+    }
+
+    pub fn bound(&self) -> Option<Lanes> {
+        self.shapes().map(Shape::lanes).max()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,8 +96,7 @@ pub struct Unknown {
 #[derive(Deserialize)]
 #[serde(expecting = r#"an object with "version" and "kernels""#)]
 struct Header {
-    #[serde(rename = "version")]
-    _version: Version,
+    version: Version,
     /// The parser allows no trailing comma in what it skips.
     #[serde(flatten)]
     _rest: BTreeMap<String, Value>,
@@ -70,14 +104,14 @@ struct Header {
 
 #[derive(Deserialize)]
 #[serde(try_from = "Value")]
-struct Version;
+struct Version(u64);
 
 impl TryFrom<Value> for Version {
     type Error = String;
 
     fn try_from(version: Value) -> Result<Version, String> {
-        let known = (version == File::VERSION).then_some(Version);
-        known.ok_or(format!("this wavelift reads version {}, not {version},", File::VERSION))
+        let known = version.as_u64().filter(|number| (1..=2).contains(number)).map(Version);
+        known.ok_or(format!("this wavelift reads versions 1 and 2, not {version},"))
     }
 }
 
@@ -98,7 +132,11 @@ fn each_once<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, Ent
                 if kernels.contains_key(&symbol) {
                     return Err(A::Error::custom(format!("{symbol:?} is listed twice")));
                 }
-                kernels.insert(symbol, map.next_value()?);
+                let entry: Entry = map.next_value()?;
+                if entry.group_sizes.is_none() && !entry.others.contains_key("recipe") {
+                    return Err(A::Error::missing_field("group_sizes"));
+                }
+                kernels.insert(symbol, entry);
             }
             Ok(kernels)
         }
@@ -107,7 +145,10 @@ fn each_once<'de, D: Deserializer<'de>>(input: D) -> Result<BTreeMap<String, Ent
 }
 
 impl File {
-    pub const VERSION: u32 = 1;
+    /// The lowest that can hold it, so that an older plugin can read a file without recipes.
+    pub fn version(&self) -> u32 {
+        if self.kernels.values().all(|entry| entry.recipe.is_empty()) { 1 } else { 2 }
+    }
 
     /// An error in the text names its line and column.
     pub fn read(path: &Path) -> io::Result<File> {
@@ -115,32 +156,54 @@ impl File {
         let file = std::fs::File::open(path)?;
         DecodeReaderBytesBuilder::new().strip_bom(true).build(file).read_to_end(&mut text)?;
         let invalid = |error| io::Error::new(io::ErrorKind::InvalidData, error);
-        serde_json_lenient::from_slice::<Header>(&text).map_err(invalid)?;
-        serde_json_lenient::from_slice(&text).map_err(invalid)
+        let Header { version, .. } = serde_json_lenient::from_slice(&text).map_err(invalid)?;
+        let mut file: File = serde_json_lenient::from_slice(&text).map_err(invalid)?;
+        if version.0 >= 2 {
+            let recipes: Recipes = serde_json_lenient::from_slice(&text).map_err(invalid)?;
+            for (entry, field) in file.kernels.values_mut().zip(recipes.kernels.into_values()) {
+                entry.others.remove("recipe");
+                entry.recipe = field.recipe;
+            }
+        } else if let Some((key, _)) = file.kernels.iter().find(|it| it.1.group_sizes.is_none()) {
+            let message = format!("{key:?} has no `group_sizes`, and recipes need version 2");
+            return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+        }
+        Ok(file)
     }
 
     pub fn index(&self) -> Index {
         let mut index = Index::default();
         for (key, entry) in &self.kernels {
-            index.0.entry(plain_name(key)).or_default().extend(&entry.group_sizes);
+            index.0.entry(plain_name(key)).or_default().push(entry.clone());
         }
         index
     }
 }
 
-/// A file's sizes, for looking kernels up.
+/// A file's entries, for looking functions up.
 #[derive(Debug, Default)]
-pub struct Index(BTreeMap<String, BTreeSet<Shape>>);
+pub struct Index(BTreeMap<String, Vec<Entry>>);
 
 impl Index {
+    fn entries(&self, symbol: &str, signature: &str) -> impl Iterator<Item = &Entry> {
+        [symbol, signature]
+            .map(|name| self.0.get(&plain_name(name)))
+            .into_iter()
+            .flatten()
+            .flatten()
+    }
+
     /// Empty if the kernel is not listed.
     pub fn shapes(&self, symbol: &str, signature: &str) -> BTreeSet<Shape> {
-        let listed = [symbol, signature].map(|name| self.0.get(&plain_name(name)));
-        listed.into_iter().flatten().flatten().copied().collect()
+        self.entries(symbol, signature).flat_map(Entry::shapes).collect()
     }
 
     /// The work-items in each of those.
     pub fn sizes(&self, symbol: &str, signature: &str) -> BTreeSet<Lanes> {
         self.shapes(symbol, signature).into_iter().map(Shape::lanes).collect()
+    }
+
+    pub fn recipe(&self, symbol: &str, signature: &str, processor: &str) -> Option<&Recipe> {
+        self.entries(symbol, signature).find_map(|entry| entry.recipe.get(processor))
     }
 }

@@ -1,4 +1,4 @@
-//! What the host code of one source does with kernels. The command joins these across sources.
+//! What the host code of a program does with its kernels.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -7,10 +7,21 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::Shape;
 
+/// The file that `-wavelift-find-launches` names holds this, and is then given the findings.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    /// The bitcode to link into the module that is compiled.
+    pub others: Vec<PathBuf>,
+    /// No source of the build was left out.
+    pub is_complete: bool,
+}
+
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Findings {
     pub definitions: Vec<Definition>,
     pub uses: Vec<Use>,
+    /// The host symbols of the kernels for which the runtime is asked to pick a size.
+    pub sized_by_runtime: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -26,7 +37,6 @@ pub struct Definition {
 /// A launch, or a use of a kernel's address that may lead to one.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Use {
-    /// It may be of another source's kernel, or of something that only looks like one.
     pub host_symbol: String,
     /// All that the launch can have, or why they are not known.
     pub shapes: Result<BTreeSet<Shape>, String>,

@@ -1,0 +1,111 @@
+//! `wavelift tune`: finds the launch sizes, tries every recipe, and writes the best to the launches
+//! file. With a GPU, the best few of each kernel are timed in the user's own program.
+
+mod experiment;
+mod listing;
+mod profiler;
+mod rounds;
+mod search;
+mod timing;
+
+use anyhow::{Result, ensure};
+use wavelift_model::launches::File;
+
+use crate::inputs::{self, Purpose};
+use crate::language::Language;
+use crate::launches::{self, Kernels, Stored};
+use crate::options::{Options, TuneOptions};
+use crate::report::Report;
+use crate::{compare, output};
+use experiment::Experiment;
+use profiler::Profiler;
+use rounds::Rounds;
+
+pub struct Tuned {
+    /// Of a build with the new file, against stock LLVM.
+    pub report: Report,
+    pub text: String,
+}
+
+/// `None` if a source does not compile, which is then reported. Nothing is written then.
+pub fn run(options: &TuneOptions) -> Result<Option<Tuned>> {
+    let common = &options.common;
+    ensure!(
+        common.launches.is_none(),
+        "tune reads and writes the file that -o names; leave out --launches"
+    );
+    // All that can fail quickly comes before the compilers.
+    let profiler = options.build.as_ref().zip(options.run.as_ref());
+    let profiler =
+        profiler.map(|(build, run)| Profiler::find(build, run, options.repeats)).transpose()?;
+    experiment::recover(&options.output)?;
+    let stored = Stored::open(&options.output)?;
+    let Some(mut kernels) = launch_sizes(common)? else { return Ok(None) };
+    let mut file = launches::merged(&stored.file, &kernels);
+    let Some(mut choices) = search::by_model(common, &file)? else { return Ok(None) };
+
+    let mut timings = None;
+    if let Some(profiler) = &profiler {
+        let experiment = Experiment::start(&options.output)?;
+        let rounds = Rounds { profiler, experiment: &experiment, mcpu: &common.mcpu };
+        let stock = rounds.first(&file, &choices)?;
+        kernels.observe(timing::trace(&stock));
+        let observed = launches::merged(&stored.file, &kernels);
+        if observed != file {
+            file = observed;
+            let Some(again) = search::by_model(common, &file)? else { return Ok(None) };
+            choices = again;
+        }
+        timings = Some(rounds.choose(&file, &mut choices, stock)?);
+    }
+    stored.replace(&search::with_recipes(&file, &choices, &common.mcpu, |_, choice| {
+        &choice.chosen().recipe
+    })?)?;
+    // The program would otherwise stay as the last round has built it.
+    if let Some(Err(error)) = profiler.map(|profiler| profiler.build()).transpose()? {
+        output::say(&format!("warning: the build with the new file fails:\n{error}"));
+    }
+
+    let launches = Some(options.output.clone());
+    let no_remarks = common.no_remarks || common.html.is_none();
+    let report = compare::run(&Options { launches, no_remarks, ..common.clone() })?;
+    let text = match common.json {
+        true => listing::json(&choices, timings.as_ref())?,
+        false => listing::table(&choices, timings.as_ref(), &report, &options.output),
+    };
+    Ok(Some(Tuned { report, text }))
+}
+
+fn launch_sizes(options: &Options) -> Result<Option<Kernels>> {
+    let purpose = Purpose::Compare { mcpu: &options.mcpu };
+    let sources = inputs::collect(&options.files, &options.compilers.clang_flags, purpose)?.sources;
+    match sources.iter().any(|source| source.language == Language::Hip) {
+        true => launches::in_sources(&options.files, &options.compilers),
+        false => Ok(Some(Kernels::default())),
+    }
+}
+
+/// The functions whose recipes in the file no longer fit their code, each with the reason.
+pub fn stale_recipes(file: &File, options: impl Fn(&str) -> Options) -> Result<Vec<String>> {
+    let mut processors: Vec<&String> =
+        file.kernels.values().flat_map(|it| it.recipe.keys()).collect();
+    processors.sort();
+    processors.dedup();
+    let mut found = Vec::new();
+    for mcpu in processors {
+        let report = compare::run(&options(mcpu))?;
+        let problems: Vec<_> = report.units.iter().flat_map(|unit| unit.problems()).collect();
+        ensure!(
+            report.summary.failed_files == 0,
+            "cannot check the recipes for {mcpu}:\n{}",
+            problems.join("\n")
+        );
+        let remarks = report.units.iter().flat_map(|unit| &unit.wavelift.remarks);
+        found.extend(
+            remarks
+                .filter(|it| it.name == "StaleRecipe")
+                .map(|it| format!("{mcpu}: {}", it.message)),
+        );
+    }
+    Ok(found)
+}
