@@ -3,13 +3,16 @@
 use super::context::PassState;
 use super::{Function, PassContext, Pipeline, Value, Weak, shim};
 use anyhow::Result;
-use llvm_sys::core::{LLVMContextSetDiscardValueNames, LLVMContextShouldDiscardValueNames};
+use inkwell::module::Linkage;
+use llvm_sys::core::{
+    LLVMContextSetDiscardValueNames, LLVMContextShouldDiscardValueNames, LLVMSetInitializer,
+};
 use llvm_sys::prelude::LLVMBool;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
 
-/// A larger table is not printed in a trial's assembly. Code may be folded with a smaller one.
+/// A larger table is only declared in a trial. The values of a smaller one may fold into the code.
 const LARGEST_INITIALISER: u64 = 4096;
 
 /// The pass context of the copy. It holds the original's, so that no value of one meets the other.
@@ -63,14 +66,18 @@ impl<'original> Sandbox<'original> {
             if variable.is_declaration() || variable.is_lds_pointer() {
                 continue;
             }
-            let (global, ty) = (variable.global().expect("a global"), variable.global_type());
-            let is_large = module.store_size(ty) > LARGEST_INITIALISER;
-            if is_large {
-                global.set_initializer(&ty.zero().basic());
-            }
+            let global = variable.global().expect("a global");
             // The functions that were not copied may write it.
-            if is_large || !global.is_constant() {
-                global.set_externally_initialized(true);
+            global.set_externally_initialized(!global.is_constant());
+            let has_alias = || {
+                variable.users().any(|user| {
+                    user.is_constant() && user.users().chain([user]).any(Value::is_variable_alias)
+                })
+            };
+            if module.store_size(variable.global_type()) > LARGEST_INITIALISER && !has_alias() {
+                global.set_linkage(Linkage::External);
+                // SAFETY: the value is a variable, and null makes it a declaration.
+                unsafe { LLVMSetInitializer(variable.0, std::ptr::null_mut()) }
             }
         }
         self.state.trial_compiler.borrow_mut().compile(&self, pipeline)

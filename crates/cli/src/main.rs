@@ -62,15 +62,23 @@ const FILE_FAILED: u8 = 3;
 
 fn main() -> ExitCode {
     let status = match Arguments::parse().action {
-        Action::Compare(options) => run_compare(&options),
-        Action::Check(tools) => run_check(&tools),
-        Action::Launches(options) => run_launches(&options),
-        Action::Tune(options) => run_tune(&options),
+        None => print_version(),
+        Some(Action::Compare(options)) => run_compare(&options),
+        Some(Action::Check(tools)) => run_check(&tools),
+        Some(Action::Launches(options)) => run_launches(&options),
+        Some(Action::Tune(options)) => run_tune(&options),
     };
     status.unwrap_or_else(|error| {
         output::say(&format!("error: {error:#}"));
         ExitCode::from(CANNOT_RUN)
     })
+}
+
+fn print_version() -> Result<ExitCode> {
+    let built_for = PluginFile::find(None).ok().and_then(|plugin| plugin.built_for);
+    let llvm = built_for.map(|build| format!(", built for {build}")).unwrap_or_default();
+    output::print(&format!("wavelift {}{llvm}\n", env!("CARGO_PKG_VERSION")))?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn run_check(tools: &Tools) -> Result<ExitCode> {

@@ -15,10 +15,13 @@ const TOLERANCE: &str = "5";
 
 /// Tools for the wavelift plugin
 #[derive(Parser)]
-#[command(name = "wavelift", version)]
+#[command(name = "wavelift", arg_required_else_help = true, args_conflicts_with_subcommands = true)]
 pub struct Arguments {
+    /// Print the version, and the LLVM that the plugin was built for
+    #[arg(long, short = 'V')]
+    version: bool,
     #[command(subcommand)]
-    pub action: Action,
+    pub action: Option<Action>,
 }
 
 #[derive(Subcommand)]
