@@ -38,8 +38,12 @@ pub const SMALL: [Draw; 4] = [
 /// Any bits may fail a kernel's checks before its real work. So small inputs still count this much.
 const SMALL_BESIDE_ANY: f64 = 1.0 / 8.0;
 
-/// The odds of a way that no draw takes, though other inputs might.
-const UNSEEN: f64 = 1.0 / 64.0;
+/// The odds of a way that no draw takes, though other inputs might. They are low, as such code
+/// need not be the same work in every build: it is often one more version of an unrolled loop.
+const UNSEEN: f64 = 1.0 / 256.0;
+
+/// The survey counts as a run of this weight, which only shows where the draws ask nothing of a unit.
+const SURVEYED: f64 = 1e-30;
 
 /// The weighted blocks of one function.
 #[derive(Clone, Debug, PartialEq)]
@@ -71,7 +75,7 @@ pub(crate) fn profiles<'a>(
 ) -> Result<(Vec<Profile>, u64), Error> {
     let mut walk = Walk::new(machine, functions);
     if ANY_BITS.iter().all(|&draw| walk.draw(draw, 1.0)) {
-        walk.draw(SMALL[0], SMALL_BESIDE_ANY);
+        SMALL[..2].iter().for_each(|&draw| _ = walk.draw(draw, SMALL_BESIDE_ANY));
     } else {
         walk.forget();
         SMALL.iter().for_each(|&draw| _ = walk.draw(draw, 1.0));
@@ -90,17 +94,19 @@ pub(crate) fn profiles<'a>(
                 label: block.label.to_owned(),
                 ir_name: block.ir_name.clone(),
                 runs: runs[id],
-                demand: if tally.runs > 0.0 {
-                    tally.demand * tally.runs.recip()
-                } else {
-                    surveyed.demands[id]
-                },
+                demand: mean(tally, surveyed.demands[id]),
                 heads_loop: graph.heads_loop(id),
                 calls: surveyed.callees[id].iter().map(callee).collect(),
             });
         Ok(Profile { blocks: blocks.collect(), name })
     };
     Ok((functions.iter().zip(&walk.tallies).map(profile).collect::<Result<_, _>>()?, walk.steps))
+}
+
+fn mean(tally: &Tally, surveyed: Demand) -> Demand {
+    let mut sum = surveyed * SURVEYED;
+    sum += tally.demand;
+    sum * (tally.runs + SURVEYED).recip()
 }
 
 /// For each call. A block that never ran gets a share of what passes the blocks that lead to it.

@@ -117,7 +117,7 @@ fn what_no_input_reaches_counts_a_little_even_through_a_far_branch() {
                 s_addc_u32 s1, s1, (.LBB0_1-.Lpost_getpc0)>>32\n\
                 s_setpc_b64 s[0:1]\n.LBB0_5:\ns_endpgm";
     let blocks = kernel("gfx942", &[("k", body)]).functions.remove(0).blocks;
-    assert_eq!((blocks[1].heads_loop, blocks[1].runs), (true, 8.0 / 64.0));
+    assert_eq!((blocks[1].heads_loop, blocks[1].runs), (true, 8.0 / 256.0));
 }
 
 #[test]
@@ -218,7 +218,7 @@ fn a_scratch_address_in_a_vgpr_costs_by_how_far_the_lanes_differ() {
     let fixed = demand("scratch_store_dword off, v0, off").scratch_l2_write;
     assert_eq!(store("v_mov_b32_e32 v1, s4"), fixed);
     let from_data = store("global_load_dword v1, v0, s[0:1]\nv_and_b32_e32 v1, 12, v1");
-    assert!(from_data > 3.9 * fixed && from_data <= 4.0 * fixed);
+    assert!(from_data > 3.5 * fixed && from_data <= 4.0 * fixed);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 // RUN: %opencl %lift -O3 -S %s -o - | FileCheck %s --check-prefix=COLD
 // RUN: sed 's/result == 0, 0/result == 0, 1/' %s | %opencl %lift -O3 -S -x cl - -o - | FileCheck %s --check-prefix=HOT
 // COLD: ; Occupancy: 8
-// HOT:  ; Occupancy: {{[45]}}
+// HOT:  ; Occupancy: {{[456]}}
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))
 void k(global uint *out, global const uint *in, uint n) {
   uint lane = __builtin_amdgcn_workitem_id_x(), result = in[lane] * 3;

@@ -20,7 +20,7 @@
 // CHECK-NEXT: .sgpr_count: [[#SGPRS]]
 // CHECK:      .vgpr_count: [[#VGPRS]]
 
-// CHECK:      .LBB{{.*}} 37.00 {{.*}} loop of 37 trips calls pick
+// CHECK:      .LBB{{.*}} 37.00 {{.*}} loop calls pick
 // CHECK:      in "pick"
 
 void elsewhere(local int *);

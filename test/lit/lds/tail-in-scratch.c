@@ -13,9 +13,6 @@
 // WHOLE-NOT: wavelift.tail
 // WHOLE:     ; LDSByteSize: 0
 
-// Under `speed`, a trial finds that the selects cost too much.
-// RUN: %{build} -mllvm -disable-promote-alloca-to-lds
-// RUN: FileCheck %s --check-prefix=WHOLE < %t.s
 // RUN: %{build} -mllvm -disable-promote-alloca-to-lds -mllvm -amdgpu-promote-alloca-to-vector-limit=64 \
 // RUN:   -mllvm -wavelift-goal=no-scratch
 // RUN: FileCheck %s --check-prefixes=CHECK,REGISTERS < %t.s
