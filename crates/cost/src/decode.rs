@@ -51,7 +51,7 @@ pub enum Action {
 pub struct Decoder<'a> {
     alu: alu::Decoder<'a>,
     rates: Rates,
-    /// The symbols whose addresses the code takes, by their regions.
+    /// The symbols whose addresses the blocks have taken, by their regions.
     pub symbols: HashMap<u64, String>,
 }
 

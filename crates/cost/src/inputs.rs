@@ -24,6 +24,7 @@ pub struct Draw {
 // The high dwords of addresses.
 const PACKET: u64 = 0x100;
 const ARGUMENTS: u64 = 0x101;
+const QUEUE: u64 = 0x102;
 const FIRST_BUFFER: u64 = 0x1000;
 const SYMBOL: u64 = 0x4000_0000;
 /// With this bit too, the address is that of the symbol's entry in the global offset table.
@@ -94,8 +95,11 @@ impl<'a> Inputs<'a> {
             put(&mut packet, 4 + 2 * axis, 2, extent.into());
             put(&mut packet, 12 + 4 * axis, 4, extent.into());
         }
+        // Old processors find the apertures here.
+        let mut queue = Vec::new();
+        put(&mut queue, 64, 8, PRIVATE_APERTURE << 32 | SHARED_APERTURE);
         Inputs {
-            known: HashMap::from([(ARGUMENTS, arguments), (PACKET, packet)]),
+            known: HashMap::from([(ARGUMENTS, arguments), (PACKET, packet), (QUEUE, queue)]),
             values,
             kernel,
             shape,
@@ -126,7 +130,7 @@ impl<'a> Inputs<'a> {
         for (name, dwords, region) in [
             ("user_sgpr_private_segment_buffer", 4, 0),
             ("user_sgpr_dispatch_ptr", 2, PACKET),
-            ("user_sgpr_queue_ptr", 2, 0),
+            ("user_sgpr_queue_ptr", 2, QUEUE),
             ("user_sgpr_kernarg_segment_ptr", 2, ARGUMENTS),
         ] {
             if self.kernel.descriptor.get(name) == Some(&"1") {
@@ -173,6 +177,7 @@ fn provided(kind: &str, offset: usize, shape: [u32; 3]) -> u64 {
         ("hidden_grid_dims", _) => 1,
         ("hidden_shared_base", _) => SHARED_APERTURE,
         ("hidden_private_base", _) => PRIVATE_APERTURE,
+        ("hidden_queue_ptr", _) => QUEUE << 32,
         ("hidden_dynamic_lds_size", _) => 0,
         ("dynamic_shared_pointer", _) => (64 << 10) + 512 * (offset as u64 % 256),
         _ => (FIRST_BUFFER + 2 * offset as u64) << 32,

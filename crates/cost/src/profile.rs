@@ -12,7 +12,7 @@ use crate::inputs::Draw;
 use crate::machine::Machine;
 use crate::program::Program;
 use crate::survey::Surveyed;
-use crate::walk::{Tally, Walk};
+use crate::walk::{MOST_RUNS, Tally, Walk};
 
 /// How often a wave runs each block, by function name and then by the name of the IR block.
 ///
@@ -122,7 +122,8 @@ fn runs(program: &Program, tallies: &[Tally]) -> Vec<f64> {
             graph.successors[block].iter().copied().filter(|&to| to > block).collect();
         if !has_run(block) {
             let loops = graph.loops_around(block).filter(|own| !has_run(own.header)).count();
-            runs[block] = flows[block] * f64::from(prices::ASSUMED_TRIPS).powi(loops as i32);
+            runs[block] =
+                flows[block] * f64::from(prices::ASSUMED_TRIPS).powi(loops as i32).min(MOST_RUNS);
             if onward.is_empty() {
                 onward.extend(graph.innermost[block].and_then(|number| graph.exit(number)));
             }

@@ -12,6 +12,8 @@ use crate::{odds, trips};
 
 pub struct Program<'a> {
     pub graph: Graph<'a>,
+    /// Those whose addresses it takes, by their regions.
+    pub symbols: HashMap<u64, String>,
     /// Of each block: its steps that are exit tests of its loop, each with its number in that loop.
     pub tests: Vec<Vec<(usize, usize)>>,
     /// Of each loop: whether an inner one helps to decide its exits.
@@ -35,7 +37,13 @@ impl<'a> Program<'a> {
         let odds = odds::of(function);
         let rare =
             (0..graph.blocks.len()).map(|block| rare_successor(&graph, block, &odds)).collect();
-        Program { graph, tests, has_inner_tests, rare }
+        Program {
+            graph,
+            symbols: std::mem::take(&mut decoder.symbols),
+            tests,
+            has_inner_tests,
+            rare,
+        }
     }
 }
 

@@ -40,11 +40,12 @@ pub fn survey<'a>(
     // Each with the registers of its first call.
     let mut pending = std::collections::VecDeque::from([(kernel, machine.wave.clone())]);
     let mut positions = HashMap::from([(kernel.name.as_str(), 0)]);
-    let mut surveyed = Vec::new();
+    let (mut surveyed, mut functions) = (Vec::new(), HashMap::new());
     while let Some((function, wave)) = pending.pop_front() {
         let decode = || Rc::new(Program::of(listing, function, &mut programs.decoder));
         let program = programs.by_name.entry(&function.name).or_insert_with(decode).clone();
-        for (&region, symbol) in &programs.decoder.symbols {
+        for (&region, symbol) in &program.symbols {
+            functions.extend(listing.function(symbol).map(|function| (region, function)));
             machine.memory.inputs.initialise(region, || listing.data(symbol));
         }
         machine.wave = wave;
@@ -62,9 +63,7 @@ pub fn survey<'a>(
                 machine.wave.set_pair(EXEC, exec);
                 machine.memory.caches.forget_scratch();
                 let Next::Call(region) = machine.step(step, &mut demand) else { continue };
-                let callee =
-                    programs.decoder.symbols.get(&region).and_then(|name| listing.function(name));
-                called.push(callee.map(|callee| {
+                called.push(functions.get(&region).map(|&callee| {
                     let next = positions.len();
                     *positions.entry(&callee.name).or_insert_with(|| {
                         pending.push_back((callee, machine.wave.clone()));

@@ -9,6 +9,7 @@ use wavelift_model::timing::Demand;
 
 use crate::decode::Action;
 use crate::graph::BlockId;
+use crate::inputs::Draw;
 use crate::machine::{Machine, Next};
 use crate::operand::EXEC;
 use crate::survey::Surveyed;
@@ -29,6 +30,9 @@ const DEEPEST_CALL: usize = 32;
 
 /// A loop that any bits make longer than this was not meant for them.
 const RUNAWAY: f64 = 65_536.0;
+
+/// This keeps the deepest nest of loops finite.
+pub const MOST_RUNS: f64 = 1e60;
 
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
@@ -87,7 +91,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     /// Returns whether the kernel seems meant for such inputs. If not, the tallies are of no use.
-    pub fn draw(&mut self, draw: crate::inputs::Draw, weight: f64) -> bool {
+    pub fn draw(&mut self, draw: Draw, weight: f64) -> bool {
         self.machine.start(draw);
         (self.first_step, self.weight, self.ran_away) = (self.steps, weight, false);
         self.call(0);
@@ -226,7 +230,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.ran_away |= left > RUNAWAY;
         let sample = if spent > 2 * allowance { 1 } else { done };
         if left > f64::from(sample) {
-            self.weight *= left / f64::from(sample);
+            self.weight = (self.weight * left / f64::from(sample)).min(MOST_RUNS);
             entry.left = Some(sample - 1);
         }
         true
