@@ -68,3 +68,37 @@ fn time_prints_both_scenarios_as_json() {
     assert_eq!(timing["scratch_hits"]["bound"], "l1");
     assert_eq!(timing["scratch_competes"]["bound"], "l2_write");
 }
+
+#[test]
+fn pair_runs_any_kernel_on_the_same_made_up_inputs() {
+    let directory = tempfile::tempdir().unwrap();
+    let build = |name: &str, bias: &str, options: &[&str]| {
+        let source = format!(
+            "typedef struct {{ char flag; global const float *row; }} Rows;
+             global int scale;
+             kernel void k(global float *out, Rows rows, ulong count, local float *kept) {{
+               uint lane = __builtin_amdgcn_workitem_id_x();
+               kept[lane] = rows.flag + {bias};
+               for (ulong i = 0; i < count; i++) kept[lane] += rows.row[i + lane];
+               out[lane] = kept[lane] * scale;
+             }}"
+        );
+        let built =
+            clang(Processor::Gfx942, &source, &[&["-xcl", "-cl-std=CL2.0"], options].concat());
+        std::fs::write(directory.path().join(name), built).unwrap();
+    };
+    build("reference", "1", &["-O1", "-c", "-emit-llvm"]);
+    build("plain", "1", &["-O1"]);
+    build("loading", "(0 & ((volatile global int *)out)[lane + 64]) + 1", &["-O3"]);
+    build("wrong", "2", &["-O3"]);
+    let pair = |second, code| {
+        let arguments = ["pair", "reference", "plain", second, "--seeds=4", "--group-size=64"];
+        serde_json::from_str::<serde_json::Value>(&emulator(directory.path(), &arguments, code))
+            .unwrap()
+    };
+    let right = pair("loading", 0);
+    assert_eq!((&right["inputs_with_results"], &right["inputs_as_in_ir"]), (&4.into(), &4.into()));
+    let loads = |build: usize| right["timings"][build]["counts"]["global_loads"].as_f64();
+    assert!(loads(0) < loads(1), "{right}");
+    assert!(pair("wrong", 1)["mismatch"].as_str().unwrap().contains("holds"));
+}

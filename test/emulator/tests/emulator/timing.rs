@@ -72,3 +72,9 @@ fn loads_that_are_awaited_together_overlap() {
     };
     assert!(latency("s_waitcnt lgkmcnt(0)") > latency("s_nop 0") + 40.0);
 }
+
+#[test]
+fn an_lds_store_also_sends_its_address() {
+    let load = |access| timing(CDNA, access).scratch_hits.loads.lds;
+    assert_eq!(["ds_read_b32 v2, v1", "ds_write_b32 v1, v0"].map(load), [8.0, 16.0]);
+}
