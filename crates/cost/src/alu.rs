@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 
+use crate::expression::integer;
 use crate::functions::{self, Function};
 use crate::listing::Instruction;
 use crate::operand::{EXEC, Kind, Operand, Place, SCC, Type, VCC};
@@ -251,7 +252,9 @@ impl Operation {
             let (name, value) = modifier.split_once(':').unwrap_or((modifier, ""));
             match name {
                 "clamp" => self.clamps = true,
-                "bitop3" => self.parameter = crate::expression::integer(value).unwrap_or(0) as u64,
+                "bitop3" if instruction.mnemonic.contains("_bitop") => {
+                    self.parameter = integer(value).unwrap_or(0) as u64
+                }
                 "dst_unused" => self.keeps_rest = value == "UNUSED_PRESERVE",
                 "dst_sel" => select(&mut self.result, value, false),
                 "src0_sel" | "src1_sel" => {

@@ -1,15 +1,15 @@
 //! Reads the initial bytes of a variable from its directives.
 
 use crate::expression::integer;
-use crate::listing::Instruction;
+use crate::listing::Listing;
 
 /// The rest of a larger variable is made up.
 const MOST_BYTES: usize = 1 << 16;
 
 /// Empty if they are all zeros, as the host then most likely fills the variable.
-pub fn bytes(directives: &[Instruction]) -> Vec<u8> {
+pub fn bytes(listing: &Listing, variable: &str) -> Vec<u8> {
     let mut bytes = Vec::new();
-    for directive in directives {
+    for directive in listing.variables.get(variable).into_iter().flatten() {
         let number = |text: &str| {
             integer(text).or_else(|| text.parse().ok().map(u64::cast_signed)).unwrap_or(0)
         };

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use wavelift_model::IsaVersion;
 
-use crate::data;
 use crate::error::Error;
 
 pub struct Listing<'a> {
@@ -16,7 +15,7 @@ pub struct Listing<'a> {
     pub metadata: Vec<(&'a str, &'a str)>,
     by_name: HashMap<String, usize>,
     /// The directives that follow each variable's declaration.
-    variables: HashMap<String, Vec<Instruction<'a>>>,
+    pub variables: HashMap<String, Vec<Instruction<'a>>>,
 }
 
 #[derive(Default)]
@@ -183,11 +182,6 @@ impl<'a> Listing<'a> {
     pub fn metadata_of(&self, position: usize) -> &[(&'a str, &'a str)] {
         let mut kernels = self.metadata.split_inclusive(|entry| entry.0 == ".vgpr_spill_count");
         kernels.nth(position).unwrap_or_default()
-    }
-
-    /// The initial bytes of a variable.
-    pub fn data(&self, name: &str) -> Vec<u8> {
-        self.variables.get(name).map_or(Vec::new(), |directives| data::bytes(directives))
     }
 
     /// The function that `name` stands for, directly or as an alias.

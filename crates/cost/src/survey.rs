@@ -2,11 +2,12 @@
 //!
 //! That finds the callees, and gives a demand to the blocks that no made-up input reaches.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::rc::Rc;
 
 use wavelift_model::timing::Demand;
 
+use crate::data;
 use crate::decode::Decoder;
 use crate::listing::{Function, Listing};
 use crate::machine::{Machine, Next};
@@ -38,7 +39,7 @@ pub fn survey<'a>(
 ) -> Vec<Surveyed<'a>> {
     let exec = machine.wave.exec();
     // Each with the registers of its first call.
-    let mut pending = std::collections::VecDeque::from([(kernel, machine.wave.clone())]);
+    let mut pending = VecDeque::from([(kernel, machine.wave.clone())]);
     let mut positions = HashMap::from([(kernel.name.as_str(), 0)]);
     let (mut surveyed, mut functions) = (Vec::new(), HashMap::new());
     while let Some((function, wave)) = pending.pop_front() {
@@ -46,7 +47,7 @@ pub fn survey<'a>(
         let program = programs.by_name.entry(&function.name).or_insert_with(decode).clone();
         for (&region, symbol) in &program.symbols {
             functions.extend(listing.function(symbol).map(|function| (region, function)));
-            machine.memory.inputs.initialise(region, || listing.data(symbol));
+            machine.memory.inputs.initialise(region, || data::bytes(listing, symbol));
         }
         machine.wave = wave;
         let (mut demands, mut callees, mut scalars) = (Vec::new(), Vec::new(), Vec::new());

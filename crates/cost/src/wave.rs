@@ -1,6 +1,6 @@
 //! A wave's registers, and the ALUs' work on them.
 
-use crate::alu::{Flag, Operation};
+use crate::alu::{Flag, Operation, Role};
 use crate::functions::{Row, ones};
 use crate::operand::{EXEC, Kind, M0, Operand, Place, SCALARS, VECTORS, float_bits, float_value};
 
@@ -39,7 +39,7 @@ pub fn lanes(mut mask: u64) -> impl Iterator<Item = usize> + Clone {
     })
 }
 
-/// Sets the `kept` bits of the active lanes' dwords aside, and writes the others.
+/// Writes the active lanes' dwords, but for their `kept` bits.
 #[inline]
 pub fn blend(to: &mut [u32], values: impl Iterator<Item = u32>, active: u64, kept: u32) {
     const NIBBLES: [[u32; 4]; 16] = {
@@ -210,7 +210,7 @@ fn widen(row: &mut [u64], operand: &Operand) {
 
 fn narrow(row: &mut [u64], operation: &Operation) {
     let ty = operation.result.ty;
-    let is_number = operation.role != crate::alu::Role::Comparison;
+    let is_number = operation.role != Role::Comparison;
     if ty.kind == Kind::Float && is_number {
         let clamped = |value: f64| if operation.clamps { value.clamp(0.0, 1.0) } else { value };
         row.iter_mut().for_each(|own| *own = float_bits(clamped(f64::from_bits(*own)), ty.bits));
