@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import Json, compiled, keep_instructions, run
+from measure import BenchmarkError, Json, compiled, keep_instructions, run
 from run import IDIOM_FLAGS, RELEASE, ROOT, corpus_units
 
 # The aims: so many kernels within this error, and none helped that executes this much slower.
@@ -88,7 +88,11 @@ def time_real(directory: Path, file: Json, seeds: int) -> Iterator[Result | Unme
         if kernel["time_ratio"] is None or (is_same and kernel["time_ratio"] == 1):
             continue
         name = f"{Path(file['name']).stem[:24]} {kernel['demangled'][:30]}"
-        command: list[str | Path] = [EMULATOR, "pair", directory / file["name"], *linked(file)]
+        try:
+            command: list[str | Path] = [EMULATOR, "pair", directory / file["name"], *linked(file)]
+        except BenchmarkError:
+            yield Unmeasured(name, "its file does not link alone", is_mismatch=False)
+            continue
         command += [f"--kernel={kernel['name']}", f"--group-size={kernel['group_size']}"]
         command += [f"--seeds={seeds}"]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
