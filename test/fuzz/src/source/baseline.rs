@@ -11,7 +11,7 @@ use super::program::Program;
 use crate::tools::{Failure, Kind};
 
 /// The most modelled time that a kernel may take, over stock's.
-const SLOWEST: f64 = 1.25;
+const SLOWEST: f64 = 1.05;
 /// The metadata has one for each kernel, in their order.
 const BOUND: &str = ".max_flat_workgroup_size: ";
 
