@@ -10,7 +10,7 @@ use anyhow::Result;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use wavelift_model::{Bytes, Registers, pressure};
-use wavelift_plan::{Choices, Object, Outlook, Plan, Problem};
+use wavelift_plan::{Choices, Object, Obstacle, Outlook, Plan, Problem};
 
 /// `base` with each plan that may gain, the most promising first. `None` if there can be no copy.
 pub fn with_homes(trials: &mut Trials, base: &Recipe) -> Result<Option<Vec<Recipe>>> {
@@ -18,16 +18,35 @@ pub fn with_homes(trials: &mut Trials, base: &Recipe) -> Result<Option<Vec<Recip
         return Ok(Some(Vec::new()));
     }
     let Some((problem, preparation)) = problem(trials, base)? else { return Ok(None) };
-    let Choices { mut contenders, as_stock } = wavelift_plan::choices(&problem);
+    let (mut offers, as_stock) = offers(&problem);
     // What a preparation frees, the planner takes for stock LLVM's own doing.
     if preparation != Change::None && !problem.objects.iter().any(Object::is_pinned) {
-        contenders.push(Plan { outlook: Outlook::Likely, ..as_stock });
+        offers.push(as_stock);
     }
-    let recipe = |plan| {
-        let homes = Homes::Planned(Rc::new(Planned { problem: problem.clone(), plan }));
-        Recipe { homes, ..base.clone() }
+    let recipe = |planned| Recipe { homes: Homes::Planned(Rc::new(planned)), ..base.clone() };
+    Ok(Some(offers.into_iter().map(recipe).collect()))
+}
+
+/// The plans that may gain, and the one that follows stock LLVM.
+pub fn offers(problem: &Rc<Problem>) -> (Vec<Planned>, Planned) {
+    let Choices { contenders, as_stock } = wavelift_plan::choices(problem);
+    let planned = |plan| Planned { problem: problem.clone(), plan };
+    let lacks_registers = |plan: &Plan| {
+        let mut shortfalls = plan.objects.iter().filter_map(|object| object.shortfall);
+        shortfalls.any(|it| matches!(it.obstacle, Obstacle::Registers { .. } | Obstacle::Spills))
     };
-    Ok(Some(contenders.into_iter().map(recipe).collect()))
+    let is_short = contenders.iter().chain([&as_stock]).all(lacks_registers);
+    let mut offers: Vec<Planned> = contenders.into_iter().map(planned).collect();
+    // The estimate of pressure may be far too high, which only a trial can show.
+    if is_short {
+        let pressure = problem.pressure.iter().copied().map(pressure::fewest_registers).collect();
+        let problem = Rc::new(Problem { pressure, ..Problem::clone(problem) });
+        let plan = wavelift_plan::choices(&problem).contenders.into_iter().find(Plan::frees_all);
+        offers.extend(
+            plan.map(|plan| Planned { plan: Plan { outlook: Outlook::Possible, ..plan }, problem }),
+        );
+    }
+    (offers, planned(Plan { outlook: Outlook::Likely, ..as_stock }))
 }
 
 /// That of the prepared function, and what preparing it has changed.

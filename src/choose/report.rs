@@ -11,7 +11,7 @@ use crate::promote::prepare::copy;
 use crate::promote::remarks::{Advice, Reporter};
 use anyhow::Result;
 use wavelift_model::timing::Cycles;
-use wavelift_model::{Lanes, Outcome};
+use wavelift_model::{Bytes, Lanes, Outcome};
 
 /// The commonest size of a launch.
 const USUAL_LAUNCH: Lanes = Lanes(256);
@@ -47,7 +47,8 @@ pub fn on_choice(trials: &mut Trials, chosen: &Recipe) -> Result<Advice> {
         on_spills(trials, chosen, &outcome, help)?;
     }
     frames::report(trials, chosen)?;
-    if now.outcome.is_some_and(|outcome| !outcome.is_free()) {
+    if let Some(outcome) = now.outcome.filter(|outcome| !outcome.is_free()) {
+        on_large_scratch(trials, outcome.scratch);
         on_missing_bound(trials, chosen)?;
     }
     let mut allocas: Vec<_> = plans::allocas(trials.context).into_iter().map(Some).collect();
@@ -102,6 +103,19 @@ fn on_spills(trials: &mut Trials, chosen: &Recipe, outcome: &Outcome, help: Stri
         );
     }
     Ok(())
+}
+
+fn on_large_scratch(trials: &Trials, scratch: Bytes) {
+    let is_kernel = trials.context.function().is_kernel();
+    if is_kernel && trials.config.launch.target.processor.reallocates_scratch(scratch) {
+        let reporter = Reporter::new(trials.context, &trials.config);
+        reporter.emit(
+            (reporter.about_kernel(RemarkKind::Missed, "LargeScratch").text(" has "))
+                .field("Bytes", scratch)
+                .text(" bytes of scratch a thread, so the runtime allocates it again for each launch; ")
+                .field("Help", "raise HSA_SCRATCH_SINGLE_LIMIT"),
+        );
+    }
 }
 
 /// Chooses again as if the launches file listed the kernel.

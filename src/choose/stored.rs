@@ -17,7 +17,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use wavelift_model::launches::{self as file, Candidate, Candidates, Edit};
 use wavelift_model::{Goal, Waves};
-use wavelift_plan::{Form, Home, Object, ObjectPlan, Outlook, Pin, Plan, Problem};
+use wavelift_plan::{Form, Home, Object, ObjectPlan, Pin, Plan, Problem};
 
 /// Holds the function's hash from the start of the pipeline to the late point.
 const CODE: &str = "wavelift-code";
@@ -116,43 +116,35 @@ fn restore(trials: &mut Trials, stored: &file::Recipe) -> Result<Result<Recipe, 
     if stored.homes.is_empty() && recipe.preparations == Preparations::PLAIN {
         return Ok(Ok(recipe));
     }
-    let planned = plans::problem(trials, &recipe)?.and_then(|(problem, _)| {
-        Some(Homes::Planned(Rc::new(Planned {
-            plan: plan_with(&problem, &stored.homes)?,
-            problem,
-        })))
-    });
+    let planned = plans::problem(trials, &recipe)?.and_then(|it| with_homes(it.0, &stored.homes));
     Ok(planned
-        .map(|homes| Recipe { homes, ..recipe })
+        .map(|planned| Recipe { homes: Homes::Planned(Rc::new(planned)), ..recipe })
         .ok_or("no plan gives its objects those homes"))
 }
 
 /// One that the planner offers, or else one that it makes when those homes are pinned.
-fn plan_with(problem: &Problem, homes: &[String]) -> Option<Plan> {
-    let all = |problem: &Problem| {
-        let choices = wavelift_plan::choices(problem);
-        choices
-            .contenders
-            .into_iter()
-            .chain([Plan { outlook: Outlook::Likely, ..choices.as_stock }])
+fn with_homes(problem: Rc<Problem>, homes: &[String]) -> Option<Planned> {
+    let all = |problem: &Rc<Problem>| {
+        let (offers, as_stock) = plans::offers(problem);
+        offers.into_iter().chain([as_stock])
     };
-    let edited = || {
-        let mut pinned = Problem { goal: Goal::NoScratch, ..problem.clone() };
-        for (object, home) in pinned.objects.iter_mut().zip(homes) {
-            object.pin = object
-                .pin
-                .or([Pin::Registers, Pin::Lds].into_iter().find(|pin| pin.name() == home));
-        }
-        all(&pinned).find_map(|mut plan| {
-            let objects = plan.objects.iter_mut().zip(homes).filter(|(_, home)| *home == "scratch");
-            objects.for_each(|(object, _)| object.leave_in_scratch());
-            let found = describe(problem, &plan);
-            let is_asked_for =
-                found.iter().map(|it| it.replace(INDEXED, "registers")).eq(homes.iter().cloned());
-            (is_asked_for && wavelift_plan::check(problem, &plan).is_ok()).then_some(plan)
-        })
-    };
-    all(problem).find(|plan| describe(problem, plan) == homes).or_else(edited)
+    if let Some(offered) = all(&problem).find(|it| describe(&problem, &it.plan) == homes) {
+        return Some(offered);
+    }
+    let mut pinned = Problem { goal: Goal::NoScratch, ..Problem::clone(&problem) };
+    for (object, home) in pinned.objects.iter_mut().zip(homes) {
+        let asked = [Pin::Registers, Pin::Lds].into_iter().find(|pin| pin.name() == home);
+        object.pin = object.pin.or(asked);
+    }
+    let plan = all(&Rc::new(pinned)).find_map(|Planned { mut plan, .. }| {
+        let objects = plan.objects.iter_mut().zip(homes).filter(|(_, home)| *home == "scratch");
+        objects.for_each(|(object, _)| object.leave_in_scratch());
+        let found =
+            describe(&problem, &plan).into_iter().map(|it| it.replace(INDEXED, "registers"));
+        (found.eq(homes.iter().cloned()) && wavelift_plan::check(&problem, &plan).is_ok())
+            .then_some(plan)
+    })?;
+    Some(Planned { problem, plan })
 }
 
 /// For each object, its home, or the bytes in each of several, as in `lds 64 + registers 32`.

@@ -73,8 +73,14 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
         _ => {}
     }
     let prepared = prepare::run(context, config, recipe.preparations, &Remarks(config))?;
-    let estimate =
+    let mut estimate =
         estimate::of(context, config, analysis::survey(context)?, prepared.register_bytes);
+    // The plan may count on less pressure, and its trial has confirmed that.
+    if let Homes::Planned(it) = &recipe.homes
+        && it.problem.pressure.len() == estimate.problem.pressure.len()
+    {
+        estimate.problem.pressure.clone_from(&it.problem.pressure);
+    }
     let (problem, reporter) = (&estimate.problem, Reporter::new(context, config));
     let plan = match &recipe.homes {
         Homes::Planned(it)
