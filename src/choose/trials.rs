@@ -9,15 +9,12 @@ use crate::promote::remarks::Advice;
 use crate::stock::switch;
 use anyhow::Result;
 use std::rc::Rc;
-use wavelift_cost::Kernel;
+use wavelift_cost::{Counts, Kernel};
 use wavelift_model::{Comparison, Goal, Outcome, Rule, Verdict, compare};
 
 /// The rise in modelled time that counts as none, and the fall that is worth a change.
 const TOLERANCE: f64 = 0.01;
 const LEAST_GAIN: f64 = 0.02;
-
-/// The instructions that the estimate of time may run, in a trial that the user has not asked for.
-const ESTIMATE_EFFORT: u64 = 2_000_000;
 
 /// Each trial of a callee compiles all its kernels. So it has none if it has more kernels than this,
 /// or if one of them has more callees with objects.
@@ -184,11 +181,9 @@ impl<'a> Trials<'a> {
 
     pub fn measure(&mut self, recipe: &Recipe) -> Result<Result<Code, Failure>> {
         let (pipeline, own_sizes) = (self.point.pipeline, self.config.launch.judged_sizes());
-        let effort = match self.config.effort {
-            Effort::Forecast => return Ok(Err(Failure::NoFigures)),
-            Effort::Budgeted => ESTIMATE_EFFORT,
-            Effort::Exhaustive => u64::MAX,
-        };
+        if self.config.effort == Effort::Forecast {
+            return Ok(Err(Failure::NoFigures));
+        }
         self.has_compiled = true;
         let Some((mut copy, _)) = self.rehearse(recipe)? else {
             return Ok(Err(Failure::NoFigures));
@@ -210,7 +205,7 @@ impl<'a> Trials<'a> {
             }
         }
         let Ok(assembly) = copy.compile(pipeline) else { return Ok(Err(Failure::Rejected)) };
-        let kernels = wavelift_cost::analyse_within(&assembly, effort);
+        let kernels = wavelift_cost::analyse(&assembly, &Counts::new()).ok();
         let Some(kernels) = kernels.filter(|all| all.len() == sizes.len()) else {
             return Ok(Err(Failure::NoFigures));
         };

@@ -106,18 +106,8 @@ pub fn target_id(assembly: &str) -> Option<&str> {
 ///
 /// The text must be a whole module for `amdgcn-amd-amdhsa`, printed with comments (`AsmVerbose`).
 pub fn analyse(assembly: &str, counts: &Counts) -> Result<Vec<Kernel>, Error> {
-    measure(assembly, counts).map(|(kernels, _)| kernels)
-}
-
-/// The same, unless that meant running over so many instructions.
-pub fn analyse_within(assembly: &str, instructions: u64) -> Option<Vec<Kernel>> {
-    let (kernels, steps) = measure(assembly, &Counts::new()).ok()?;
-    (steps <= instructions).then_some(kernels)
-}
-
-fn measure(assembly: &str, counts: &Counts) -> Result<(Vec<Kernel>, u64), Error> {
     let listing = Listing::parse(assembly)?;
-    let (mut kernels, mut steps, mut by_wave_size) = (Vec::new(), 0, HashMap::new());
+    let (mut kernels, mut by_wave_size) = (Vec::new(), HashMap::new());
     for (position, kernel) in listing.functions.iter().filter(|f| f.is_kernel).enumerate() {
         let mut machine = Machine::new(&listing, kernel, position);
         let programs = by_wave_size.entry(machine.wave.size).or_insert_with(|| Programs {
@@ -126,10 +116,9 @@ fn measure(assembly: &str, counts: &Counts) -> Result<(Vec<Kernel>, u64), Error>
         });
         machine.start(profile::SMALL[0]);
         let surveyed = survey::survey(&listing, kernel, programs, &mut machine);
-        let (functions, own_steps) = profile::profiles(&mut machine, &surveyed, counts)?;
+        let functions = profile::profiles(&mut machine, &surveyed, counts)?;
         let reached: Vec<_> = surveyed.iter().map(|own| own.function).collect();
         let resources = Resources::read(&listing, kernel, position, &reached)?;
-        steps += own_steps;
         kernels.push(Kernel {
             name: kernel.name.clone(),
             residency: Residency::read(&listing, kernel, &resources),
@@ -139,7 +128,7 @@ fn measure(assembly: &str, counts: &Counts) -> Result<(Vec<Kernel>, u64), Error>
             functions,
         });
     }
-    Ok((kernels, steps))
+    Ok(kernels)
 }
 
 /// The demand of one call of the first function, with those of its callees.

@@ -67,12 +67,11 @@ pub struct BlockProfile {
     pub calls: Vec<Option<String>>,
 }
 
-/// With the number of instructions that were run for them.
 pub(crate) fn profiles<'a>(
     machine: &mut Machine<'a>,
     functions: &[Surveyed<'a>],
     counts: &Counts,
-) -> Result<(Vec<Profile>, u64), Error> {
+) -> Result<Vec<Profile>, Error> {
     let mut walk = Walk::new(machine, functions);
     if ANY_BITS.iter().all(|&draw| walk.draw(draw, 1.0)) {
         SMALL[..2].iter().for_each(|&draw| _ = walk.draw(draw, SMALL_BESIDE_ANY));
@@ -100,7 +99,7 @@ pub(crate) fn profiles<'a>(
             });
         Ok(Profile { blocks: blocks.collect(), name })
     };
-    Ok((functions.iter().zip(&walk.tallies).map(profile).collect::<Result<_, _>>()?, walk.steps))
+    functions.iter().zip(&walk.tallies).map(profile).collect()
 }
 
 fn mean(tally: &Tally, surveyed: Demand) -> Demand {

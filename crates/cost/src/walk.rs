@@ -3,7 +3,7 @@
 //! A long loop is sampled: once its counter shows how many trips are left, a few more stand for all
 //! of them. So an unrolled loop and its rolled form count for the same work at any length.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use wavelift_model::timing::Demand;
 
@@ -24,8 +24,13 @@ const MOST_TRIPS: u32 = 256;
 /// After so many instructions in one draw, every loop is sampled as soon as it can be.
 const BUDGET: u64 = 100_000;
 
-/// After so many, loops make one trip and calls count as their earlier ones did. So every walk ends.
-const LIMIT: u64 = 4 * BUDGET;
+/// After so many, a loop that has run before makes one trip for as many as it made then, and calls
+/// count as their earlier ones did. The loops that are open still show their trips, so that a slower
+/// build is not taken to do less work.
+const LIMIT: u64 = 2 * BUDGET;
+
+/// After so many, no loop goes on. So every walk ends.
+const END: u64 = 16 * BUDGET;
 const DEEPEST_CALL: usize = 32;
 
 /// A loop that any bits make longer than this was not meant for them.
@@ -47,7 +52,7 @@ pub struct Walk<'w, 'a> {
     /// By function and block.
     pub tallies: Vec<Vec<Tally>>,
     /// The instructions that all draws have run, and those of them before this one.
-    pub steps: u64,
+    steps: u64,
     first_step: u64,
     /// How many runs one stands for.
     weight: f64,
@@ -56,13 +61,18 @@ pub struct Walk<'w, 'a> {
     frames: Vec<usize>,
     /// The loops that have reached `MOST_TRIPS`, by function and number.
     endless: HashSet<(usize, usize)>,
+    /// The entries that each loop has had in this draw, and their trips in all.
+    history: HashMap<(usize, usize), (f64, f64)>,
     ran_away: bool,
 }
 
 /// One entry into a loop.
 struct Entry {
+    function: usize,
     number: usize,
     trips: u32,
+    /// All that it stands for, once it is being sampled.
+    whole: Option<f64>,
     first_step: u64,
     exec: u64,
     weight: f64,
@@ -75,7 +85,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     pub fn new(machine: &'w mut Machine<'a>, functions: &'w [Surveyed<'a>]) -> Self {
         let tallies =
             functions.iter().map(|own| vec![Tally::default(); own.demands.len()]).collect();
-        let (entries, frames, endless) = Default::default();
+        let (entries, frames, endless, history) = Default::default();
         Walk {
             machine,
             functions,
@@ -86,6 +96,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             entries,
             frames,
             endless,
+            history,
             ran_away: false,
         }
     }
@@ -94,6 +105,7 @@ impl<'w, 'a> Walk<'w, 'a> {
     pub fn draw(&mut self, draw: Draw, weight: f64) -> bool {
         self.machine.start(draw);
         (self.first_step, self.weight, self.ran_away) = (self.steps, weight, false);
+        self.history.clear();
         self.call(0);
         !self.is_abandoned()
     }
@@ -124,14 +136,19 @@ impl<'w, 'a> Walk<'w, 'a> {
                 if self.entries[outer..].last().is_none_or(|entry| entry.number != number) {
                     let (first_step, exec, weight) =
                         (self.steps, self.machine.wave.exec(), self.weight);
+                    let is_late = self.steps - self.first_step >= LIMIT;
+                    let whole = self.usual_trips(function, number).filter(|_| is_late);
+                    self.weight = (weight * whole.unwrap_or(1.0)).min(MOST_RUNS);
                     self.entries.push(Entry {
+                        function,
                         number,
                         trips: 1,
+                        whole,
                         first_step,
                         exec,
                         weight,
                         tests: Vec::new(),
-                        left: None,
+                        left: whole.map(|_| 0),
                     });
                 } else if !self.goes_on(function) {
                     self.machine.wave.set_pair(EXEC, self.entries[self.entries.len() - 1].exec);
@@ -147,7 +164,16 @@ impl<'w, 'a> Walk<'w, 'a> {
 
     /// Ends the entries from this one on.
     fn leave(&mut self, first: usize) {
-        self.weight = self.entries.drain(first..).next().map_or(self.weight, |entry| entry.weight);
+        for entry in self.entries.drain(first..).rev() {
+            let (entries, trips) = self.history.entry((entry.function, entry.number)).or_default();
+            (*entries, *trips) =
+                (*entries + 1.0, *trips + entry.whole.unwrap_or(entry.trips.into()));
+            self.weight = entry.weight;
+        }
+    }
+
+    fn usual_trips(&self, function: usize, number: usize) -> Option<f64> {
+        self.history.get(&(function, number)).map(|(entries, trips)| trips / entries)
     }
 
     fn block(&mut self, function: usize, block: BlockId, outer: usize) -> Option<BlockId> {
@@ -201,7 +227,8 @@ impl<'w, 'a> Walk<'w, 'a> {
     /// At the start of a later trip of the innermost loop: whether to run it.
     fn goes_on(&mut self, function: usize) -> bool {
         let (depth, all) = (self.entries.len() as u32 - 1, self.steps - self.first_step);
-        let Some(entry) = self.entries.last_mut().filter(|_| all < LIMIT) else { return false };
+        let usual = self.entries.last().and_then(|entry| self.usual_trips(function, entry.number));
+        let Some(entry) = self.entries.last_mut().filter(|_| all < END) else { return false };
         if let Some(left) = &mut entry.left {
             return left.checked_sub(1).map(|fewer| *left = fewer).is_some();
         }
@@ -223,7 +250,8 @@ impl<'w, 'a> Walk<'w, 'a> {
                 return false;
             }
             counted if all >= BUDGET || self.endless.contains(&key) => {
-                counted.unwrap_or(until_cut).min(until_cut)
+                let as_before = usual.map(|trips| (trips - f64::from(done)).max(0.0));
+                as_before.or(counted).unwrap_or(until_cut)
             }
             _ => return true,
         };
@@ -231,7 +259,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let sample = if spent > 2 * allowance { 1 } else { done };
         if left > f64::from(sample) {
             self.weight = (self.weight * left / f64::from(sample)).min(MOST_RUNS);
-            entry.left = Some(sample - 1);
+            (entry.left, entry.whole) = (Some(sample - 1), Some(f64::from(done) + left));
         }
         true
     }
