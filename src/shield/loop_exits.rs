@@ -72,7 +72,14 @@ fn has_uniform_part<'ir>(
             && (it.is_extract_element() || it.ty().has_fixed_size() && has_parts(it.ty()))
     };
     let is_uniform = |part| is_in_loop(part) && !uniformity.may_diverge(part);
-    joins_parts(value) && backward_slice([value], joins_parts).into_iter().any(is_uniform)
+    // An index only picks among the parts.
+    let parts_of = |it: Value<'ir>| {
+        (0..it.operand_count())
+            .filter(move |&at| it.element_index() != Some(at))
+            .map(move |at| it.operand(at))
+    };
+    let joins = || backward_slice([value], joins_parts).into_iter().filter(|&it| joins_parts(it));
+    joins_parts(value) && joins().flat_map(parts_of).chain([value]).any(is_uniform)
 }
 
 /// Whether a uniform value's register, by any of its names, may be needed as a vector operand.
