@@ -30,4 +30,5 @@ pub fn processor(context: &PassContext) -> Processor {
         has_movrel: context.has(Feature::Movrel),
         has_agpr_file: context.has(Feature::Agprs) && !context.has(Feature::Gfx90a),
     })
+    .with_architected_scratch(context.has(Feature::FlatScratch))
 }

@@ -4,7 +4,7 @@
 // RUN: %{run} --mcpu gfx90a -- -nogpulib -DWORDS=256 | FileCheck %s --check-prefix PAST
 // PAST: HSA_SCRATCH_SINGLE_LIMIT
 // PAST: "reallocates_scratch": true
-// PAST: "name": "LargeScratch"
+// RUN: %{run} --mcpu gfx90a -- -nogpulib -DWORDS=256 | grep '"name": "LargeScratch"'
 
 // It keeps less than that, and any amount on a processor that reclaims scratch asynchronously.
 // RUN: %{run} --mcpu gfx90a -- -nogpulib -DWORDS=128 | FileCheck %s --check-prefix KEPT
