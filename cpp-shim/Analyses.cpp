@@ -4,6 +4,7 @@
 #include "Shim.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
@@ -14,7 +15,9 @@
 #include "llvm/Analysis/LazyValueInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/TargetLibraryInfo.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/Analysis/TypeBasedAliasAnalysis.h"
 #include "llvm/Analysis/UniformityAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/CodeGen/TargetSubtargetInfo.h"
@@ -53,6 +56,13 @@ bool wavelift_is_divergent_use(const PassContext *Context, User *U,
                                unsigned Operand) {
   return compat::isDivergent(Context->get<UniformityInfoAnalysis>(),
                              U->getOperandUse(Operand), compat::Preferred());
+}
+
+bool wavelift_types_may_alias(const PassContext *Context, Instruction *A,
+                              Instruction *B) {
+  AAResults Types(Context->get<TargetLibraryAnalysis>());
+  Types.addAAResult(Context->get<TypeBasedAA>());
+  return !Types.isNoAlias(MemoryLocation::get(A), MemoryLocation::get(B));
 }
 
 bool wavelift_leaves_cycle(const PassContext *Context, BasicBlock *From,

@@ -59,6 +59,14 @@ impl PassContext {
         unsafe { shim::wavelift_is_divergent_use(&self.raw, user.0, operand) }
     }
 
+    /// False if the types in the source forbid two loads or stores to touch the same bytes.
+    pub fn types_may_alias(&self, a: Value, b: Value) -> bool {
+        assert!(self.owns(a) && self.owns(b));
+        // SAFETY: both are loads or stores.
+        !(a.is_simple_access() && b.is_simple_access())
+            || unsafe { shim::wavelift_types_may_alias(&self.raw, a.0, b.0) }
+    }
+
     /// Whether `to` lies outside a cycle that holds `from`.
     pub fn leaves_cycle(&self, from: Block, to: Block) -> bool {
         // SAFETY: the blocks are live.

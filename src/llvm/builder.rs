@@ -35,6 +35,9 @@ pub struct Builder<'ir> {
     recent: RefCell<FxHashMap<(Operation, LLVMValueRef, LLVMValueRef), LLVMValueRef>>,
 }
 
+/// The two sides of a branch: each block's name, and what builds its code and gives its result.
+type Arms<'a, 'ir> = [(&'a str, &'a dyn Fn() -> Option<Value<'ir>>); 2];
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Operation {
     Binary(u32),
@@ -528,6 +531,36 @@ impl<'ir> Builder<'ir> {
         (self.address(base, self.word(at.into())), alignment)
     }
 
+    /// A plain load or store again, at an address in any space. The result is what it loads.
+    pub fn access_like(&self, model: Value<'ir>, address: Value<'ir>) -> Option<Value<'ir>> {
+        if model.opcode() == Opcode::Load {
+            return Some(self.load(model.ty(), address, model.alignment(), false));
+        }
+        self.store(model.operand(0), address, model.alignment(), false);
+        None
+    }
+
+    /// A copy again, from a source in any space that is aligned to `most` at best.
+    pub fn copy_like(&self, model: Value<'ir>, source: Value<'ir>, most: u32) {
+        let arguments = [model.operand(0), source, model.operand(2), model.operand(3)];
+        let types = [0, 1, 2].map(|operand| arguments[operand].ty());
+        let copy = self.intrinsic(model.intrinsic().expect("a copy"), &types, &arguments);
+        for (operand, most) in [(0, u32::MAX / 2 + 1), (1, most)] {
+            let alignment = model.argument_alignment(operand).min(most.into()) as u32;
+            copy.set_address(operand, copy.operand(operand), alignment);
+        }
+    }
+
+    /// An instruction again, with some operands replaced.
+    pub fn repeat(&self, model: Value<'ir>, operands: &[(u32, Value<'ir>)]) -> Value<'ir> {
+        assert!(!model.is_terminator());
+        let new = model.instruction().explicit_clone();
+        self.inner.insert_instruction(&new, None);
+        let new = self.record(new.as_value_ref());
+        operands.iter().for_each(|&(operand, value)| new.set_operand(operand, value));
+        new
+    }
+
     pub fn fill(&self, address: Value<'ir>, alignment: u32, byte: Value<'ir>, bytes: u32) {
         let length = self.word(bytes.into()).int();
         self.built(self.inner.build_memset(pointer(address), alignment, byte.int(), length));
@@ -609,10 +642,20 @@ impl<'ir> Builder<'ir> {
 
     /// Builds each arm in a block of that name, and goes on after them. Gives the value of the arm that
     /// has run, if they have values.
-    pub fn either(
+    pub fn either(&self, condition: Value<'ir>, arms: Arms<'_, 'ir>) -> Option<Value<'ir>> {
+        self.fork(condition, arms, None)
+    }
+
+    /// The same, for a condition that is expected to hold, as by `__builtin_expect`.
+    pub fn mostly(&self, condition: Value<'ir>, arms: Arms<'_, 'ir>) -> Option<Value<'ir>> {
+        self.fork(condition, arms, Some([2000, 1]))
+    }
+
+    fn fork(
         &self,
         condition: Value<'ir>,
-        arms: [(&str, &dyn Fn() -> Option<Value<'ir>>); 2],
+        arms: Arms<'_, 'ir>,
+        weights: Option<[i64; 2]>,
     ) -> Option<Value<'ir>> {
         // A new instruction, which shows where we are. A branch on poison would be undefined.
         // SAFETY: the builder has a position, and the value is live.
@@ -622,7 +665,18 @@ impl<'ir> Builder<'ir> {
         let (before, after) = (next.block(), next.split_block_before());
         let blocks = arms.map(|(name, _)| self.new_block_before(after, name));
         self.at_end(before);
-        self.branch(condition, blocks[0], blocks[1]);
+        let branch = self.branch(condition, blocks[0], blocks[1]);
+        if let Some([then, otherwise]) =
+            weights.map(|both| both.map(|it| self.word(it).basic().into()))
+        {
+            let context = self.module.context();
+            let node = context.metadata_node(&[
+                context.metadata_string("branch_weights").into(),
+                then,
+                otherwise,
+            ]);
+            branch.instruction().set_metadata(node, context.get_kind_id("prof")).expect("a node");
+        }
         let results = [0, 1].map(|arm| {
             self.at_end(blocks[arm]);
             let exit = self.built(self.inner.build_unconditional_branch(after.0));

@@ -174,6 +174,12 @@ impl<'ir> Value<'ir> {
         self.instruction().set_operand(index, value.basic());
     }
 
+    /// Of an instruction, to a value of the same type.
+    pub fn set_operand(self, operand: u32, value: Value<'ir>) {
+        assert_eq!(self.operand(operand).ty(), value.ty());
+        self.instruction().set_operand(operand, value.basic());
+    }
+
     pub fn add_incoming(self, value: Value<'ir>, from: Block<'ir>) {
         assert_eq!(self.ty(), value.ty());
         self.phi().add_incoming(&[(&value.basic(), from.0)]);

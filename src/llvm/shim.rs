@@ -140,6 +140,7 @@ unsafe extern "C" {
     pub fn wavelift_reverse_post_order(f: ValueRef, sink: &mut Vec<BlockRef>, push: Push<BlockRef>);
     pub fn wavelift_is_divergent(pass: &PassContext, value: ValueRef) -> bool;
     pub fn wavelift_is_divergent_use(pass: &PassContext, user: ValueRef, operand: u32) -> bool;
+    pub fn wavelift_types_may_alias(pass: &PassContext, a: ValueRef, b: ValueRef) -> bool;
     pub fn wavelift_leaves_cycle(pass: &PassContext, from: BlockRef, to: BlockRef) -> bool;
     pub fn wavelift_bounds_by_conditions(
         pass: &PassContext,

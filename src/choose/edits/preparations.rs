@@ -1,5 +1,5 @@
 //! Proposes the preparations that change more than an object's own uses: variants of callees,
-//! inlining, and branches between fields. The edit of homes applies them, as a plan depends on them.
+//! inlining, branches between fields, and guards. The edit of homes applies them, as a plan depends on them.
 
 use super::bound;
 use crate::choose::plans;
@@ -14,10 +14,13 @@ pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
     }
     let splits_fields = prepare::may_split_fields(trials.context)?;
     let makes_variants = prepare::calls::may_apply(trials.context);
-    let calls_stay = Preparations { splits_fields, makes_variants, inlines: false };
+    let calls_stay = Preparations { splits_fields, makes_variants, ..Preparations::PLAIN };
     let all = Preparations { inlines: makes_variants, ..calls_stay };
     let mut sets = vec![Preparations::PLAIN, calls_stay, all];
     sets.dedup();
+    if prepare::may_guard_stacks(trials.context)? {
+        sets.push(Preparations { guards_stacks: true, ..Preparations::PLAIN });
+    }
     let bound = bound::on_offer(trials);
     let mut recipes = Vec::new();
     for &preparations in &sets[1..] {

@@ -57,7 +57,8 @@ pub fn describe<'ir>(
         }
         _ => Index::Uniform,
     };
-    let drifts = index == Index::Divergent && stacks::only_counts(instruction.operand(operand));
+    let drifts =
+        index == Index::Divergent && stacks::only_counts(web, instruction.operand(operand));
     Ok(Access {
         instruction,
         operand,

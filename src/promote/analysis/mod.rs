@@ -3,6 +3,7 @@
 mod accesses;
 pub mod assembly;
 mod call_graph;
+pub mod cells;
 mod grid;
 mod groups;
 mod integers;
@@ -37,6 +38,8 @@ pub struct Survey<'ir> {
 /// Allocas that stay exactly as they are.
 pub struct Refused<'ir> {
     pub allocas: Vec<Value<'ir>>,
+    /// All that may point into them, in program order.
+    pub pointers: Vec<Value<'ir>>,
     pub pin: Option<Pin>,
     /// Not empty. The uses that block the object, in program order.
     pub refusals: Vec<Refusal<'ir>>,
@@ -79,9 +82,7 @@ pub fn survey_across_calls<'ir>(context: &'ir PassContext) -> Result<Survey<'ir>
 
 fn survey_with<'ir>(context: &'ir PassContext, crosses_calls: bool) -> Result<Survey<'ir>> {
     let order = Order::of(context.function());
-    let mut allocas = order.instructions.clone();
-    allocas.retain(|&instruction| is_private_alloca(instruction));
-    let webs = web::find(context, &order, &allocas)
+    let webs = web::find(context, &order, &[])
         .with_context(|| format!("in function '{}'", context.function().source_name()))?;
 
     let uniformity = Uniformity::of(context);
@@ -94,13 +95,14 @@ fn survey_with<'ir>(context: &'ir PassContext, crosses_calls: bool) -> Result<Su
     refuse_long_copies(&mut outcomes, limits::growth(order.instructions.len()));
 
     let (mut objects, mut refused) = (IndexVec::new(), Vec::new());
-    for (mut web, outcome) in webs.into_iter().zip(outcomes) {
+    for (web, outcome) in webs.into_iter().zip(outcomes) {
         match outcome {
             Ok(object) => _ = objects.push(object),
             Err(refusal) => {
-                web.pointers.retain(|&pointer| is_private_alloca(pointer));
+                let allocas =
+                    web.pointers.iter().copied().filter(|&it| is_private_alloca(it)).collect();
                 let refusals = if web.refusals.is_empty() { vec![refusal] } else { web.refusals };
-                refused.push(Refused { allocas: web.pointers, pin: web.pin, refusals });
+                refused.push(Refused { allocas, pointers: web.pointers, pin: web.pin, refusals });
             }
         }
     }
@@ -134,7 +136,10 @@ fn object<'ir>(
     web: &Web<'ir>,
     crosses_calls: bool,
 ) -> Result<Object<'ir>, Refusal<'ir>> {
-    let solved = Nodes::solve(context, order, &web.pointers)?;
+    let solved = Nodes::solve(context, order, web)?;
+    if let Some(merge) = solved.meeting_a_foreigner() {
+        return Err(Reason::MeetsUnknownPointer.at(merge));
+    }
     let observers = web.observers.iter().map(|&instruction| solved.observer(instruction));
     let observers = observers.collect::<Result<_, _>>()?;
     let accesses = (web.accesses.iter())

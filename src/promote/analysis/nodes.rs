@@ -1,6 +1,7 @@
 //! Turns a web's pointers into nodes, and solves for the offsets that each can have.
 
 use super::order::Order;
+use super::web::Web;
 use crate::llvm::{IntPredicate, Opcode, PassContext, Value, space};
 use crate::promote::object::offsets::{Offsets, UNBOUNDED};
 use crate::promote::object::{
@@ -22,38 +23,65 @@ pub struct Nodes<'ir> {
     /// The least alignment of a member.
     pub alignment: u32,
     ids: FxHashMap<Value<'ir>, NodeId>,
+    /// What is stored at each constant offset, in program order.
+    stored: FxHashMap<i64, Vec<Value<'ir>>>,
 }
 
 impl<'ir> Nodes<'ir> {
     pub fn solve(
         context: &'ir PassContext,
         order: &Order<'ir>,
-        pointers: &[Value<'ir>],
+        Web { pointers, held, accesses, .. }: &Web<'ir>,
     ) -> Result<Nodes<'ir>, Refusal<'ir>> {
         let ids = pointers.iter().copied().zip((0..).map(NodeId::new)).collect();
-        let mut web =
-            Nodes { members: Vec::new(), nodes: IndexVec::new(), alignment: u32::MAX, ids };
+        let (members, nodes, stored) = Default::default();
+        let mut web = Nodes { members, nodes, alignment: u32::MAX, ids, stored };
         let origins: IndexVec<NodeId, Origin> = (pointers.iter())
-            .map(|&pointer| web.origin(context, order, pointer))
+            .map(|&pointer| match held.get(&pointer) {
+                Some(values) => {
+                    Ok(Origin::Merge(values.iter().map(|&it| web.source(it)).collect()))
+                }
+                None => web.origin(context, order, pointer),
+            })
             .collect::<Result<_, _>>()?;
         let facts = web.settle(context, pointers, &origins)?;
         let solved = pointers.iter().zip(origins).zip(facts);
         web.nodes =
             solved.map(|((&pointer, origin), facts)| Node { pointer, origin, facts }).collect();
+        for &(store, _) in accesses.iter().filter(|(it, _)| it.opcode() == Opcode::Store) {
+            if let Some(offset) = web.constant_offset(store.operand(1)) {
+                web.stored.entry(offset).or_default().push(store.operand(0));
+            }
+        }
         Ok(web)
+    }
+
+    fn constant_offset(&self, pointer: Value) -> Option<i64> {
+        let offsets = self.nodes[*self.ids.get(&pointer)?].facts.offsets;
+        (offsets.stride == 0).then_some(offsets.remainder)
+    }
+
+    /// What a load of one of the object's fields is likely to give. Indexed stores are left out.
+    pub fn likely_values(&self, load: Value) -> Option<&[Value<'ir>]> {
+        self.stored.get(&self.constant_offset(load.operand(0))?).map(Vec::as_slice)
     }
 
     pub fn id(&self, pointer: Value) -> NodeId {
         self.ids[&pointer]
     }
 
-    fn source(&self, value: Value<'ir>, user: Value<'ir>) -> Result<Source, Refusal<'ir>> {
+    /// The first merge that may give a pointer of unknown origin.
+    pub fn meeting_a_foreigner(&self) -> Option<Value<'ir>> {
+        let meets =
+            |it: &&Node| matches!(&it.origin, Origin::Merge(all) if all.contains(&Source::Foreign));
+        self.nodes.iter().find(meets).map(|node| node.pointer)
+    }
+
+    fn source(&self, value: Value<'ir>) -> Source {
         match self.ids.get(&value) {
-            Some(&node) => Ok(Source::Node(node)),
-            None if value.is_undef() => Ok(Source::Undefined),
-            None => null_address(value)
-                .map(|address| Source::Null { address })
-                .ok_or(Reason::MeetsUnknownPointer.at(user)),
+            Some(&node) => Source::Node(node),
+            None if value.is_undef() => Source::Undefined,
+            None => null_address(value).map_or(Source::Foreign, |address| Source::Null { address }),
         }
     }
 
@@ -69,18 +97,17 @@ impl<'ir> Nodes<'ir> {
             Opcode::IntToPtr => Origin::Integer,
             Opcode::Freeze => Origin::Freeze(self.id(pointer.operand(0))),
             Opcode::Select => Origin::Merge(vec![
-                self.source(pointer.operand(1), pointer)?,
-                self.source(pointer.operand(2), pointer)?,
+                self.source(pointer.operand(1)),
+                self.source(pointer.operand(2)),
             ]),
             Opcode::Phi => {
-                let sources =
-                    pointer.operands().zip(pointer.incoming_blocks()).map(|(value, from)| {
-                        let is_dead = order.span(from).is_none();
-                        self.source(value, pointer).or_else(|refusal| {
-                            if is_dead { Ok(Source::Undefined) } else { Err(refusal) }
-                        })
-                    });
-                Origin::Merge(sources.collect::<Result<_, _>>()?)
+                let sources = pointer.operands().zip(pointer.incoming_blocks()).map(
+                    |(value, from)| match self.source(value) {
+                        Source::Foreign if order.span(from).is_none() => Source::Undefined,
+                        source => source,
+                    },
+                );
+                Origin::Merge(sources.collect())
             }
             _ => Origin::Alias(self.id(pointer.operand(0))),
         })
@@ -198,9 +225,9 @@ impl<'ir> Nodes<'ir> {
     }
 
     pub fn observer(&self, instruction: Value<'ir>) -> Result<Observer<'ir>, Refusal<'ir>> {
-        let first = self.source(instruction.operand(0), instruction)?;
+        let first = self.source(instruction.operand(0));
         let (observer, sides, tests_equality) = if instruction.opcode() == Opcode::ICmp {
-            let sides = [first, self.source(instruction.operand(1), instruction)?];
+            let sides = [first, self.source(instruction.operand(1))];
             let is_equality =
                 matches!(instruction.predicate(), IntPredicate::EQ | IntPredicate::NE);
             (Observer::Compare { instruction, sides }, sides, is_equality)
@@ -208,6 +235,9 @@ impl<'ir> Nodes<'ir> {
             let node = self.id(instruction.operand(0));
             (Observer::Integer { instruction, node }, [first; 2], false)
         };
+        if sides.contains(&Source::Foreign) {
+            return Err(Reason::MeetsUnknownPointer.at(instruction));
+        }
         // The low half of a flat pointer stands for all of it, unless the arithmetic may have
         // carried into the high half since its cast, or it is a null, which is not -1 as a number.
         let is_told_by_low_half = |side: Source| match side {
@@ -218,7 +248,7 @@ impl<'ir> Nodes<'ir> {
                 (is_just_cast || facts.offsets.stays_near())
                     && (tests_equality || !facts.may_be_null)
             }
-            Source::Null { .. } | Source::Undefined => tests_equality,
+            _ => tests_equality,
         };
         let is_flat = instruction.operand(0).ty().pointer_space() == Some(space::FLAT);
         let is_moved_null = |node: NodeId| self.nodes[node].facts.may_be_moved_flat_null;
@@ -300,7 +330,8 @@ fn merged(
         may_be_null: a.may_be_null || b.may_be_null,
         may_be_moved_flat_null: a.may_be_moved_flat_null || b.may_be_moved_flat_null,
     })?;
-    new.may_be_null |= sources.iter().any(|source| matches!(source, Source::Null { .. }));
+    new.may_be_null |=
+        sources.iter().any(|source| matches!(source, Source::Null { .. } | Source::Foreign));
     if let Some(old) = old.filter(|_| closes_cycle) {
         // An end that moves goes to the edge of the object, where most walks stop, and then on.
         let (start, end) = (i64::from(new.within.0), i64::from(new.within.1));

@@ -15,7 +15,7 @@ use wavelift_plan::{PartitionId, StridedInterval};
 
 pub fn split<'ir>(module: Module<'ir>, object: &mut Object<'ir>) -> Result<(), Refusal<'ir>> {
     let volatile = object.accesses.iter().filter(|access| access.instruction.is_volatile());
-    let widest = volatile.map(|access| whole_bytes(module, access)).max();
+    let widest = volatile.map(|access| access.extent.bytes(module)).max();
     object.is_volatile = widest.is_some();
     object.cell_bytes = widest.unwrap_or(0).next_power_of_two().clamp(4, WIDEST_SLOT);
 
@@ -30,13 +30,6 @@ pub fn split<'ir>(module: Module<'ir>, object: &mut Object<'ir>) -> Result<(), R
     }
     group(object);
     Ok(())
-}
-
-fn whole_bytes(module: Module, access: &Access) -> u32 {
-    match access.extent {
-        Extent::Typed(ty) => module.store_size(ty) as u32,
-        Extent::Bytes(bytes) | Extent::Granule(bytes) => bytes,
-    }
 }
 
 /// The slices of an access. Their `slots` are still numbers of cells.
@@ -71,7 +64,7 @@ fn cut<'ir>(
     };
 
     if access.instruction.is_volatile() {
-        let bytes = whole_bytes(module, access);
+        let bytes = access.extent.bytes(module);
         let whole = access.starts.and_then(|starts| {
             slice(starts, 0, bytes).filter(|slice| match slice.byte {
                 Some(byte) => byte + bytes <= cell_bytes,

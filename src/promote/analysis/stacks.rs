@@ -12,8 +12,8 @@ const MOST_VALUES: usize = 48;
 /// A stack starts in its first slots, after a root or a sentinel at most.
 const LOWEST_PLACES: i64 = 4;
 
-/// Whether an address is made of constants alone, by sums and choices.
-pub fn only_counts(address: Value) -> bool {
+/// Whether an address is made of constants alone, by sums and choices, and through the object's fields.
+pub fn only_counts<'ir>(web: &Nodes<'ir>, address: Value<'ir>) -> bool {
     let (mut pending, mut seen) = (vec![address], FxHashSet::default());
     while let Some(value) = pending.pop() {
         use Opcode::*;
@@ -25,10 +25,22 @@ pub fn only_counts(address: Value) -> bool {
             Gep | Add | Sub | Phi | Select | Freeze | Trunc | ZExt | SExt | AddrSpaceCast => {
                 pending.extend(value.operands());
             }
+            Load => match web.likely_values(value) {
+                Some(values) => pending.extend(values),
+                None => return false,
+            },
+            _ if is_clamp(value) => pending.push(value.operand(0)),
             _ => return false,
         }
     }
     true
+}
+
+/// Whether it leaves a small number as it is.
+fn is_clamp(value: Value) -> bool {
+    let is_wrap = || value.operand(1).as_signed().is_some_and(|mask| mask >= 1 << 16);
+    value.opcode() == Opcode::And && is_wrap()
+        || value.intrinsic() == Some("umin") && value.operand(1).is_constant()
 }
 
 /// Whether such an address is near the first of `all` its offsets on the first trip of its loops.
@@ -95,6 +107,11 @@ impl<'ir> FirstTrip<'_, 'ir> {
                 // A narrow counter of 200 reads as -56.
                 Opcode::ZExt => operand(0).filter(|&number| number >= 0),
                 Opcode::Freeze | Opcode::Trunc | Opcode::SExt => operand(0),
+                _ if is_clamp(value) => operand(0),
+                // A field that no store starts was cleared with the whole object.
+                Opcode::Load => {
+                    trip.web.likely_values(value)?.iter().find_map(|it| it.as_signed()).or(Some(0))
+                }
                 _ => None,
             }
         })

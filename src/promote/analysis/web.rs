@@ -1,7 +1,9 @@
 //! Follows every pointer from the allocas to its uses, and groups the allocas whose pointers meet.
 
+use super::cells::Cell;
 use super::groups::Groups;
 use super::integers;
+use super::is_private_alloca;
 use super::order::Order;
 use crate::config::annotation;
 use crate::llvm::{Opcode, PassContext, Value, space};
@@ -15,6 +17,8 @@ use wavelift_plan::Pin;
 #[derive(Default)]
 pub struct Web<'ir> {
     pub pointers: Vec<Value<'ir>>,
+    /// For each pointer that is loaded from a cell, all that is stored there.
+    pub held: FxHashMap<Value<'ir>, Vec<Value<'ir>>>,
     /// An instruction that reads or writes memory, and the operand that is the address.
     pub accesses: Vec<(Value<'ir>, u32)>,
     /// Comparisons and `ptrtoint`s.
@@ -56,14 +60,18 @@ fn is_merge(value: Value) -> bool {
     matches!(value.opcode(), Opcode::Phi | Opcode::Select) && derives_pointer(value)
 }
 
+/// An address is followed through `cells`, though its store is still among the refusals.
 pub fn find<'ir>(
     context: &'ir PassContext,
     order: &Order<'ir>,
-    allocas: &[Value<'ir>],
+    cells: &[Cell<'ir>],
 ) -> Result<Vec<Web<'ir>>> {
-    let mut pointers = allocas.to_vec();
+    let cell_of: FxHashMap<Value, &Cell> = (cells.iter())
+        .flat_map(|cell| cell.loads.iter().chain(&cell.stores).map(move |&access| (access, cell)))
+        .collect();
+    let mut pointers = order.instructions.clone();
     let mut groups = Groups::default();
-    pointers.retain(|&alloca| groups.add(alloca));
+    pointers.retain(|&it| is_private_alloca(it) && groups.add(it));
     let mut users = BTreeSet::new();
     let mut next = 0;
     let mut returns = Vec::new();
@@ -74,7 +82,13 @@ pub fn find<'ir>(
             let derived = pointer.users().filter(|&user| derives_pointer(user));
             // A merge of nothing but nulls derives from no alloca, so it is found from its user.
             let merged = pointer.operands().filter(|&source| is_merge(pointer) && is_merge(source));
-            for other in derived.chain(merged).filter(|&other| order.position(other).is_some()) {
+            let is_store =
+                |user: &Value| user.opcode() == Opcode::Store && user.operand(0) == pointer;
+            let holders = pointer.users().filter(is_store).filter_map(|store| cell_of.get(&store));
+            let loaded = holders.flat_map(|cell| cell.loads.iter().copied());
+            for other in
+                derived.chain(merged).chain(loaded).filter(|&other| order.position(other).is_some())
+            {
                 pointers.extend(groups.add(other).then_some(other));
                 groups.join(pointer, other);
             }
@@ -117,6 +131,8 @@ pub fn find<'ir>(
         let number = *numbers.entry(groups.root(pointer)).or_insert(webs.len());
         webs.resize_with(webs.len().max(number + 1), Web::default);
         webs[number].pointers.push(pointer);
+        let stored = |cell: &&Cell<'ir>| cell.stores.iter().map(|store| store.operand(0)).collect();
+        webs[number].held.extend(cell_of.get(&pointer).map(|cell| (pointer, stored(cell))));
     }
     for (pointer, user, operand, found) in uses {
         let web = &mut webs[numbers[&groups.root(pointer)]];
@@ -153,8 +169,8 @@ fn classify<'ir>(user: Value<'ir>, operand: u32, groups: &mut Groups<'ir>) -> Re
             // The call passes on its first operand only.
             if operand == 0 { Use::Passive } else { Use::Refused(Reason::UnsupportedUse) }
         }
-        _ if groups.contains(user) => Use::Passive,
         Opcode::Load => Use::Access,
+        _ if groups.contains(user) => Use::Passive,
         Opcode::Store if operand == 1 => Use::Access,
         Opcode::Store => Use::Refused(Reason::AddressStored),
         Opcode::PtrToInt => Use::Observer,

@@ -38,6 +38,15 @@ pub enum Extent {
     Granule(u32),
 }
 
+impl Extent {
+    pub fn bytes(self, module: Module) -> u32 {
+        match self {
+            Extent::Typed(ty) => module.store_size(ty) as u32,
+            Extent::Bytes(bytes) | Extent::Granule(bytes) => bytes,
+        }
+    }
+}
+
 /// Bytes of an access that lie in one slot, whatever the offset.
 #[derive(Clone, Copy)]
 pub struct Slice {

@@ -27,6 +27,9 @@ pub const LIFETIME_BLOCKS: usize = 512;
 /// Rounds of promotion. Each frees the objects whose addresses the last one's objects held.
 pub const ROUNDS: u32 = 4;
 
+/// The loads and stores of one field that holds an address, and the addresses stored in one object.
+pub const CELL_ACCESSES: usize = 256;
+
 /// Rounds that bring uses into known forms. A nest of structs needs one for each level.
 pub const NORMALISING_ROUNDS: u32 = 8;
 

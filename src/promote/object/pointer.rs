@@ -18,7 +18,7 @@ pub enum Origin<'ir> {
     /// A cast, or an intrinsic that gives its argument back.
     Alias(NodeId),
     Freeze(NodeId),
-    /// A phi's operands, or a select's two arms.
+    /// A phi's operands, a select's two arms, or all that a cell is given.
     Merge(Vec<Source>),
     /// An `inttoptr` of an address in any member.
     Integer,
@@ -50,6 +50,8 @@ pub enum Source {
         address: i64,
     },
     Undefined,
+    /// A pointer of unknown origin. No [`Object`](super::Object) has one.
+    Foreign,
 }
 
 /// What holds of a pointer whenever it comes from one of the allocas.

@@ -114,12 +114,8 @@ impl<'ir> Choice<'ir> {
             };
             old = step;
         }
-        let Choice { access, .. } = *self;
-        if access.opcode() == Opcode::Store {
-            builder.store(access.operand(0), new, access.alignment(), false);
-            return None;
-        }
+        let loaded = builder.access_like(self.access, new)?;
         // Or else the clean-up after inlining would merge the two loads again.
-        Some(builder.freeze(builder.load(access.ty(), new, access.alignment(), false)))
+        Some(builder.freeze(loaded))
     }
 }

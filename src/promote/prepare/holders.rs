@@ -1,12 +1,13 @@
 //! Promotes the partitions that hold the addresses of other objects.
 //!
 //! Once such a partition is scalars, the stored pointer is an ordinary value, and the next round of
-//! analysis can follow it.
+//! analysis can follow it. An object that points into itself has no partitions yet, so its cells
+//! become values first.
 
 use super::listener::Listener;
 use crate::config::Config;
-use crate::llvm::{Change, Opcode, PassContext, Value};
-use crate::promote::analysis::{self, Refused};
+use crate::llvm::{Builder, Change, DeadInstructions, Opcode, PassContext, Value, Weak};
+use crate::promote::analysis::{self, Refused, cells};
 use crate::promote::estimate::{self, Estimate};
 use crate::promote::object::{Reason, Slice, limits};
 use crate::promote::rewrite;
@@ -34,7 +35,14 @@ pub fn promote(
         }
         let survey = analysis::survey(context)?;
         let estimate = estimate::of(context, config, survey, prepared.register_bytes);
-        let Some(plan) = plan(&estimate) else { break };
+        let Some(plan) = plan(&estimate) else {
+            drop(estimate);
+            if !config.allows_registers || !promote_cells(context, listener)? {
+                break;
+            }
+            prepared.change = prepared.change.max(Change::Instructions);
+            continue;
+        };
         listener.promoted(context, &estimate, &plan);
         prepared.register_bytes += plan.register_bytes(&estimate.problem);
         let rewrite = rewrite::build(context, config, estimate, &plan)?;
@@ -43,8 +51,38 @@ pub fn promote(
     Ok(prepared)
 }
 
+/// Whether there were any.
+fn promote_cells(context: &mut PassContext, listener: &dyn Listener) -> Result<bool> {
+    let (builder, mut dead) = (Builder::new(context.function()), DeadInstructions::default());
+    let mut variables = Vec::new();
+    for cell in cells::find(context)? {
+        listener.followed(context, cell.place.0, cell.place.1);
+        builder.at_entry();
+        let variable = builder.alloca(cell.ty, "cell");
+        for &clear in &cell.clears {
+            builder.before(clear);
+            builder.store(cell.ty.zero(), variable, 1, false);
+        }
+        for &store in &cell.stores {
+            builder.before(store);
+            builder.store(store.operand(0), variable, 1, false);
+            dead.erase(store);
+        }
+        for &load in &cell.loads {
+            builder.before(load);
+            dead.replace(load, builder.load(cell.ty, variable, 1, false));
+        }
+        variables.push(Weak::new(variable));
+    }
+    drop(builder);
+    let orphans = context.erase(dead);
+    context.promote_to_ssa(&variables);
+    context.erase_if_dead(&orphans);
+    Ok(!variables.is_empty())
+}
+
 /// Whether a private object receives the address of one. Most never do, and a survey is costly.
-fn holds_an_address(context: &PassContext) -> bool {
+pub fn holds_an_address(context: &PassContext) -> bool {
     let pointers = analysis::addresses(context.function());
     let is_within = |store: Value| {
         store.opcode() == Opcode::Store

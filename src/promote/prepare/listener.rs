@@ -9,6 +9,10 @@ pub trait Listener {
     fn hoisted(&self, _context: &PassContext, _alloca: Value, _bytes: u32) {}
     fn passed_by_value(&self, _context: &PassContext, _call: Value, _alloca: Value) {}
     fn shared(&self, _context: &PassContext, _call: Value, _alloca: Value) {}
+    fn followed(&self, _context: &PassContext, _alloca: Value, _offset: i64) {}
+    fn guarded(&self, _context: &PassContext, _alloca: Value) {}
+    fn split(&self, _context: &PassContext, _alloca: Value) {}
+    fn read_in_place(&self, _context: &PassContext, _alloca: Value) {}
     fn promoted(&self, _context: &PassContext, _estimate: &Estimate, _plan: &Plan) {}
 }
 

@@ -1,10 +1,13 @@
 //! Changes that remove a refusal, so that more objects can be promoted.
 
+mod arguments;
 pub mod calls;
 mod compounds;
 pub mod copy;
 mod dry_run;
 mod fields;
+mod foreign;
+mod guards;
 mod holders;
 pub mod inline;
 mod listener;
@@ -18,6 +21,7 @@ pub use normalise::may_split_fields;
 
 use crate::config::{Config, Scope};
 use crate::llvm::{Change, PassContext};
+use crate::promote::analysis;
 use anyhow::Result;
 
 /// Those that may cost time, and so are part of a recipe. The others are made wherever they free an
@@ -27,11 +31,15 @@ pub struct Preparations {
     pub splits_fields: bool,
     pub makes_variants: bool,
     pub inlines: bool,
+    pub guards_stacks: bool,
 }
 
 impl Preparations {
-    pub const PLAIN: Self = Self { splits_fields: false, makes_variants: false, inlines: false };
-    pub const ALL: Self = Self { splits_fields: true, makes_variants: true, inlines: true };
+    pub const PLAIN: Self =
+        Self { splits_fields: false, makes_variants: false, inlines: false, guards_stacks: false };
+    /// All that can free an object.
+    pub const ALL: Self =
+        Self { splits_fields: true, makes_variants: true, inlines: true, ..Self::PLAIN };
 }
 
 pub fn run(
@@ -41,9 +49,18 @@ pub fn run(
     listener: &dyn Listener,
 ) -> Result<Prepared> {
     let later = |copy: &mut PassContext| follow_addresses(copy, config, wanted, &Nobody).map(drop);
-    let change = normalise::run(context, config, wanted.splits_fields, listener, later)?;
+    let mut change = normalise::run(context, config, wanted.splits_fields, listener, later)?;
     let prepared = follow_addresses(context, config, wanted, listener)?;
+    if wanted.guards_stacks {
+        change = change.max(guards::run(context, listener)?);
+    }
     Ok(Prepared { change: change.max(prepared.change), ..prepared })
+}
+
+/// Whether guards would keep a stack from its neighbours, or may once an address is followed.
+pub fn may_guard_stacks(context: &PassContext) -> Result<bool> {
+    Ok(holders::holds_an_address(context) && !analysis::cells::find(context)?.is_empty()
+        || analysis::survey(context)?.objects.iter().any(|it| guards::applies_to(context, it)))
 }
 
 /// Into callees, and into the objects that hold them.
@@ -58,6 +75,10 @@ fn follow_addresses(
         change = change.max(inline::free_escaping_objects(context, config, listener)?);
     }
     let prepared = holders::promote(context, config, listener)?;
+    if config.scope == Scope::AnyHome {
+        change = change.max(foreign::run(context, config, listener)?);
+        change = change.max(arguments::run(context, listener)?);
+    }
     if wanted.makes_variants && config.scope == Scope::AnyHome {
         change = change.max(calls::run(context, config, listener)?);
     }

@@ -43,6 +43,26 @@ impl Listener for Remarks<'_> {
         Reporter::new(context, self.0).shared(call, alloca);
     }
 
+    fn followed(&self, context: &PassContext, alloca: Value, offset: i64) {
+        Reporter::new(context, self.0).followed(alloca, offset);
+    }
+
+    fn guarded(&self, context: &PassContext, alloca: Value) {
+        let text = " has a stack beside other fields: a guard at each index keeps them apart";
+        Reporter::new(context, self.0).prepared("GuardedStack", alloca, text);
+    }
+
+    fn split(&self, context: &PassContext, alloca: Value) {
+        let text = " shares a pointer with other memory: a branch at each access tells them apart";
+        Reporter::new(context, self.0).prepared("SplitPointer", alloca, text);
+    }
+
+    fn read_in_place(&self, context: &PassContext, alloca: Value) {
+        let text =
+            " is a copy of a kernel argument that is only read: the argument is read in its place";
+        Reporter::new(context, self.0).prepared("Argument", alloca, text);
+    }
+
     fn promoted(&self, context: &PassContext, estimate: &Estimate, plan: &Plan) {
         Reporter::new(context, self.0).promoted(estimate, plan);
     }

@@ -56,6 +56,20 @@ impl Reporter<'_> {
         }
     }
 
+    pub(super) fn prepared(&self, name: &'static str, alloca: Value, text: &str) {
+        if self.has_listener {
+            self.emit(self.about(RemarkKind::Passed, name, alloca).text(text));
+        }
+    }
+
+    pub(super) fn followed(&self, alloca: Value, offset: i64) {
+        if self.has_listener {
+            let remark = self.about(RemarkKind::Passed, "HeldAddress", alloca);
+            let remark = remark.text(" holds a private address at byte ").field("Offset", offset);
+            self.emit(remark.text(", which moves to registers so that it can be followed"));
+        }
+    }
+
     pub(super) fn promoted(&self, estimate: &Estimate, plan: &Plan) {
         if !self.has_listener {
             return;

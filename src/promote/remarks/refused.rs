@@ -81,6 +81,11 @@ impl Reporter<'_> {
                 "unrolling the long copies from it would add too much code",
                 "copy it in fewer places, or in a loop",
             ),
+            Reason::AddressStored if base(at.operand(0)) == base(at.operand(1)) => explanation(
+                "PointsIntoItself",
+                "it holds its own address, and another access may read or replace that pointer",
+                "bound the indices of its arrays, or store an index in place of the pointer",
+            ),
             Reason::AddressStored => explanation(
                 "AddressStored",
                 "its address is stored in memory that is not promoted",
@@ -143,6 +148,14 @@ impl Reporter<'_> {
         };
         explanation("PassedToCall", format!("it is passed to {}{state}", callee_name(call)), help)
     }
+}
+
+/// What a pointer comes from, by steps and casts.
+fn base(mut pointer: Value) -> Value {
+    while matches!(pointer.opcode(), Opcode::Gep | Opcode::AddrSpaceCast) {
+        pointer = pointer.operand(0);
+    }
+    pointer
 }
 
 /// What follows the name of a callee that cannot be inlined, and what would help.

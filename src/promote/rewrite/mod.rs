@@ -5,6 +5,7 @@
 
 mod accesses;
 mod contents;
+pub mod in_place;
 mod intrinsics;
 mod lane;
 mod lds;

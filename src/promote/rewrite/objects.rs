@@ -181,7 +181,7 @@ fn is_read_in_words(module: Module, object: &Object) -> bool {
     reads.all(|read| read.is_in_words(module) && read.slices.iter().all(|slice| slice.bytes >= 4))
 }
 
-fn erase_web(object: &Object, survivors: &FxHashSet<Value>, dead: &mut DeadInstructions) {
+pub fn erase_web(object: &Object, survivors: &FxHashSet<Value>, dead: &mut DeadInstructions) {
     for marker in &object.markers {
         match *marker {
             Marker::ObjectSize(call) => dead.replace(call, call.lower_object_size()),

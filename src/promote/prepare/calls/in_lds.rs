@@ -116,6 +116,7 @@ fn choose<'ir>(
         let held = object.arguments.first().filter(|_| by_callees(object).is_none());
         survey.refused.extend(held.map(|argument| Refused {
             allocas: object.members.iter().map(|member| member.alloca).collect(),
+            pointers: object.nodes.iter().map(|node| node.pointer).collect(),
             pin: object.pin,
             refusals: vec![Reason::PassedToCall.at(argument.call)],
         }));

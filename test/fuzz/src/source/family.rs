@@ -14,6 +14,8 @@ pub enum Family {
     Arithmetic,
     /// In HIP, a variable-length array in a callee
     Frames,
+    /// A record that points into itself or holds a stack, or a pointer that may be private
+    Records,
     /// Builds that split kernels and helpers over files, and link them
     Lto,
     /// Builds with -global-isel
@@ -21,10 +23,11 @@ pub enum Family {
 }
 
 /// Each family of kernels, with its share of a campaign.
-pub const KERNELS: [(u32, Family); 5] = [
-    (54, Family::Mixed),
+pub const KERNELS: [(u32, Family); 6] = [
+    (50, Family::Mixed),
     (18, Family::Algorithms),
     (16, Family::Exits),
     (9, Family::Arithmetic),
+    (4, Family::Records),
     (3, Family::Frames),
 ];

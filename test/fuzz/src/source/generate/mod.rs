@@ -15,6 +15,7 @@ mod marks;
 mod objects;
 mod pointers;
 mod prelude;
+mod records;
 mod stacks;
 mod statements;
 mod textbook;
@@ -122,6 +123,7 @@ impl Generator<'_> {
             Family::Algorithms => _ = self.algorithm(),
             Family::Exits => self.search_and_use(true),
             Family::Arithmetic => (0..self.rng.u32(1..=3)).for_each(|_| _ = self.arithmetic()),
+            Family::Records => (0..self.rng.u32(1..=2)).for_each(|_| _ = self.record_statement()),
             Family::Frames => self.frames_in_callee(),
             _ => self.mix_statements(),
         }

@@ -10,7 +10,7 @@ type Writer<G> = fn(&mut G) -> Option<()>;
 
 impl Generator<'_> {
     pub(super) fn statement(&mut self) {
-        let kinds: [(u32, Writer<Self>); 31] = [
+        let kinds: [(u32, Writer<Self>); 32] = [
             (30, Self::write),
             (8, Self::read),
             (6, Self::vector_operation),
@@ -28,6 +28,7 @@ impl Generator<'_> {
             (2, Self::hot_and_cold),
             (3, Self::deep_stack),
             (2, Self::choice_of_fields),
+            (3, Self::record_statement),
             (2, Self::algorithm),
             (1, Self::rounds_of_keys),
             (6, Self::call_with_row),

@@ -1,0 +1,205 @@
+//! Finds the fields that hold a private address, and that nothing touches but as that pointer.
+//!
+//! Such a *cell* is an ordinary variable, even in an object that points into itself. The argument is
+//! circular: to see every access to the cell, the pointers loaded from it must be followed. So a
+//! round assumes the cells that the last one found, and they hold once a round confirms them all.
+
+use super::accesses;
+use super::nodes::Nodes;
+use super::order::Order;
+use super::web::{self, Web};
+use crate::llvm::{Block, Opcode, PassContext, Type, Value};
+use crate::promote::object::{Access, Extent, Member, MemoryIntrinsic, Reason, limits};
+use crate::uniformity::Uniformity;
+use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// An alloca, and an offset in it.
+type Place<'ir> = (Value<'ir>, i64);
+
+#[derive(PartialEq, Eq)]
+pub struct Cell<'ir> {
+    pub place: Place<'ir>,
+    pub ty: Type,
+    pub loads: Vec<Value<'ir>>,
+    pub stores: Vec<Value<'ir>>,
+    /// Writes of zeros over all of it, and maybe over more.
+    pub clears: Vec<Value<'ir>>,
+}
+
+/// Those that, together, are all that keeps some objects from being followed.
+pub fn find<'ir>(context: &'ir PassContext) -> Result<Vec<Cell<'ir>>> {
+    let (order, uniformity) = (Order::of(context.function()), Uniformity::of(context));
+    let (mut assumed, mut barred) = (Vec::new(), FxHashSet::default());
+    for _ in 0..2 * limits::ROUNDS {
+        let webs = web::find(context, &order, &assumed)?;
+        let refusals = webs.iter().flat_map(|web| &web.refusals);
+        let stored = refusals.filter(|it| it.reason == Reason::AddressStored).map(|it| it.at);
+        let round =
+            Round { context, order: &order, uniformity: &uniformity, stored: stored.collect() };
+        let mut found: Vec<Cell> =
+            webs.iter().filter_map(|web| round.cells(web)).flatten().collect();
+        found.retain(|cell| !barred.contains(&cell.place));
+        found.sort_by_key(|cell| order.position(cell.stores[0]));
+        if found != assumed {
+            let lost = assumed.iter().filter(|old| found.iter().all(|new| new.place != old.place));
+            barred.extend(lost.map(|cell: &Cell| cell.place));
+            assumed = found;
+            continue;
+        }
+        // An address that also goes elsewhere may come back unseen.
+        let followed: FxHashSet<Value> =
+            found.iter().flat_map(|cell| cell.stores.clone()).collect();
+        let mut spoilt: FxHashSet<Value> = FxHashSet::default();
+        for web in
+            webs.iter().filter(|web| web.refusals.iter().any(|it| !followed.contains(&it.at)))
+        {
+            spoilt.extend(web.refusals.iter().map(|it| it.at));
+            spoilt.extend(web.accesses.iter().map(|&(instruction, _)| instruction));
+        }
+        let is_spoilt = |cell: &Cell| cell.stores.iter().any(|store| spoilt.contains(store));
+        if !found.iter().any(is_spoilt) {
+            return Ok(found);
+        }
+        barred.extend(assumed.extract_if(.., |cell| is_spoilt(cell)).map(|cell| cell.place));
+    }
+    Ok(Vec::new())
+}
+
+struct Round<'a, 'ir> {
+    context: &'ir PassContext,
+    order: &'a Order<'ir>,
+    uniformity: &'a Uniformity<'ir>,
+    /// The stores of private addresses.
+    stored: FxHashSet<Value<'ir>>,
+}
+
+impl<'ir> Round<'_, 'ir> {
+    fn cells(&self, web: &Web<'ir>) -> Option<Vec<Cell<'ir>>> {
+        web.accesses.iter().find(|(instruction, _)| self.stored.contains(instruction))?;
+        let nodes = Nodes::solve(self.context, self.order, web).ok()?;
+        // The distance to a foreign pointer would give the address away.
+        let is_number = |observer: &Value| observer.opcode() == Opcode::PtrToInt;
+        if nodes.meeting_a_foreigner().is_some() && web.observers.iter().any(is_number) {
+            return None;
+        }
+        let describe = |&(instruction, operand): &(Value<'ir>, u32)| {
+            accesses::describe(self.context, self.uniformity, &nodes, instruction, operand).ok()
+        };
+        let accesses: Vec<Access> = web.accesses.iter().map(describe).collect::<Option<_>>()?;
+        let mut seen = FxHashSet::default();
+        let cell = |store: &Access<'ir>| {
+            let (member, at) = exact_place(&nodes, store).filter(|&(_, at)| seen.insert(at))?;
+            let ty = store.instruction.operand(0).ty();
+            let place = (member.alloca, at - i64::from(member.bytes.start));
+            let empty = Cell { place, ty, loads: vec![], stores: vec![], clears: vec![] };
+            self.complete(empty, at, &nodes, &accesses)
+        };
+        let stores = accesses.iter().filter(|access| self.stored.contains(&access.instruction));
+        Some(stores.take(limits::CELL_ACCESSES).filter_map(cell).collect())
+    }
+
+    /// Gives a cell its accesses. `None` if any other may change its pointer, or see it.
+    fn complete(
+        &self,
+        mut cell: Cell<'ir>,
+        at: i64,
+        nodes: &Nodes<'ir>,
+        accesses: &[Access<'ir>],
+    ) -> Option<Cell<'ir>> {
+        let module = self.context.module();
+        let end = at + module.store_size(cell.ty) as i64;
+        let mut strays = Vec::new();
+        for access in accesses {
+            let (instruction, bytes) = (access.instruction, access.extent.bytes(module));
+            let Some(starts) = access.starts else { continue };
+            let mut all = (0..starts.count).map(|n| starts.nth(n));
+            if !all.any(|start| start < end && at < start + i64::from(bytes)) {
+                continue;
+            }
+            let is_whole =
+                access.extent == Extent::Typed(cell.ty) && instruction.is_simple_access();
+            match exact_place(nodes, access).map(|(_, start)| start) {
+                Some(start) if start == at && is_whole && access.writes => {
+                    cell.stores.push(instruction)
+                }
+                Some(start) if start == at && is_whole => cell.loads.push(instruction),
+                Some(start)
+                    if start <= at && end <= start + i64::from(bytes) && is_clear(access) =>
+                {
+                    cell.clears.push(instruction)
+                }
+                _ if starts.count > 1 => strays.push(access),
+                _ => return None,
+            }
+        }
+        if cell.stores.is_empty() || cell.loads.len() + cell.stores.len() > limits::CELL_ACCESSES {
+            return None;
+        }
+        // An index without a known bound seems to reach every field. The source's types rule most out.
+        let typed = cell.loads.iter().chain(&cell.stores).filter(|access| access.has_tag("tbaa"));
+        let typed: Vec<Value> = typed.copied().collect();
+        strays.retain(|stray| {
+            typed.is_empty()
+                || typed.iter().any(|&it| self.context.types_may_alias(stray.instruction, it))
+        });
+        (!self.may_replace(&cell, &strays)).then_some(cell)
+    }
+
+    /// Whether the strays may read the pointer, or write all of another before it is next loaded.
+    /// Fewer bytes than that leave no valid pointer, so a right program's do not hit the cell.
+    fn may_replace(&self, cell: &Cell<'ir>, strays: &[&Access<'ir>]) -> bool {
+        let module = self.context.module();
+        if strays.iter().any(|it| !it.writes || matches!(it.extent, Extent::Granule(_))) {
+            return true;
+        }
+        let whole = module.store_size(cell.ty) as u32;
+        let bytes: FxHashMap<Value, u32> =
+            strays.iter().map(|it| (it.instruction, it.extent.bytes(module))).collect();
+        let own: FxHashSet<&Value> = cell.loads.iter().chain(&cell.stores).collect();
+        // The most bytes that they may have written since the cell's last access, at each block's start.
+        let mut most: FxHashMap<Block, u32> = FxHashMap::default();
+        let mut pending: Vec<Block> = strays.iter().map(|it| it.instruction.block()).collect();
+        while let Some(block) = pending.pop() {
+            let mut written = most.get(&block).copied().unwrap_or(0);
+            for instruction in block.instructions() {
+                if !own.contains(&instruction) {
+                    written = whole.min(written + bytes.get(&instruction).unwrap_or(&0));
+                } else if std::mem::take(&mut written) == whole
+                    && instruction.opcode() == Opcode::Load
+                {
+                    return true;
+                }
+            }
+            for next in block.successors() {
+                if written > most.get(&next).copied().unwrap_or(0) {
+                    most.insert(next, written);
+                    pending.push(next);
+                }
+            }
+        }
+        false
+    }
+}
+
+/// The member and the offset in the object, if an access is sure to start there.
+fn exact_place<'a, 'ir>(nodes: &'a Nodes<'ir>, access: &Access) -> Option<(&'a Member<'ir>, i64)> {
+    let facts = nodes.nodes[access.node].facts;
+    let member = nodes.members.iter().find(|it| (it.bytes.start, it.bytes.end) == facts.within)?;
+    let is_exact = facts.offsets.stride == 0 && !facts.may_be_null;
+    (is_exact && !matches!(access.extent, Extent::Granule(_)))
+        .then_some((member, facts.offsets.remainder))
+}
+
+fn is_clear(access: &Access) -> bool {
+    let instruction = access.instruction;
+    match MemoryIntrinsic::of(instruction) {
+        Some(kind) => {
+            kind == MemoryIntrinsic::Fill && instruction.operand(1).as_signed() == Some(0)
+        }
+        None => {
+            let is_zero = |value: Value| !value.ty().is_aggregate() && value == value.ty().zero();
+            access.writes && instruction.is_simple_access() && is_zero(instruction.operand(0))
+        }
+    }
+}
