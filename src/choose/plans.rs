@@ -14,7 +14,7 @@ use wavelift_plan::{Choices, Object, Outlook, Plan};
 
 /// `base` with each plan that may gain, the most promising first. `None` if there can be no copy.
 pub fn with_homes(trials: &mut Trials, base: &Recipe) -> Result<Option<Vec<Recipe>>> {
-    if !has_objects(trials) {
+    if !has_objects(trials) && !base.vectors_as_objects {
         return Ok(Some(Vec::new()));
     }
     let Some((mut copy, config)) = trials.rehearse(&before_homes(base))? else { return Ok(None) };
@@ -38,8 +38,8 @@ pub fn has_objects(trials: &Trials) -> bool {
 }
 
 fn before_homes(recipe: &Recipe) -> Recipe {
-    let Recipe { bound, least_waves, .. } = *recipe;
-    Recipe { bound, least_waves, homes: Homes::Unchosen, ..Recipe::STOCK }
+    let Recipe { bound, least_waves, vectors_as_objects, .. } = *recipe;
+    Recipe { bound, least_waves, vectors_as_objects, homes: Homes::Unchosen, ..Recipe::STOCK }
 }
 
 pub fn allocas(context: &PassContext) -> Vec<Weak> {

@@ -19,6 +19,7 @@ pub struct Recipe {
     /// Caps the registers, so that so many waves fit.
     pub least_waves: Option<Waves>,
     pub preparations: Preparations,
+    pub vectors_as_objects: bool,
     pub homes: Homes,
     pub selects_for_vectors: bool,
     /// If set, all callees are inlined but these, which have no frame.
@@ -57,6 +58,7 @@ impl Recipe {
         bound: None,
         least_waves: None,
         preparations: Preparations::PLAIN,
+        vectors_as_objects: false,
         homes: Homes::Stock,
         selects_for_vectors: false,
         frameless: None,
@@ -75,7 +77,8 @@ impl Recipe {
     pub fn is_sibling(&self, other: &Recipe) -> bool {
         let rest = |it: &Recipe| {
             let endings = (it.selects_for_vectors, it.frameless.is_some(), it.selects_for_phis);
-            (it.withheld.len(), it.bound, it.least_waves, it.preparations, endings)
+            let objects = (it.preparations, it.vectors_as_objects);
+            (it.withheld.len(), it.bound, it.least_waves, objects, endings)
         };
         rest(self) == rest(other)
     }

@@ -1,6 +1,7 @@
 //! Makes the folds.
 
 use super::fold::{BALLOT, Fold, Reduction};
+use super::permute;
 use crate::config;
 use crate::llvm::{Builder, DeadInstructions, PassContext, Value};
 
@@ -17,6 +18,9 @@ pub fn build(context: &PassContext, folds: &[(Value, Fold)]) -> DeadInstructions
                 // A shuffle's index wraps around, and a `readlane`'s is not said to.
                 let lane = builder.mask(instruction.operand(1), (wave_size - 1).into());
                 builder.intrinsic("amdgcn.readlane", &[value.ty()], &[value, lane])
+            }
+            Fold::Permute { lane, wave_size, reads } => {
+                permute::build(&builder, instruction, lane, wave_size, reads)
             }
             Fold::Counted(reduction) => counted(context, &builder, value, reduction),
             Fold::Vote { ballot, negated: false } => ballot.operand(0),

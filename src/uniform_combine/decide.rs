@@ -1,9 +1,10 @@
 //! Finds the folds of one round, without changing anything.
 
-use super::fold::{BALLOT, Fold, SHUFFLE, fold_of_uniform};
+use super::fold::{BALLOT, Fold, PERMUTE, SHUFFLE, fold_of_uniform};
 use super::hazards::Hazards;
+use super::permute::{self, Lane};
 use crate::config;
-use crate::llvm::{Block, IntPredicate, Opcode, PassContext, Value};
+use crate::llvm::{Block, Feature, IntPredicate, Opcode, PassContext, Value};
 use crate::uniformity::Uniformity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -48,7 +49,7 @@ impl<'a> Round<'a> {
                 }
                 if let Some(fold) = self.fold(instruction) {
                     folds.push((instruction, fold));
-                    if !matches!(fold, Fold::Vote { .. }) {
+                    if !matches!(fold, Fold::Vote { .. } | Fold::Permute { .. }) {
                         self.made_uniform.insert(instruction);
                     }
                 } else if self.follows_made_uniform(instruction) {
@@ -81,6 +82,9 @@ impl<'a> Round<'a> {
         if intrinsic == BALLOT {
             return instruction.is_unused().then_some(Fold::UnusedBallot);
         }
+        if intrinsic == PERMUTE {
+            return self.permute(instruction);
+        }
         let of_uniform = fold_of_uniform(intrinsic)?;
         // A new convergent call would need the convergence token of the old one.
         let may_add_call = !instruction.has_operand_bundles();
@@ -96,6 +100,28 @@ impl<'a> Round<'a> {
         let wave_size = self.wave_size?;
         (intrinsic == SHUFFLE && may_add_call && self.is_uniform(instruction, 1))
             .then_some(Fold::ReadLane { wave_size })
+    }
+
+    fn permute(&self, call: Value<'a>) -> Option<Fold<'a>> {
+        // From gfx10 on, a wave of 64 may permute each half by itself.
+        let wave_size =
+            self.wave_size.filter(|&size| size == 32 || !self.context.has(Feature::Gfx10))?;
+        if call.has_operand_bundles() || self.hazards.enables_more_lanes {
+            return None;
+        }
+        let lane = permute::lane(self.context, call, wave_size);
+        let is_one_lane = match lane {
+            Lane::Known(_) => true,
+            Lane::Shifted { user, operand, .. } => {
+                let stays = |from: Value| {
+                    !from.is_instruction() || !self.context.leaves_cycle(from.block(), call.block())
+                };
+                self.is_uniform(user, operand)
+                    && (user == call || stays(user) && stays(user.operand(operand)))
+            }
+        };
+        let reads = !self.is_uniform(call, 1);
+        (is_one_lane || !reads).then_some(Fold::Permute { lane, wave_size, reads })
     }
 
     /// Folds a comparison whose operand `side` is a ballot of a uniform condition.

@@ -1,8 +1,10 @@
 //! The folds, and the intrinsics that have one.
 
+use super::permute::Lane;
 use crate::llvm::Value;
 
 pub const BALLOT: &str = "amdgcn.ballot";
+pub const PERMUTE: &str = "amdgcn.ds.bpermute";
 pub const SHUFFLE: &str = "amdgcn.wave.shuffle";
 
 #[derive(Clone, Copy)]
@@ -12,6 +14,12 @@ pub enum Fold<'ir> {
     /// A shuffle from one lane.
     ReadLane {
         wave_size: u32,
+    },
+    /// A `ds.bpermute` that `reads` one lane, or else has a uniform value.
+    Permute {
+        lane: Lane<'ir>,
+        wave_size: u32,
+        reads: bool,
     },
     /// A reduction is its argument times a function of the number of active lanes.
     Counted(Reduction),

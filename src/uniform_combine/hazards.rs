@@ -8,6 +8,8 @@ pub struct Hazards<'ir> {
     filled: FxHashSet<Value<'ir>>,
     /// Values that may reach inline assembly, here or once a call is inlined.
     exposed: FxHashSet<Value<'ir>>,
+    /// Some code runs in whole quads or waves, where a new ballot might see other lanes than it does.
+    pub enables_more_lanes: bool,
 }
 
 impl<'ir> Hazards<'ir> {
@@ -18,7 +20,11 @@ impl<'ir> Hazards<'ir> {
         let fills = function.instructions().filter(|&i| is_named(i, &["amdgcn.set.inactive"]));
         let ends_whole_wave = |user: Value| is_named(user, &["amdgcn.strict.wwm", "amdgcn.wwm"]);
         let exits = exits(function).flat_map(Value::operands);
+        let modes =
+            ["amdgcn.strict.w", "amdgcn.wwm", "amdgcn.wqm", "amdgcn.softwqm", "amdgcn.init."];
         Hazards {
+            enables_more_lanes: function.is_graphics_shader()
+                || function.instructions().any(|i| is_named(i, &modes)),
             filled: forward_slice(fills, |user| !ends_whole_wave(user)),
             exposed: backward_slice(exits, |_| true),
         }

@@ -11,15 +11,17 @@ mod apply;
 mod decide;
 mod fold;
 mod hazards;
+mod permute;
 mod remarks;
 
 pub use remarks::NAME;
 
 use crate::llvm::{Change, PassContext, Value};
-use fold::{BALLOT, fold_of_uniform};
+use fold::{BALLOT, PERMUTE, fold_of_uniform};
 
 pub fn run(context: &mut PassContext) -> Change {
-    let is_candidate = |name: &str| name == BALLOT || fold_of_uniform(name).is_some();
+    let is_candidate =
+        |name: &str| [BALLOT, PERMUTE].contains(&name) || fold_of_uniform(name).is_some();
     let mut change = Change::None;
     while context.function().instructions().filter_map(Value::intrinsic).any(is_candidate) {
         let folds = decide::decide(context);

@@ -14,6 +14,12 @@ pub fn report(context: &PassContext, folds: &[(Value, Fold)]) {
         let (name, outcome) = match fold {
             Fold::Identity => ("UniformValue", " of a uniform value is that value"),
             Fold::ReadLane { .. } => ("UniformLane", " from a uniform lane is a readlane"),
+            Fold::Permute { reads: true, .. } => {
+                ("UniformLane", " from a uniform lane is a readlane, or 0 if that lane is inactive")
+            }
+            Fold::Permute { .. } => {
+                ("UniformValue", " of a uniform value is that value, or 0 from an inactive lane")
+            }
             Fold::Counted(_) => {
                 ("UniformReduction", " of a uniform value follows from the number of active lanes")
             }

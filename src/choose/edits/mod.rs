@@ -7,6 +7,7 @@ pub mod homes;
 mod narrow_vectors;
 mod preparations;
 mod selects;
+mod vectors;
 mod withhold;
 
 use super::recipe::{Homes, Job};
@@ -31,6 +32,7 @@ pub const LATE: Point = Point {
         bound::propose,
         cap::propose,
         preparations::propose,
+        vectors::propose,
         narrow_vectors::propose,
         frames::propose,
         selects::propose,
@@ -43,8 +45,15 @@ pub const LATE: Point = Point {
     ),
 };
 
-const EDITS: &[Edit] =
-    &[bound::apply, cap::apply, homes::apply, narrow_vectors::apply, frames::apply, selects::apply];
+const EDITS: &[Edit] = &[
+    bound::apply,
+    cap::apply,
+    vectors::apply,
+    homes::apply,
+    narrow_vectors::apply,
+    frames::apply,
+    selects::apply,
+];
 
 pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
     let change = in_turn(context, job, EDITS)?;

@@ -1,5 +1,5 @@
 //! Proposes the preparations that change more than an object's own uses: variants of callees,
-//! inlining, branches between fields, and guards. The edit of homes applies them, as a plan depends on them.
+//! inlining, branches between fields, guards and packing. The edit of homes applies them, as a plan depends on them.
 
 use super::bound;
 use crate::choose::plans;
@@ -20,6 +20,9 @@ pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
     sets.dedup();
     if prepare::may_guard_stacks(trials.context)? {
         sets.push(Preparations { guards_stacks: true, ..Preparations::PLAIN });
+    }
+    if prepare::may_pack_flags(trials.context)? {
+        sets.push(Preparations { packs_flags: true, ..Preparations::PLAIN });
     }
     let bound = bound::on_offer(trials);
     let mut recipes = Vec::new();

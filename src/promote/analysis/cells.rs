@@ -9,7 +9,7 @@ use super::nodes::Nodes;
 use super::order::Order;
 use super::web::{self, Web};
 use crate::llvm::{Block, Opcode, PassContext, Type, Value};
-use crate::promote::object::{Access, Extent, Member, MemoryIntrinsic, Reason, limits};
+use crate::promote::object::{Access, Extent, Member, Reason, limits};
 use crate::uniformity::Uniformity;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -125,7 +125,9 @@ impl<'ir> Round<'_, 'ir> {
                 }
                 Some(start) if start == at && is_whole => cell.loads.push(instruction),
                 Some(start)
-                    if start <= at && end <= start + i64::from(bytes) && is_clear(access) =>
+                    if start <= at
+                        && end <= start + i64::from(bytes)
+                        && access.is_fixed_clear() =>
                 {
                     cell.clears.push(instruction)
                 }
@@ -189,17 +191,4 @@ fn exact_place<'a, 'ir>(nodes: &'a Nodes<'ir>, access: &Access) -> Option<(&'a M
     let is_exact = facts.offsets.stride == 0 && !facts.may_be_null;
     (is_exact && !matches!(access.extent, Extent::Granule(_)))
         .then_some((member, facts.offsets.remainder))
-}
-
-fn is_clear(access: &Access) -> bool {
-    let instruction = access.instruction;
-    match MemoryIntrinsic::of(instruction) {
-        Some(kind) => {
-            kind == MemoryIntrinsic::Fill && instruction.operand(1).as_signed() == Some(0)
-        }
-        None => {
-            let is_zero = |value: Value| !value.ty().is_aggregate() && value == value.ty().zero();
-            access.writes && instruction.is_simple_access() && is_zero(instruction.operand(0))
-        }
-    }
 }

@@ -72,7 +72,7 @@ pub fn follow<'ir>(
             addresses.get(&user.operand(operand)).map_or_else(Multiples::default, |found| found.1)
         };
         let multiples = match user.opcode() {
-            Opcode::IntToPtr if is_pointer_again(user, first) => {
+            Opcode::IntToPtr if is_pointer_again(context, user, first) => {
                 flow.returns.push((pointer, user));
                 continue;
             }
@@ -119,11 +119,15 @@ fn is_earlier<T>(among: &FxHashMap<Value, T>, order: &Order, value: Value, than:
 }
 
 /// Whether an `inttoptr` is given one whole address of its kind.
-fn is_pointer_again(cast: Value, multiples: Multiples) -> bool {
+fn is_pointer_again(context: &PassContext, cast: Value, multiples: Multiples) -> bool {
     multiples.base == 1
         && match (cast.ty().pointer_space(), cast.operand(0).ty().integer_bits()) {
             (Some(space::PRIVATE), Some(32 | 64)) => true,
-            (Some(space::FLAT), Some(64)) => multiples.aperture == 1,
+            (Some(space::FLAT), Some(64)) if multiples.aperture == 1 => true,
+            // A private address without its aperture. A larger number may have a global one in it.
+            (Some(space::FLAT), Some(64)) => {
+                multiples.aperture == 0 && context.is_below_power_of_two(cast.operand(0), 33)
+            }
             _ => false,
         }
 }

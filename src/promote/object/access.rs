@@ -1,7 +1,7 @@
 //! The reads and writes of an object, cut into slices.
 
-use super::limits;
 use super::pointer::NodeId;
+use super::{MemoryIntrinsic, limits};
 use crate::llvm::{Module, Type, Value};
 use wavelift_plan::{Index, PartitionId, StridedInterval};
 
@@ -67,6 +67,24 @@ impl<'ir> Access<'ir> {
         let is_words =
             |ty: Type| !ty.is_aggregate() && module.bit_size(ty.scalar()).is_multiple_of(32);
         matches!(self.extent, Extent::Typed(ty) if is_words(ty))
+    }
+
+    /// Whether it writes zeros to bytes that are known before run time.
+    pub fn is_fixed_clear(&self) -> bool {
+        let is_zero = |value: Value| !value.ty().is_aggregate() && value == value.ty().zero();
+        let instruction = self.instruction;
+        self.writes
+            && self.starts.is_some_and(|starts| starts.count == 1)
+            && match self.extent {
+                Extent::Typed(_) => {
+                    instruction.is_simple_access() && is_zero(instruction.operand(0))
+                }
+                Extent::Bytes(_) => {
+                    MemoryIntrinsic::of(instruction) == Some(MemoryIntrinsic::Fill)
+                        && is_zero(instruction.operand(1))
+                }
+                Extent::Granule(_) => false,
+            }
     }
 
     pub fn is_long_copy(&self) -> bool {

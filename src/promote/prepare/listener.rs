@@ -13,6 +13,7 @@ pub trait Listener {
     fn guarded(&self, _context: &PassContext, _alloca: Value) {}
     fn split(&self, _context: &PassContext, _alloca: Value) {}
     fn read_in_place(&self, _context: &PassContext, _alloca: Value) {}
+    fn packed(&self, _context: &PassContext, _alloca: Value, _bits: u32) {}
     fn promoted(&self, _context: &PassContext, _estimate: &Estimate, _plan: &Plan) {}
 }
 

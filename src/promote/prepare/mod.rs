@@ -6,6 +6,7 @@ mod compounds;
 pub mod copy;
 mod dry_run;
 mod fields;
+mod flags;
 mod foreign;
 mod guards;
 mod holders;
@@ -32,11 +33,17 @@ pub struct Preparations {
     pub makes_variants: bool,
     pub inlines: bool,
     pub guards_stacks: bool,
+    pub packs_flags: bool,
 }
 
 impl Preparations {
-    pub const PLAIN: Self =
-        Self { splits_fields: false, makes_variants: false, inlines: false, guards_stacks: false };
+    pub const PLAIN: Self = Self {
+        splits_fields: false,
+        makes_variants: false,
+        inlines: false,
+        guards_stacks: false,
+        packs_flags: false,
+    };
     /// All that can free an object.
     pub const ALL: Self =
         Self { splits_fields: true, makes_variants: true, inlines: true, ..Self::PLAIN };
@@ -51,10 +58,17 @@ pub fn run(
     let later = |copy: &mut PassContext| follow_addresses(copy, config, wanted, &Nobody).map(drop);
     let mut change = normalise::run(context, config, wanted.splits_fields, listener, later)?;
     let prepared = follow_addresses(context, config, wanted, listener)?;
+    if wanted.packs_flags {
+        change = change.max(flags::run(context, listener)?);
+    }
     if wanted.guards_stacks {
         change = change.max(guards::run(context, listener)?);
     }
     Ok(Prepared { change: change.max(prepared.change), ..prepared })
+}
+
+pub fn may_pack_flags(context: &PassContext) -> Result<bool> {
+    Ok(analysis::survey(context)?.objects.iter().any(|it| flags::packing(context, it).is_some()))
 }
 
 /// Whether guards would keep a stack from its neighbours, or may once an address is followed.

@@ -63,6 +63,11 @@ impl Listener for Remarks<'_> {
         Reporter::new(context, self.0).prepared("Argument", alloca, text);
     }
 
+    fn packed(&self, context: &PassContext, alloca: Value, bits: u32) {
+        let text = format!(" is packed into bits: no element is ever over {}", (1 << bits) - 1);
+        Reporter::new(context, self.0).prepared("Packed", alloca, &text);
+    }
+
     fn promoted(&self, context: &PassContext, estimate: &Estimate, plan: &Plan) {
         Reporter::new(context, self.0).promoted(estimate, plan);
     }

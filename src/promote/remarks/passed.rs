@@ -8,6 +8,7 @@ use super::variables::Fate;
 use crate::llvm::{RemarkKind, Value};
 use crate::promote::estimate::Estimate;
 use crate::promote::object::Object;
+use crate::promote::prepare::calls::VARIANT_SUFFIX;
 use wavelift_plan::{Index, Plan};
 
 impl Reporter<'_> {
@@ -42,6 +43,10 @@ impl Reporter<'_> {
         [before, after]: [&str; 2],
     ) {
         if let Some(callee) = call.callee().filter(|_| self.has_listener) {
+            let symbol = callee.name();
+            let original =
+                symbol.split_once(VARIANT_SUFFIX).and_then(|it| callee.module().function(it.0));
+            let callee = original.unwrap_or(callee);
             let remark = self.about(RemarkKind::Passed, name, alloca).text(before);
             self.emit(remark.field("Callee", callee.short_name()).text(after));
         }

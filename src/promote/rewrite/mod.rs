@@ -4,6 +4,7 @@
 //! itself a load from a promoted object is valid throughout, and then follows its replacement.
 
 mod accesses;
+pub mod bits;
 mod contents;
 pub mod in_place;
 mod intrinsics;

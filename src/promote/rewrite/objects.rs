@@ -9,7 +9,7 @@ use super::side::{Lowerings, Side, Sides};
 use super::storage::{Site, Storage};
 use crate::llvm::{Builder, DeadInstructions, Module, Value};
 use crate::promote::estimate;
-use crate::promote::object::{Access, Extent, Marker, Object, Observer, Slice};
+use crate::promote::object::{Access, Extent, Marker, NodeId, Object, Observer, Slice};
 use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 use wavelift_plan::{self as plan, Home, Lowering, ObjectPlan, PartitionId};
@@ -181,7 +181,29 @@ fn is_read_in_words(module: Module, object: &Object) -> bool {
     reads.all(|read| read.is_in_words(module) && read.slices.iter().all(|slice| slice.bytes >= 4))
 }
 
-pub fn erase_web(object: &Object, survivors: &FxHashSet<Value>, dead: &mut DeadInstructions) {
+/// For an object that goes away whole, and has no new homes: gives the offsets of its accesses and of
+/// `more` pointers, and deals with all else that uses it.
+pub fn dissolve<'a>(
+    builder: &Builder<'a>,
+    object: &'a Object<'a>,
+    more: impl IntoIterator<Item = NodeId>,
+    dead: &mut DeadInstructions,
+) -> Pointers<'a> {
+    let used = object.accesses.iter().map(|access| access.node).chain(more);
+    let observed = object.observers.iter().flat_map(Observer::nodes);
+    let wanted = used
+        .map(|node| (node, Purpose::Access))
+        .chain(observed.map(|node| (node, Purpose::Observation)));
+    let pointers = Pointers::build(builder, object, wanted.collect());
+    for &observer in &object.observers {
+        let (instruction, answer) = observers::answer(builder, object, &pointers, observer);
+        dead.replace(instruction, answer);
+    }
+    erase_web(object, &FxHashSet::default(), dead);
+    pointers
+}
+
+fn erase_web(object: &Object, survivors: &FxHashSet<Value>, dead: &mut DeadInstructions) {
     for marker in &object.markers {
         match *marker {
             Marker::ObjectSize(call) => dead.replace(call, call.lower_object_size()),

@@ -23,7 +23,9 @@ define amdgpu_kernel void @kept(ptr addrspace(1) %out, ptr addrspace(1) %in) #0 
 }
 
 define internal ptr addrspace(5) @give_back(ptr addrspace(5) %p, ptr addrspace(1) %out) #1 {
-  ret ptr addrspace(5) %p
+  %flag = load i1, ptr addrspace(1) %out
+  %either = select i1 %flag, ptr addrspace(5) %p, ptr addrspace(5) null
+  ret ptr addrspace(5) %either
 }
 
 ; CHECK: 'a' (8 bytes) in kernel 'returned' stays in scratch: it is passed to 'give_back'

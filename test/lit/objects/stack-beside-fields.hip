@@ -1,5 +1,6 @@
 // Guards keep a stack apart from the fields around it. Some lanes run past both its ends, into those.
 // REDEFINE: %{goal} = speed
+// REDEFINE: %{flags} = -mllvm -disable-promote-alloca-to-lds
 // RUN: %runs && FileCheck %s < %t.out
 // CHECK: 'v{{.*}}' (416 bytes) in kernel 'k' has a stack beside other fields
 // CHECK: 'v{{.*}}' (416 bytes) in kernel 'k' moves to registers with

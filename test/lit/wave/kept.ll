@@ -19,12 +19,6 @@ define amdgpu_kernel void @first_lane(i32 %x) #0 {
   ret void
 }
 
-; An inactive source lane gives 0.
-define amdgpu_kernel void @backward_permute(i32 %x, i32 %n) #0 {
-  %moved = call i32 @llvm.amdgcn.ds.bpermute(i32 %n, i32 %x)
-  ret void
-}
-
 ; Only a kernel's arguments, and those marked `inreg`, are uniform.
 define i32 @argument_of_a_function(i32 %x) #0 {
   %read = call i32 @llvm.amdgcn.readlane(i32 %x, i32 0)

@@ -51,6 +51,15 @@ impl<'a> Job<'a> {
         self.variants.drain(first..).rev().for_each(|variant| context.delete_function(variant));
     }
 
+    /// Deletes those of the first `count` that have been replaced by variants of their own.
+    pub fn discard_unused(&mut self, context: &mut PassContext, count: usize) {
+        for variant in self.variants.drain(..count) {
+            if variant.get(context).value().is_unused() {
+                context.delete_function(variant);
+            }
+        }
+    }
+
     /// Promotes a variant's objects. No pass manager will come to it for that.
     pub fn promote(&self, variant: &mut PassContext) -> Result<()> {
         // A stand-in that stays in scratch would defeat the variant.

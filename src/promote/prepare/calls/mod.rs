@@ -13,6 +13,7 @@ mod crossing;
 mod in_lds;
 mod in_registers;
 mod job;
+mod returns;
 mod summary;
 mod variant;
 mod window;
@@ -38,8 +39,12 @@ pub fn run(context: &mut PassContext, config: &Config, listener: &dyn Listener) 
     let config = &copy::config(context, config);
     let cross = |context: &mut PassContext, hopeless: &Hopeless, listener: &dyn Listener| {
         let job = &mut Job::new(config, fuel);
+        returns::shorten(job, context, hopeless)?;
+        let shortened = job.variants.len();
         let by_value = in_registers::pass(job, context, hopeless, listener)?;
-        Ok(match in_lds::share(job, context, hopeless, listener)? {
+        let sharing = in_lds::share(job, context, hopeless, listener)?;
+        job.discard_unused(context, shortened);
+        Ok(match sharing {
             Sharing::Nothing => by_value,
             Sharing::Done => true,
             Sharing::Failed => false,

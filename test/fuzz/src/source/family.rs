@@ -14,7 +14,7 @@ pub enum Family {
     Arithmetic,
     /// In HIP, a variable-length array in a callee
     Frames,
-    /// A record that points into itself or holds a stack, or a pointer that may be private
+    /// What C++ makes: records that point into themselves, flags, shuffles and the like
     Records,
     /// Builds that split kernels and helpers over files, and link them
     Lto,

@@ -1,5 +1,5 @@
-//! Short scopes with the records that C++ makes: one that points into itself, a stack beside its
-//! fields, and a pointer that is private only in some lanes.
+//! Short scopes with what C++ makes: records that point into themselves or hold a stack, pointers
+//! that are private only in some lanes or that a callee returns, flags, flat tables and shuffles.
 
 use super::Generator;
 use super::types::{Pointer, Space};
@@ -8,7 +8,15 @@ const ROLLED: &str = "_Pragma(\"nounroll\")";
 
 impl Generator<'_> {
     pub(super) fn record_statement(&mut self) -> Option<()> {
-        let kinds = [Self::points_into_itself, Self::stack_beside_fields, Self::private_or_foreign];
+        let kinds = [
+            Self::points_into_itself,
+            Self::stack_beside_fields,
+            Self::private_or_foreign,
+            Self::flags,
+            Self::columns,
+            Self::returned_pointer,
+            Self::shuffle,
+        ];
         self.pick(&kinds)(self)
     }
 
@@ -110,6 +118,70 @@ impl Generator<'_> {
             "{{ uint v[4] = {{s, x, n, 5}}, *f = {first}, *g = {second}; f[0] = x, f[1] = 1, g[0] = s, g[1] = 2; \
              uint *p = {one} ? f : v, *q = {other} ? v + (x & 2) : g; {action} s += v[{last}] + f[1]; }}"
         ));
+        Some(())
+    }
+
+    fn flags(&mut self) -> Option<()> {
+        let (ty, length) =
+            (self.pick(&["uchar", "uchar", "ushort", "uint"]), self.rng.u32(70..300));
+        let value =
+            self.pick(&["1", "r >> 29 & 1", "r >> 28 & 3", "r >> 28", "(v[i] ^ 1) & 1", "r >> 27"]);
+        let (first, seed) = (self.rng.u32(..length), self.divergent());
+        let (count, stored) =
+            (self.rng.u32(..=length - first), self.pick(&["i", "i", "(r >> 4) % 70"]));
+        self.line(format!(
+            "{{ {ty} v[{length}] = {{0}}; uint r = {seed}; v[{first}] = 1; \
+             {ROLLED} for (uint j = 0; j < 40 + (n & 1); j++) {{ r = r * 1664525 + 1013904223; \
+             uint i = (r >> 8) % {length}; s = s * 3 + v[i]; v[{stored}] = {value}; s += v[i]; \
+             if (j == 30) __builtin_memset(v + {first}, 0, {count} * sizeof *v); }} s += v[{first}]; }}"
+        ));
+        Some(())
+    }
+
+    /// A flat array of records, short enough for stock LLVM to make one vector of it.
+    fn columns(&mut self) -> Option<()> {
+        let ty = self.pick(&["uint", "uint", "uint", "ushort", "ulong"]);
+        let (rows, width) = (self.pick(&[4, 5, 8]), self.pick(&[3, 3, 5, 6]));
+        let (row, (condition, _)) = (self.index(rows), self.condition());
+        let (guard, last) =
+            (if self.chance(40) { condition } else { "1".to_owned() }, self.index(rows * width));
+        self.line(format!(
+            "{{ {ty} v[{rows} * {width}] = {{0}}; {ROLLED} for (uint j = 0; j < 9 + (n & 1); j++) {{ \
+             s = s * 1664525 + 1013904223; uint i = (({row}) + (s >> 9)) % {rows} * {width}; {ty} e = v[i + 1]; \
+             if ({guard}) v[i] += s, v[i + 2] ^= v[i] >> 1; v[i + 1] = e + j + v[i + 2]; }} s += v[{last}] + v[1]; }}"
+        ));
+        Some(())
+    }
+
+    fn returned_pointer(&mut self) -> Option<()> {
+        let (name, length) = (self.item_name("find"), self.pick(&[4, 8, 20, 40]));
+        let result =
+            self.pick(&["p + i % 3", "p[0] > p[1] ? p : p + 2", "p", "i & 1 ? p + 1 : q", "p - 1"]);
+        let helper = format!(
+            "HELPER __attribute__((noinline)) uint *{name}(uint *p, uint *q, uint i) {{ p[1] += i; return {result}; }}"
+        );
+        let helper = match self.build.lto() {
+            Some(_) => format!("static {helper}"),
+            None => helper,
+        };
+        self.items.push(helper);
+        let (argument, last) = (self.divergent(), self.index(length));
+        self.line(format!(
+            "{{ uint v[{length}] = {{s, x, n}}; *{name}(v + 1, v, {argument}) ^= 5; s += v[{last}] + v[1]; }}"
+        ));
+        Some(())
+    }
+
+    /// HIP's `__shfl`, in some of the lanes.
+    fn shuffle(&mut self) -> Option<()> {
+        let width = self.pick(&[self.build.wave_size(), self.build.wave_size(), 16]);
+        let [from, value] = [(); 2].map(|()| self.operand());
+        let (condition, _) = self.condition();
+        let lane = "__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))";
+        let call = format!(
+            "s = s * 3 + __builtin_amdgcn_ds_bpermute(({from} % {width} + ({lane} & -{width})) << 2, {value});"
+        );
+        self.line(format!("if ({condition}) {call}"));
         Some(())
     }
 }

@@ -1,0 +1,26 @@
+// HIP's shuffles from one lane, and of one value. Some source lanes are inactive, and give 0.
+// REDEFINE: %{goal} = speed
+// RUN: %runs && FileCheck %s < %t.out
+// CHECK-COUNT-2: llvm.amdgcn.ds.bpermute from a uniform lane is a readlane
+// CHECK:         llvm.amdgcn.ds.bpermute of a uniform value is that value
+// CHECK:         ds_bpermute_b32
+// CHECK-NOT:     ds_bpermute_b32
+
+// A wave of 64 on gfx11 permutes each half by itself.
+// RUN: %hip --cuda-device-only -mwavefrontsize64 -I%cases/idioms -O3 %lift -S %s -o - | FileCheck %s --check-prefix=HALVES
+// HALVES-COUNT-4: ds_bpermute_b32
+#include "kernel.h"
+
+FN u32 shuffle(u32 value, u32 from, u32 width) {
+  u32 lane = __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0));
+  return __builtin_amdgcn_ds_bpermute((from % width + (lane & ~(width - 1))) << 2, value);
+}
+
+LANE {
+  u32 from = __builtin_amdgcn_readfirstlane(all[0]), same = __builtin_amdgcn_readfirstlane(all[1]);
+  if (in[0] & 1) return;
+  out[0] = shuffle(in[1], 37, 64);
+  out[1] = shuffle(in[2], from, 64);
+  out[2] = shuffle(same, in[3], 64);
+  out[3] = shuffle(in[4], from, 16);
+}
