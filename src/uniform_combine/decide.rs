@@ -1,8 +1,8 @@
 //! Finds the folds of one round, without changing anything.
 
-use super::fold::{BALLOT, Fold, PERMUTE, SHUFFLE, fold_of_uniform};
+use super::fold::{BALLOT, Fold, Lane, PERMUTE, SHUFFLE, fold_of_uniform};
 use super::hazards::Hazards;
-use super::permute::{self, Lane};
+use super::permute;
 use crate::config;
 use crate::llvm::{Block, Feature, IntPredicate, Opcode, PassContext, Value};
 use crate::uniformity::Uniformity;

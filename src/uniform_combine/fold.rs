@@ -1,6 +1,5 @@
 //! The folds, and the intrinsics that have one.
 
-use super::permute::Lane;
 use crate::llvm::Value;
 
 pub const BALLOT: &str = "amdgcn.ballot";
@@ -29,6 +28,18 @@ pub enum Fold<'ir> {
         negated: bool,
     },
     UnusedBallot,
+}
+
+/// The bits of an address that choose a lane.
+#[derive(Clone, Copy)]
+pub enum Lane<'ir> {
+    Known(u64),
+    /// Those of an operand of `user`, shifted left.
+    Shifted {
+        user: Value<'ir>,
+        operand: u32,
+        by: u32,
+    },
 }
 
 #[derive(Clone, Copy)]

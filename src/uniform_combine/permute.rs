@@ -1,7 +1,7 @@
 //! Folds `ds.bpermute`, which HIP's shuffles become. A source lane that is not active gives 0, so
 //! each fold asks whether it is.
 
-use super::fold::BALLOT;
+use super::fold::{BALLOT, Lane};
 use crate::llvm::{Builder, Opcode, PassContext, Value};
 
 /// A lane's number is its byte address over 4.
@@ -9,18 +9,6 @@ const LANE_SHIFT: u32 = 2;
 
 /// How many operations lead from a lane's number to its address, at most.
 const STEPS: usize = 6;
-
-/// The bits of an address that choose a lane.
-#[derive(Clone, Copy)]
-pub enum Lane<'ir> {
-    Known(u64),
-    /// Those of an operand of `user`, shifted left.
-    Shifted {
-        user: Value<'ir>,
-        operand: u32,
-        by: u32,
-    },
-}
 
 /// Leaves out what cannot change those bits, such as the `lane & ~63` that `__shfl` adds.
 pub fn lane<'ir>(context: &PassContext, call: Value<'ir>, wave_size: u32) -> Lane<'ir> {

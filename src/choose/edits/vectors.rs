@@ -63,9 +63,10 @@ fn arrays(context: &PassContext) -> Vec<Versions<'_>> {
             let bytes = [ty, ty.scalar()].map(|ty| Bytes(module.store_size(ty) as u32));
             limits::goes_through_stack(bytes[0], bytes[1])
         };
+        // On gfx8, the back end can take minutes over a chain of writes to packed bytes or halves.
         !index.is_constant()
             && ty.has_fixed_size()
-            && [8, 16, 32, 64].contains(&module.bit_size(ty.scalar()))
+            && [32, 64].contains(&module.bit_size(ty.scalar()))
             && (place(context, *write, index).1 > 1 || is_long())
     };
     let writes: Vec<Value> =

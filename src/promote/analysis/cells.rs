@@ -8,35 +8,26 @@ use super::accesses;
 use super::nodes::Nodes;
 use super::order::Order;
 use super::web::{self, Web};
-use crate::llvm::{Block, Opcode, PassContext, Type, Value};
-use crate::promote::object::{Access, Extent, Member, Reason, limits};
+use crate::llvm::{Block, Module, Opcode, PassContext, Value};
+use crate::promote::object::{Access, Cell, Extent, Member, Reason, limits};
 use crate::uniformity::Uniformity;
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// An alloca, and an offset in it.
-type Place<'ir> = (Value<'ir>, i64);
-
-#[derive(PartialEq, Eq)]
-pub struct Cell<'ir> {
-    pub place: Place<'ir>,
-    pub ty: Type,
-    pub loads: Vec<Value<'ir>>,
-    pub stores: Vec<Value<'ir>>,
-    /// Writes of zeros over all of it, and maybe over more.
-    pub clears: Vec<Value<'ir>>,
-}
+use std::ops::Range;
 
 /// Those that, together, are all that keeps some objects from being followed.
-pub fn find<'ir>(context: &'ir PassContext) -> Result<Vec<Cell<'ir>>> {
-    let (order, uniformity) = (Order::of(context.function()), Uniformity::of(context));
+pub fn find<'ir>(
+    context: &'ir PassContext,
+    order: &Order<'ir>,
+    allocas: &[Value<'ir>],
+) -> Result<Vec<Cell<'ir>>> {
+    let uniformity = Uniformity::of(context);
     let (mut assumed, mut barred) = (Vec::new(), FxHashSet::default());
     for _ in 0..2 * limits::ROUNDS {
-        let webs = web::find(context, &order, &assumed)?;
+        let webs = web::find(context, order, allocas, &assumed)?;
         let refusals = webs.iter().flat_map(|web| &web.refusals);
         let stored = refusals.filter(|it| it.reason == Reason::AddressStored).map(|it| it.at);
-        let round =
-            Round { context, order: &order, uniformity: &uniformity, stored: stored.collect() };
+        let round = Round { context, order, uniformity: &uniformity, stored: stored.collect() };
         let mut found: Vec<Cell> =
             webs.iter().filter_map(|web| round.cells(web)).flatten().collect();
         found.retain(|cell| !barred.contains(&cell.place));
@@ -131,6 +122,9 @@ impl<'ir> Round<'_, 'ir> {
                 {
                     cell.clears.push(instruction)
                 }
+                Some(start)
+                    if !access.writes
+                        && leaves_out(module, instruction, at - start..end - start) => {}
                 _ if starts.count > 1 => strays.push(access),
                 _ => return None,
             }
@@ -191,4 +185,25 @@ fn exact_place<'a, 'ir>(nodes: &'a Nodes<'ir>, access: &Access) -> Option<(&'a M
     let is_exact = facts.offsets.stride == 0 && !facts.may_be_null;
     (is_exact && !matches!(access.extent, Extent::Granule(_)))
         .then_some((member, facts.offsets.remainder))
+}
+
+/// Whether a load's users take only elements outside some of its bytes. LLVM's vectorisers load the
+/// fields on both sides of a pointer as one vector.
+fn leaves_out(module: Module, load: Value, bytes: Range<i64>) -> bool {
+    if !load.is_simple_access() || load.ty().vector_length().is_none() {
+        return false;
+    }
+    let size = module.bit_size(load.ty().scalar()) as i64;
+    let misses = |(source, element): (Value, u32)| {
+        let start = i64::from(element) * size;
+        source != load || start + size <= 8 * bytes.start || 8 * bytes.end <= start
+    };
+    let is_harmless = |user: Value| match (user.element_index(), user.ty().vector_length()) {
+        (Some(1), _) => user.element_source(0).is_some_and(misses),
+        (None, Some(length)) if user.opcode() == Opcode::Regroup => {
+            (0..length).filter_map(|element| user.element_source(element)).all(misses)
+        }
+        _ => false,
+    };
+    load.users().all(is_harmless)
 }

@@ -3,7 +3,7 @@
 mod accesses;
 pub mod assembly;
 mod call_graph;
-pub mod cells;
+mod cells;
 mod grid;
 mod groups;
 mod integers;
@@ -19,7 +19,7 @@ pub use call_graph::{CallGraph, calling_kernels};
 pub use grid::waits_for_grid;
 pub use order::Order;
 
-use super::object::{Object, Reason, Refusal, limits};
+use super::object::{Cell, Object, Reason, Refusal, limits};
 use crate::llvm::{Function, Opcode, PassContext, Value, forward_slice, space};
 use crate::uniformity::Uniformity;
 use anyhow::{Context, Result};
@@ -80,9 +80,19 @@ pub fn survey_across_calls<'ir>(context: &'ir PassContext) -> Result<Survey<'ir>
     survey_with(context, true)
 }
 
+/// The fields that must become values before some addresses can be followed.
+pub fn cells(context: &PassContext) -> Result<Vec<Cell<'_>>> {
+    let order = Order::of(context.function());
+    cells::find(context, &order, &allocas(&order))
+}
+
+fn allocas<'ir>(order: &Order<'ir>) -> Vec<Value<'ir>> {
+    order.instructions.iter().copied().filter(|&it| is_private_alloca(it)).collect()
+}
+
 fn survey_with<'ir>(context: &'ir PassContext, crosses_calls: bool) -> Result<Survey<'ir>> {
     let order = Order::of(context.function());
-    let webs = web::find(context, &order, &[])
+    let webs = web::find(context, &order, &allocas(&order), &[])
         .with_context(|| format!("in function '{}'", context.function().source_name()))?;
 
     let uniformity = Uniformity::of(context);

@@ -1,13 +1,11 @@
 //! Follows every pointer from the allocas to its uses, and groups the allocas whose pointers meet.
 
-use super::cells::Cell;
 use super::groups::Groups;
 use super::integers;
-use super::is_private_alloca;
 use super::order::Order;
 use crate::config::annotation;
 use crate::llvm::{Opcode, PassContext, Value, space};
-use crate::promote::object::{Marker, MemoryIntrinsic, Reason, Refusal, limits};
+use crate::promote::object::{Cell, Marker, MemoryIntrinsic, Reason, Refusal, limits};
 use anyhow::Result;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -64,14 +62,15 @@ fn is_merge(value: Value) -> bool {
 pub fn find<'ir>(
     context: &'ir PassContext,
     order: &Order<'ir>,
+    allocas: &[Value<'ir>],
     cells: &[Cell<'ir>],
 ) -> Result<Vec<Web<'ir>>> {
     let cell_of: FxHashMap<Value, &Cell> = (cells.iter())
         .flat_map(|cell| cell.loads.iter().chain(&cell.stores).map(move |&access| (access, cell)))
         .collect();
-    let mut pointers = order.instructions.clone();
+    let mut pointers = allocas.to_vec();
     let mut groups = Groups::default();
-    pointers.retain(|&it| is_private_alloca(it) && groups.add(it));
+    pointers.retain(|&alloca| groups.add(alloca));
     let mut users = BTreeSet::new();
     let mut next = 0;
     let mut returns = Vec::new();

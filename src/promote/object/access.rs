@@ -1,7 +1,8 @@
 //! The reads and writes of an object, cut into slices.
 
+use super::intrinsic::MemoryIntrinsic;
+use super::limits;
 use super::pointer::NodeId;
-use super::{MemoryIntrinsic, limits};
 use crate::llvm::{Module, Type, Value};
 use wavelift_plan::{Index, PartitionId, StridedInterval};
 

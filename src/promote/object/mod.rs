@@ -1,6 +1,7 @@
 //! What the analysis knows of a private object, and the rewrite needs.
 
 mod access;
+mod cell;
 mod intrinsic;
 pub mod layout;
 pub mod limits;
@@ -9,6 +10,7 @@ mod pointer;
 mod refusal;
 
 pub use access::{Access, Extent, Slice};
+pub use cell::Cell;
 pub use intrinsic::MemoryIntrinsic;
 pub use pointer::{Argument, Facts, Node, NodeId, Observer, Origin, Source, Step, Term};
 pub use refusal::{Reason, Refusal};

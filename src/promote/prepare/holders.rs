@@ -7,7 +7,7 @@
 use super::listener::Listener;
 use crate::config::Config;
 use crate::llvm::{Builder, Change, DeadInstructions, Opcode, PassContext, Value, Weak};
-use crate::promote::analysis::{self, Refused, cells};
+use crate::promote::analysis::{self, Refused};
 use crate::promote::estimate::{self, Estimate};
 use crate::promote::object::{Reason, Slice, limits};
 use crate::promote::rewrite;
@@ -55,7 +55,7 @@ pub fn promote(
 fn promote_cells(context: &mut PassContext, listener: &dyn Listener) -> Result<bool> {
     let (builder, mut dead) = (Builder::new(context.function()), DeadInstructions::default());
     let mut variables = Vec::new();
-    for cell in cells::find(context)? {
+    for cell in analysis::cells(context)? {
         listener.followed(context, cell.place.0, cell.place.1);
         builder.at_entry();
         let variable = builder.alloca(cell.ty, "cell");

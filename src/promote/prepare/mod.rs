@@ -73,7 +73,7 @@ pub fn may_pack_flags(context: &PassContext) -> Result<bool> {
 
 /// Whether guards would keep a stack from its neighbours, or may once an address is followed.
 pub fn may_guard_stacks(context: &PassContext) -> Result<bool> {
-    Ok(holders::holds_an_address(context) && !analysis::cells::find(context)?.is_empty()
+    Ok(holders::holds_an_address(context) && !analysis::cells(context)?.is_empty()
         || analysis::survey(context)?.objects.iter().any(|it| guards::applies_to(context, it)))
 }
 

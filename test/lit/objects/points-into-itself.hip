@@ -36,5 +36,5 @@ LANE {
   if (PUSH == Replace) copy_bytes(&q.pile, &next, sizeof next + more);
   if (PUSH == Copy) copy_bytes(&copy, &q, sizeof q - more), copy.pile->top += 7;
   q.pile->slot[in[2] % 12] += 5;
-  out[0] = q.seen + q.own.slot[in[3] % 12] + other.slot[in[2] % 12];
+  out[0] = q.seen + q.own.top + q.own.slot[in[3] % 12] + other.slot[in[2] % 12];
 }

@@ -32,7 +32,7 @@ kernel void number(global ulong *out) {
 int merged(private int *other, int i) {
   int a[8] = {i};
   private int *p = i > 3 ? a : other;
-  return p[i];
+  return p[i] + (p - a);
 }
 
 // CHECK:      :[[#@LINE+3]]:16: remark: 'a' (8000 bytes) in kernel 'observed' stays in scratch: it is volatile

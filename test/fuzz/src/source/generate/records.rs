@@ -175,7 +175,8 @@ impl Generator<'_> {
     /// HIP's `__shfl`, in some of the lanes.
     fn shuffle(&mut self) -> Option<()> {
         let width = self.pick(&[self.build.wave_size(), self.build.wave_size(), 16]);
-        let [from, value] = [(); 2].map(|()| self.operand());
+        // LLVM folds the shuffle of a constant or an argument, and forgets the inactive lanes.
+        let (from, value) = (self.operand(), self.pick(&["in[3]", "s", "in[x * 16 + 2]"]));
         let (condition, _) = self.condition();
         let lane = "__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))";
         let call = format!(
