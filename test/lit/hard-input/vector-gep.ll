@@ -7,6 +7,7 @@ define amdgpu_kernel void @merged(ptr addrspace(1) %out, <2 x i32> %indices, <2 
   store i32 %x, ptr addrspace(5) %a
   %slots = getelementptr i32, ptr addrspace(5) %a, <2 x i32> %indices
   %either = select i1 %own, <2 x ptr addrspace(5)> %slots, <2 x ptr addrspace(5)> %others
+  store <2 x ptr addrspace(5)> %either, ptr addrspace(1) %out
   %slot = extractelement <2 x ptr addrspace(5)> %either, i32 1
   %y = load i32, ptr addrspace(5) %slot
   store i32 %y, ptr addrspace(1) %out

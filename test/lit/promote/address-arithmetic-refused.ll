@@ -36,11 +36,12 @@ define amdgpu_kernel void @past_a_flat_null(ptr addrspace(1) %out, i1 %c) #0 {
   ret void
 }
 
-; Half of a flat address names no private object.
-define amdgpu_kernel void @without_its_aperture(ptr addrspace(1) %out) #0 {
+; Added to a larger number, half of a flat address may name other memory.
+define amdgpu_kernel void @without_its_aperture(i64 %shadow) #0 {
   %a = alloca [8 x i32], align 4, addrspace(5)
   %address = ptrtoint ptr addrspace(5) %a to i64
-  %p = inttoptr i64 %address to ptr
+  %sum = add i64 %address, %shadow
+  %p = inttoptr i64 %sum to ptr
   store i32 0, ptr %p
   ret void
 }

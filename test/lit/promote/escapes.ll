@@ -35,7 +35,9 @@ define i32 @meets_an_argument(ptr addrspace(5) %other, i1 %which) #0 {
   %a = alloca [4 x i32], align 4, addrspace(5)
   store i32 1, ptr addrspace(5) %a
   %p = select i1 %which, ptr addrspace(5) %a, ptr addrspace(5) %other
-  %x = load i32, ptr addrspace(5) %p
+  %end = ptrtoint ptr addrspace(5) %p to i32
+  %start = ptrtoint ptr addrspace(5) %a to i32
+  %x = sub i32 %end, %start
   ret i32 %x
 }
 
