@@ -3,6 +3,7 @@
 use crate::llvm::Value;
 
 pub const BALLOT: &str = "amdgcn.ballot";
+pub const PERMUTE: &str = "amdgcn.ds.bpermute";
 pub const SHUFFLE: &str = "amdgcn.wave.shuffle";
 
 #[derive(Clone, Copy)]
@@ -13,6 +14,12 @@ pub enum Fold<'ir> {
     ReadLane {
         wave_size: u32,
     },
+    /// A `ds.bpermute` that `reads` one lane, or else has a uniform value.
+    Permute {
+        lane: Lane<'ir>,
+        wave_size: u32,
+        reads: bool,
+    },
     /// A reduction is its argument times a function of the number of active lanes.
     Counted(Reduction),
     /// A comparison of a ballot is the ballot's condition, or its negation.
@@ -21,6 +28,18 @@ pub enum Fold<'ir> {
         negated: bool,
     },
     UnusedBallot,
+}
+
+/// The bits of an address that choose a lane.
+#[derive(Clone, Copy)]
+pub enum Lane<'ir> {
+    Known(u64),
+    /// Those of an operand of `user`, shifted left.
+    Shifted {
+        user: Value<'ir>,
+        operand: u32,
+        by: u32,
+    },
 }
 
 #[derive(Clone, Copy)]

@@ -1,5 +1,6 @@
 //! The reads and writes of an object, cut into slices.
 
+use super::intrinsic::MemoryIntrinsic;
 use super::limits;
 use super::pointer::NodeId;
 use crate::llvm::{Module, Type, Value};
@@ -38,6 +39,15 @@ pub enum Extent {
     Granule(u32),
 }
 
+impl Extent {
+    pub fn bytes(self, module: Module) -> u32 {
+        match self {
+            Extent::Typed(ty) => module.store_size(ty) as u32,
+            Extent::Bytes(bytes) | Extent::Granule(bytes) => bytes,
+        }
+    }
+}
+
 /// Bytes of an access that lie in one slot, whatever the offset.
 #[derive(Clone, Copy)]
 pub struct Slice {
@@ -58,6 +68,24 @@ impl<'ir> Access<'ir> {
         let is_words =
             |ty: Type| !ty.is_aggregate() && module.bit_size(ty.scalar()).is_multiple_of(32);
         matches!(self.extent, Extent::Typed(ty) if is_words(ty))
+    }
+
+    /// Whether it writes zeros to bytes that are known before run time.
+    pub fn is_fixed_clear(&self) -> bool {
+        let is_zero = |value: Value| !value.ty().is_aggregate() && value == value.ty().zero();
+        let instruction = self.instruction;
+        self.writes
+            && self.starts.is_some_and(|starts| starts.count == 1)
+            && match self.extent {
+                Extent::Typed(_) => {
+                    instruction.is_simple_access() && is_zero(instruction.operand(0))
+                }
+                Extent::Bytes(_) => {
+                    MemoryIntrinsic::of(instruction) == Some(MemoryIntrinsic::Fill)
+                        && is_zero(instruction.operand(1))
+                }
+                Extent::Granule(_) => false,
+            }
     }
 
     pub fn is_long_copy(&self) -> bool {
