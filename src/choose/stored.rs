@@ -84,22 +84,31 @@ pub fn replay(trials: &mut Trials) -> Result<Option<Recipe>> {
     Ok(replayed.inspect_err(|&why| reporter.emit(remark(why))).ok())
 }
 
+/// The edits that are only on or off, by their names in the file.
+fn switches(recipe: &mut Recipe) -> [(Edit, &mut bool); 8] {
+    let Preparations { splits_fields, makes_variants, inlines, guards_stacks, packs_flags } =
+        &mut recipe.preparations;
+    [
+        (Edit::SplitFields, splits_fields),
+        (Edit::Variants, makes_variants),
+        (Edit::Inline, inlines),
+        (Edit::GuardStacks, guards_stacks),
+        (Edit::PackFlags, packs_flags),
+        (Edit::VectorObjects, &mut recipe.vectors_as_objects),
+        (Edit::VectorSelects, &mut recipe.selects_for_vectors),
+        (Edit::PhiSelects, &mut recipe.selects_for_phis),
+    ]
+}
+
 fn restore(trials: &mut Trials, stored: &file::Recipe) -> Result<Result<Recipe, &'static str>> {
     let has = |edit| stored.edits.contains(&edit);
-    let recipe = Recipe {
-        withheld: Vec::new(),
+    let mut recipe = Recipe {
         bound: bound::on_offer(trials).filter(|_| stored.bound),
         least_waves: stored.waves.map(Waves),
-        preparations: Preparations {
-            splits_fields: has(Edit::SplitFields),
-            makes_variants: has(Edit::Variants),
-            inlines: has(Edit::Inline),
-        },
-        homes: Homes::Stock,
-        selects_for_vectors: has(Edit::VectorSelects),
         frameless: has(Edit::InlineFrames).then(|| stored.keep_calls.clone()),
-        selects_for_phis: has(Edit::PhiSelects),
+        ..Recipe::STOCK
     };
+    switches(&mut recipe).into_iter().for_each(|(edit, is_made)| *is_made = has(edit));
     let slots = trials.config.launch.target.processor.most_waves();
     let is_possible = |waves: Waves| (Waves(1)..=slots).contains(&waves);
     if stored.bound && recipe.bound.is_none() {
@@ -183,14 +192,8 @@ fn describe(problem: &Problem, plan: &Plan) -> Vec<String> {
 }
 
 fn store(recipe: &Recipe, code: &str, withhold: &[usize]) -> file::Recipe {
-    let edits = [
-        (Edit::SplitFields, recipe.preparations.splits_fields),
-        (Edit::Variants, recipe.preparations.makes_variants),
-        (Edit::Inline, recipe.preparations.inlines),
-        (Edit::VectorSelects, recipe.selects_for_vectors),
-        (Edit::InlineFrames, recipe.frameless.is_some()),
-        (Edit::PhiSelects, recipe.selects_for_phis),
-    ];
+    let mut edits = switches(&mut recipe.clone()).map(|(edit, is_made)| (edit, *is_made)).to_vec();
+    edits.push((Edit::InlineFrames, recipe.frameless.is_some()));
     file::Recipe {
         code: code.into(),
         withhold: withhold.into(),

@@ -1,5 +1,6 @@
 //! Proposes the preparations that change more than an object's own uses: variants of callees,
-//! inlining, branches between fields, guards and packing. The edit of homes applies them, as a plan depends on them.
+//! inlining, branches between fields, guards and packing. The edit of homes applies them, as a
+//! plan depends on them.
 
 use super::bound;
 use crate::choose::plans;

@@ -34,6 +34,9 @@ pub enum Edit {
     VectorSelects,
     InlineFrames,
     PhiSelects,
+    GuardStacks,
+    PackFlags,
+    VectorObjects,
 }
 
 /// What the plugin tells `wavelift tune` of one function.
