@@ -164,6 +164,12 @@ impl<'a> Trials<'a> {
         }
     }
 
+    /// Under `speed`, not if that could slow down a kernel that no trial here would see.
+    pub fn may_remove_calls(&self) -> bool {
+        self.config.goal == Goal::NoScratch
+            || !CallGraph::of(self.context.function()).shares_callee_with_lds()
+    }
+
     /// A copy with the recipe applied, and the setting that it then has.
     pub fn rehearse(&mut self, recipe: &Recipe) -> Result<Option<(Sandbox<'_>, Config)>> {
         let config = copy::config(self.context, &self.config);

@@ -24,7 +24,7 @@ use wavelift_model::Goal;
 pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
     let context = &*trials.context;
     let can_inline = |call| !is_hindered(inline::hindrance(context, call));
-    if !context.function().calls_of_definitions().any(can_inline) {
+    if !context.function().calls_of_definitions().any(can_inline) || !trials.may_remove_calls() {
         return Ok(Vec::new());
     }
     let base = trials.leanest();

@@ -14,7 +14,7 @@ pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
         return Ok(Vec::new());
     }
     let splits_fields = prepare::may_split_fields(trials.context)?;
-    let makes_variants = prepare::calls::may_apply(trials.context);
+    let makes_variants = prepare::calls::may_apply(trials.context) && trials.may_remove_calls();
     let calls_stay = Preparations { splits_fields, makes_variants, ..Preparations::PLAIN };
     let all = Preparations { inlines: makes_variants, ..calls_stay };
     let mut sets = vec![Preparations::PLAIN, calls_stay, all];

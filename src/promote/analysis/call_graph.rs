@@ -37,6 +37,11 @@ pub fn calling_kernels(function: Function<'_>) -> Vec<Function<'_>> {
     kernels
 }
 
+fn names_lds(value: Value) -> bool {
+    value.is_constant()
+        && (value.is_lds_pointer() || !value.is_global() && value.operands().any(names_lds))
+}
+
 /// Whether it makes a pointer to LDS of a number that no pointer gave. -1 is null.
 fn is_lds_address(cast: Value) -> bool {
     let pointers = match cast.opcode() {
@@ -151,6 +156,19 @@ impl<'ir> CallGraph<'ir> {
     pub fn waits_for_link(&self) -> bool {
         let mut all = self.callees.iter().chain([&self.function]).flat_map(|it| it.instructions());
         all.any(|i| i.may_run_a_function() && i.callee().is_some_and(Function::is_declaration))
+    }
+
+    /// Whether an LDS variable is passed to a callee that other code calls too. Without these calls,
+    /// LLVM may move that code's own variable into the callee, which changes how its kernels compile.
+    pub fn shares_callee_with_lds(&self) -> bool {
+        let is_ours = |call: &Value| {
+            let caller = call.block().function();
+            caller == self.function || self.callees.contains(&caller)
+        };
+        self.callees.iter().any(|&callee| {
+            let (ours, others): (Vec<Value>, Vec<Value>) = calls_of(callee).partition(is_ours);
+            !others.is_empty() && ours.into_iter().flat_map(Value::operands).any(names_lds)
+        })
     }
 
     pub fn is_recursive(&self) -> bool {
