@@ -22,8 +22,8 @@ struct Guard<'ir> {
     index: Value<'ir>,
     scale: i64,
     constant: i64,
-    /// The bits of the index that reach the address, which are not all if its product may wrap.
-    mask: i64,
+    /// The bits of the index that reach the address, if its product may wrap.
+    mask: Option<i64>,
     below: Range<i64>,
     within: Range<i64>,
     above: Range<i64>,
@@ -86,7 +86,7 @@ fn guards<'ir>(context: &PassContext, object: &Object<'ir>) -> Option<Vec<Guard<
         let (first, end) = (from(all.first), from(all.last() + 1));
         let within = from(array.start).max(first)..from(array.end - bytes(access) + 1).min(end);
         let (below, above) = (first..within.start, within.end..end);
-        let mask = if access.wraps { i64::from(u32::MAX) / scale } else { -1 };
+        let mask = (access.wraps && scale > 1).then(|| i64::from(u32::MAX) / scale);
         let (access, alloca) = (access.instruction, member.alloca);
         (!within.is_empty()).then_some(Guard {
             access,
@@ -130,8 +130,10 @@ fn linear<'a, 'ir>(object: &'a Object<'ir>, access: &Access) -> Option<(&'a Term
 impl<'ir> Guard<'ir> {
     fn build(&self, builder: &Builder<'ir>) -> Option<Value<'ir>> {
         let index = builder.resize(self.index, 32, true);
-        let place =
-            |range: &Range<i64>| builder.mask(builder.offset(index, -range.start), self.mask);
+        let place = |range: &Range<i64>| {
+            let place = builder.offset(index, -range.start);
+            self.mask.map_or(place, |mask| builder.mask(place, mask))
+        };
         let holds = |range: &Range<i64>| {
             builder.compare(IntPredicate::ULT, place(range), builder.word(range.end - range.start))
         };

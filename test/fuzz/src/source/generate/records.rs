@@ -174,7 +174,9 @@ impl Generator<'_> {
 
     /// HIP's `__shfl`, in some of the lanes.
     fn shuffle(&mut self) -> Option<()> {
-        let width = self.pick(&[self.build.wave_size(), self.build.wave_size(), 16]);
+        // RDNA permutes only within 32 lanes.
+        let reach = if self.build.processor.starts_with("gfx1") { 32 } else { 64 };
+        let width = self.pick(&[reach, reach, 16]);
         // LLVM folds the shuffle of a constant or an argument, and forgets the inactive lanes.
         let (from, value) = (self.operand(), self.pick(&["in[3]", "s", "in[x * 16 + 2]"]));
         let (condition, _) = self.condition();
