@@ -66,7 +66,9 @@ fn passes_at(point: PipelinePoint, speed_level: u32) -> String {
             "function(wavelift-shield<early>,wavelift-claim)"
         }
         PipelinePoint::AfterInlining => {
-            return format!("function(wavelift-promote-early<O{speed_level}>)");
+            return format!(
+                "function(wavelift-shield<early>,wavelift-promote-early<O{speed_level}>)"
+            );
         }
         PipelinePoint::Peephole => "wavelift-track-withheld,wavelift-uniform-intrinsic-combine",
         PipelinePoint::VectorizerStart

@@ -19,6 +19,7 @@ mod lane_loops;
 mod loads;
 mod loop_exits;
 mod opaque;
+mod permutes;
 mod phis;
 mod products;
 mod reductions;

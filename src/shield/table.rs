@@ -4,8 +4,8 @@
 
 use super::{
     atomics, ballots, branches, constant_copies, divisions, flat_offsets, frame, frozen_halves,
-    halves, high_halves, indexing, lane_loops, loads, loop_exits, phis, products, reductions,
-    scalar_operands, selects, single_bits, speculation, stack_pointer, wide_indices,
+    halves, high_halves, indexing, lane_loops, loads, loop_exits, permutes, phis, products,
+    reductions, scalar_operands, selects, single_bits, speculation, stack_pointer, wide_indices,
 };
 use crate::llvm::{Change, PassContext, host};
 
@@ -76,6 +76,14 @@ pub const SHIELDS: &[Shield] = &[
         report: None,
         versions: Versions::ALL,
         apply: ballots::widen,
+    },
+    Shield {
+        name: "uniform-permute",
+        shape: "a permute with a uniform operand",
+        stage: Stage::Optimiser,
+        report: None,
+        versions: Versions::since(21),
+        apply: permutes::hide_uniform_operands,
     },
     Shield {
         name: "constant-copy",

@@ -177,8 +177,7 @@ impl Generator<'_> {
         // RDNA permutes only within 32 lanes.
         let reach = if self.build.processor.starts_with("gfx1") { 32 } else { 64 };
         let width = self.pick(&[reach, reach, 16]);
-        // LLVM folds the shuffle of a constant or an argument, and forgets the inactive lanes.
-        let (from, value) = (self.operand(), self.pick(&["in[3]", "s", "in[x * 16 + 2]"]));
+        let (from, value) = (self.operand(), self.pick(&["7", "in[3]", "s", "in[x * 16 + 2]"]));
         let (condition, _) = self.condition();
         let lane = "__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))";
         let call = format!(
