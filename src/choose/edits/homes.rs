@@ -19,7 +19,12 @@ use wavelift_plan::Outlook;
 const LARGE_KERNEL: usize = 1000;
 
 pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
-    Ok(plans::with_homes(trials, &Recipe::STOCK)?.unwrap_or_default())
+    let recipes = plans::with_homes(trials, &Recipe::STOCK)?;
+    if recipes.is_none() {
+        // Without a copy the baseline fails too, which leaves the choice to the forecast.
+        let _ = trials.baseline()?;
+    }
+    Ok(recipes.unwrap_or_default())
 }
 
 pub fn untried(trials: &mut Trials) -> Result<Recipe> {
