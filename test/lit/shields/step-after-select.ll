@@ -16,6 +16,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) "targe
   %word = load i32, ptr addrspace(1) %in
   store <2 x i32> <i32 -1, i32 0>, ptr addrspace(5) %pair, align 4
   store <4 x i32> <i32 10, i32 11, i32 12, i32 13>, ptr addrspace(5) %cell, align 4
+  call void asm sideeffect "", "v"(ptr addrspace(5) %cell)
   %bit = and i32 %word, 1
   %entry = getelementptr i32, ptr addrspace(5) %pair, i32 %bit
   %back = load i32, ptr addrspace(5) %entry

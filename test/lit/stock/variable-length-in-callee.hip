@@ -1,9 +1,8 @@
-// No trial can confirm a fixed size in a callee, and selects lose to scratch in this one.
+// A callee's array gets a fixed size under both goals, as a trial with its kernel confirms the gain.
 // REQUIRES: llvm-from-20
 // DEFINE: %{hip} = %clang -xhip --offload-arch=gfx942 --cuda-device-only --no-gpu-bundle-output -nogpuinc -nogpulib -w %lift -O3 -S -emit-llvm %s -o -
-// RUN: %{hip} | FileCheck %s --check-prefix=SPEED
+// RUN: %{hip} | FileCheck %s --implicit-check-not='= alloca'
 // RUN: %{hip} -Xclang -mllvm -Xclang -wavelift-goal=no-scratch | FileCheck %s --implicit-check-not='= alloca'
-// SPEED: alloca i32, i{{32|64}} %
 // CHECK: define
 __attribute__((device, noinline)) unsigned pick(unsigned s, unsigned n) {
   unsigned length = 1 + n % 7, row[length];
