@@ -116,13 +116,15 @@ impl Launch {
         Launch { target: Target::new(processor, attributes), ..self.clone() }
     }
 
-    /// The bound that the launches file offers, if the source has none.
+    /// The bound that the launches file offers, if the source has none. It is at least a wave, or the
+    /// estimate of time would run fewer lanes with the bound than without.
     pub fn offered_bound(&self) -> Option<Lanes> {
         let is_open = self.target.group_size == Shape::MOST_LANES
             && !self.has_least_size
             && !matches!(self.sizes, SizeSource::Required(_));
         let largest = self.listed.iter().map(|shape| shape.lanes()).max();
-        largest.filter(|&bound| is_open && bound < Shape::MOST_LANES)
+        let bound = largest.map(|largest| largest.max(self.target.processor.traits.wave_size));
+        bound.filter(|&bound| is_open && bound < Shape::MOST_LANES)
     }
 
     /// PAL has no dispatch packet. Stock LLVM reads the legacy sizes there, and so must we, though
