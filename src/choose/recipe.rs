@@ -25,6 +25,7 @@ pub struct Recipe {
     /// If set, all callees are inlined but these, which have no frame.
     pub frameless: Option<BTreeSet<String>>,
     pub selects_for_phis: bool,
+    pub folds_permutes: bool,
 }
 
 #[derive(Clone)]
@@ -63,6 +64,7 @@ impl Recipe {
         selects_for_vectors: false,
         frameless: None,
         selects_for_phis: false,
+        folds_permutes: false,
     };
 
     pub fn plan(&self) -> Option<&Plan> {
@@ -78,7 +80,7 @@ impl Recipe {
         let rest = |it: &Recipe| {
             let endings = (it.selects_for_vectors, it.frameless.is_some(), it.selects_for_phis);
             let objects = (it.preparations, it.vectors_as_objects);
-            (it.withheld.len(), it.bound, it.least_waves, objects, endings)
+            (it.withheld.len(), it.bound, it.least_waves, objects, endings, it.folds_permutes)
         };
         rest(self) == rest(other)
     }

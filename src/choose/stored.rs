@@ -85,7 +85,7 @@ pub fn replay(trials: &mut Trials) -> Result<Option<Recipe>> {
 }
 
 /// The edits that are only on or off, by their names in the file.
-fn switches(recipe: &mut Recipe) -> [(Edit, &mut bool); 8] {
+fn switches(recipe: &mut Recipe) -> [(Edit, &mut bool); 9] {
     let Preparations { splits_fields, makes_variants, inlines, guards_stacks, packs_flags } =
         &mut recipe.preparations;
     [
@@ -97,6 +97,7 @@ fn switches(recipe: &mut Recipe) -> [(Edit, &mut bool); 8] {
         (Edit::VectorObjects, &mut recipe.vectors_as_objects),
         (Edit::VectorSelects, &mut recipe.selects_for_vectors),
         (Edit::PhiSelects, &mut recipe.selects_for_phis),
+        (Edit::FoldPermutes, &mut recipe.folds_permutes),
     ]
 }
 

@@ -2,10 +2,11 @@
 
 use super::pipeline;
 use crate::config::{self, Config, DEFER, Scope, annotation};
-use crate::llvm::{self, Change, Opcode, PassContext, options};
+use crate::llvm::{self, Change, Opcode, PassContext};
 use crate::shield::Stage;
 use crate::stock::{switch, withheld};
-use crate::{choose, shield, uniform_combine};
+use crate::uniform_combine::{self, Permutes};
+use crate::{choose, shield};
 use anyhow::{Context, Result, ensure};
 use std::ffi::CStr;
 
@@ -38,8 +39,8 @@ impl Pass {
             Pass::Promote(_) => true,
             Pass::PromoteEarly => speed_level(parameters).is_some(),
             Pass::Shield => parameters == shield::EARLY,
-            Pass::Release => parameters == DEFER,
-            Pass::Claim | Pass::TrackWithheld | Pass::UniformCombine => false,
+            Pass::Release | Pass::UniformCombine => parameters == DEFER,
+            Pass::Claim | Pass::TrackWithheld => false,
         }
     }
 }
@@ -110,8 +111,8 @@ impl llvm::Pass for Pass {
             Pass::UniformCombine => {
                 // LLVM's analyses crash on a shape that its verifier accepts.
                 config::required_group_shape(function)?;
-                let is_wanted = options::WAVE_COMBINE.given() != Some(false);
-                Ok(if is_wanted { uniform_combine::run(context) } else { Change::None })
+                let permutes = if parameters == DEFER { Permutes::Keep } else { Permutes::Fold };
+                Ok(uniform_combine::run(context, permutes))
             }
             Pass::PromoteEarly => {
                 let has_objects =

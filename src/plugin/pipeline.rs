@@ -6,7 +6,7 @@ use std::{cell::Cell, rc::Rc};
 /// The module pass that runs promotion on each function, callees first.
 pub const CHOOSE: &str = "wavelift-choose";
 
-const CHOOSE_AND_FOLD: &str = "wavelift-choose,function(wavelift-uniform-intrinsic-combine)";
+const CHOOSE_AND_FOLD: &str = "wavelift-choose,function(wavelift-uniform-intrinsic-combine<defer>)";
 
 /// After LLVM 23 the architecture also names a generation, as in `amdgpu9.42`.
 pub fn is_amdgpu(triple: &str) -> bool {
@@ -70,7 +70,9 @@ fn passes_at(point: PipelinePoint, speed_level: u32) -> String {
                 "function(wavelift-shield<early>,wavelift-promote-early<O{speed_level}>)"
             );
         }
-        PipelinePoint::Peephole => "wavelift-track-withheld,wavelift-uniform-intrinsic-combine",
+        PipelinePoint::Peephole => {
+            "wavelift-track-withheld,wavelift-uniform-intrinsic-combine<defer>"
+        }
         PipelinePoint::VectorizerStart
         | PipelinePoint::AheadOfLast
         | PipelinePoint::AheadOfFullLinkLast => "",

@@ -2,14 +2,16 @@
 
 use super::fold::{BALLOT, Fold, Lane, PERMUTE, SHUFFLE, fold_of_uniform};
 use super::hazards::Hazards;
-use super::permute;
+use super::{Permutes, permute};
 use crate::config;
 use crate::llvm::{Block, Feature, IntPredicate, Opcode, PassContext, Value};
 use crate::uniformity::Uniformity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub fn decide<'ir>(context: &'ir PassContext) -> Vec<(Value<'ir>, Fold<'ir>)> {
-    Round::new(context).decide()
+pub fn decide<'ir>(context: &'ir PassContext, permutes: Permutes) -> Vec<(Value<'ir>, Fold<'ir>)> {
+    let mut folds = Round::new(context).decide();
+    folds.retain(|(_, fold)| permutes == Permutes::Fold || !matches!(fold, Fold::Permute { .. }));
+    folds
 }
 
 struct Round<'a> {

@@ -16,15 +16,39 @@ mod remarks;
 
 pub use remarks::NAME;
 
-use crate::llvm::{Change, PassContext, Value};
-use fold::{BALLOT, PERMUTE, fold_of_uniform};
+use crate::llvm::{Change, PassContext, Value, options};
+use fold::{BALLOT, Fold, PERMUTE, fold_of_uniform};
 
-pub fn run(context: &mut PassContext) -> Change {
-    let is_candidate =
-        |name: &str| [BALLOT, PERMUTE].contains(&name) || fold_of_uniform(name).is_some();
+/// Their fold is not always a gain, so the default pipelines leave it to a trial.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Permutes {
+    Fold,
+    Keep,
+}
+
+fn is_wanted() -> bool {
+    options::WAVE_COMBINE.given() != Some(false)
+}
+
+fn calls(context: &PassContext, is_candidate: impl Fn(&str) -> bool) -> bool {
+    context.function().instructions().filter_map(Value::intrinsic).any(is_candidate)
+}
+
+pub fn can_fold_permutes(context: &PassContext) -> bool {
+    let is_permute = |(_, fold): &(Value, Fold)| matches!(fold, Fold::Permute { .. });
+    is_wanted()
+        && calls(context, |name| name == PERMUTE)
+        && decide::decide(context, Permutes::Fold).iter().any(is_permute)
+}
+
+pub fn run(context: &mut PassContext, permutes: Permutes) -> Change {
+    let is_candidate = |name: &str| match name {
+        PERMUTE => permutes == Permutes::Fold,
+        _ => name == BALLOT || fold_of_uniform(name).is_some(),
+    };
     let mut change = Change::None;
-    while context.function().instructions().filter_map(Value::intrinsic).any(is_candidate) {
-        let folds = decide::decide(context);
+    while is_wanted() && calls(context, is_candidate) {
+        let folds = decide::decide(context, permutes);
         if folds.is_empty() {
             break;
         }

@@ -5,6 +5,7 @@ mod cap;
 pub mod frames;
 pub mod homes;
 mod narrow_vectors;
+mod permutes;
 mod preparations;
 mod selects;
 mod vectors;
@@ -36,11 +37,12 @@ pub const LATE: Point = Point {
         narrow_vectors::propose,
         frames::propose,
         selects::propose,
+        permutes::propose,
     ],
     untried: homes::untried,
     apply,
     pipeline: Pipeline::Passes(
-        "function(wavelift-uniform-intrinsic-combine),amdgpu-attributor,\
+        "function(wavelift-uniform-intrinsic-combine<defer>),amdgpu-attributor,\
          function(wavelift-shield,wavelift-release<defer>),globaldce",
     ),
 };
@@ -53,6 +55,7 @@ const EDITS: &[Edit] = &[
     narrow_vectors::apply,
     frames::apply,
     selects::apply,
+    permutes::apply,
 ];
 
 pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {

@@ -1,13 +1,17 @@
 // HIP's shuffles from one lane, and of one value. Some source lanes are inactive, and give 0.
-// REDEFINE: %{goal} = speed
-// RUN: %runs && FileCheck %s < %t.out
+// DEFINE: %{ir} = %clang -xhip --offload-arch=gfx942 --cuda-device-only -nogpuinc -nogpulib -I%cases/idioms %s
+// DEFINE: %{fold} = %opt -S -passes=wavelift-uniform-intrinsic-combine -pass-remarks=wavelift
+// RUN: %{ir} -O3 %lift -mllvm -amdgpu-enable-uniform-intrinsic-combine=0 -S -emit-llvm -o - | %{fold} -o %t.ll 2> %t.out
+// RUN: llc -mcpu=gfx942 %t.ll -o - | cat %t.out - | FileCheck %s
+// RUN: llc -mcpu=gfx942 %t.ll -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.hsaco
+// RUN: %{ir} %unoptimised -o %t.input.ll && %emulator check %t.input.ll %t.hsaco --seeds 2
 // CHECK-COUNT-2: llvm.amdgcn.ds.bpermute from a uniform lane is a readlane
 // CHECK:         llvm.amdgcn.ds.bpermute of a uniform value is that value
 // CHECK:         ds_bpermute_b32
 // CHECK-NOT:     ds_bpermute_b32
 
 // A wave of 64 on gfx11 permutes each half by itself.
-// RUN: %hip --cuda-device-only -mwavefrontsize64 -I%cases/idioms -O3 %lift -S %s -o - | FileCheck %s --check-prefix=HALVES
+// RUN: %hip --cuda-device-only -mwavefrontsize64 -I%cases/idioms -O3 %lift -S -emit-llvm %s -o - | %{fold} | llc -mcpu=gfx1100 -mattr=+wavefrontsize64 | FileCheck %s --check-prefix=HALVES
 // HALVES-COUNT-4: ds_bpermute_b32
 #include "kernel.h"
 

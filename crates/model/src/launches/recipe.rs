@@ -37,6 +37,7 @@ pub enum Edit {
     GuardStacks,
     PackFlags,
     VectorObjects,
+    FoldPermutes,
 }
 
 /// What the plugin tells `wavelift tune` of one function.

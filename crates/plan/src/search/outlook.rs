@@ -4,9 +4,9 @@ use crate::plan::Outlook;
 use wavelift_model::Goal;
 use wavelift_model::timing::Cycles;
 
-/// The margins on the forecast ratio of times, if scratch competes for L1. `docs/results.md` says how
-/// they were derived. Under the first, a kernel gains whatever the estimate's error. Under the second
-/// it is likely to.
+/// The margins on the forecast ratio of times, if scratch competes for L1. They come from the `Trial`
+/// remarks of the tuning kernels: about five in six plans under the first gain once compiled, and two
+/// in three under the second.
 const SURE_GAIN: f64 = 0.6;
 const LIKELY_GAIN: f64 = 0.97;
 
