@@ -8,7 +8,7 @@ use super::accesses;
 use super::nodes::Nodes;
 use super::order::Order;
 use super::web::{self, Web};
-use crate::llvm::{Block, Module, Opcode, PassContext, Value};
+use crate::llvm::{Block, Module, Opcode, PassContext, Value, forward_slice};
 use crate::promote::object::{Access, Cell, Extent, Member, Reason, limits};
 use crate::uniformity::Uniformity;
 use anyhow::Result;
@@ -133,16 +133,17 @@ impl<'ir> Round<'_, 'ir> {
             return None;
         }
         // An index without a known bound seems to reach every field. The source's types rule most out.
-        let typed = cell.loads.iter().chain(&cell.stores).filter(|access| access.has_tag("tbaa"));
-        let typed: Vec<Value> = typed.copied().collect();
         strays.retain(|stray| {
-            typed.is_empty()
-                || typed.iter().any(|&it| self.context.types_may_alias(stray.instruction, it))
+            // A write matters to the cell's loads, and a read to its stores.
+            let own = if stray.writes { &cell.loads } else { &cell.stores };
+            own.iter().any(|&it| {
+                !it.has_tag("tbaa") || self.context.types_may_alias(stray.instruction, it)
+            })
         });
         (!self.may_replace(&cell, &strays)).then_some(cell)
     }
 
-    /// Whether the strays may read the pointer, or write all of another before it is next loaded.
+    /// Whether the strays may read the pointer, or write all of another before it is next used.
     /// Fewer bytes than that leave no valid pointer, so a right program's do not hit the cell.
     fn may_replace(&self, cell: &Cell<'ir>, strays: &[&Access<'ir>]) -> bool {
         let module = self.context.module();
@@ -153,7 +154,7 @@ impl<'ir> Round<'_, 'ir> {
         let bytes: FxHashMap<Value, u32> =
             strays.iter().map(|it| (it.instruction, it.extent.bytes(module))).collect();
         let own: FxHashSet<&Value> = cell.loads.iter().chain(&cell.stores).collect();
-        // The most bytes that they may have written since the cell's last access, at each block's start.
+        // The most bytes that they may have written since the pointer was known whole, at each block's start.
         let mut most: FxHashMap<Block, u32> = FxHashMap::default();
         let mut pending: Vec<Block> = strays.iter().map(|it| it.instruction.block()).collect();
         while let Some(block) = pending.pop() {
@@ -161,10 +162,10 @@ impl<'ir> Round<'_, 'ir> {
             for instruction in block.instructions() {
                 if !own.contains(&instruction) {
                     written = whole.min(written + bytes.get(&instruction).unwrap_or(&0));
-                } else if std::mem::take(&mut written) == whole
-                    && instruction.opcode() == Opcode::Load
-                {
+                } else if instruction.opcode() == Opcode::Load && written == whole {
                     return true;
+                } else if instruction.opcode() == Opcode::Store || is_dereferenced(instruction) {
+                    written = 0;
                 }
             }
             for next in block.successors() {
@@ -176,6 +177,18 @@ impl<'ir> Round<'_, 'ir> {
         }
         false
     }
+}
+
+/// LLVM may run a load early and then not use it, so only an access shows that a pointer is whole.
+fn is_dereferenced(load: Value) -> bool {
+    let pointers = forward_slice([load], |user| user.opcode() == Opcode::Gep);
+    let accesses = |user: Value| match user.opcode() {
+        Opcode::Load => true,
+        Opcode::Store => pointers.contains(&user.operand(1)),
+        _ => false,
+    };
+    let mut users = pointers.iter().flat_map(|it| it.users());
+    users.any(|it| it.block() == load.block() && accesses(it))
 }
 
 /// The member and the offset in the object, if an access is sure to start there.

@@ -152,7 +152,9 @@ impl<'ir> Split<'ir> {
                 }
                 Opcode::Select => {
                     let [then, otherwise] = [1, 2].map(|arm| of(arm).parts());
-                    [0, 1, 2].map(|n| builder.select(pointer.operand(0), then[n], otherwise[n]))
+                    // All three must agree, even if the condition is undef.
+                    let condition = builder.freeze(pointer.operand(0));
+                    [0, 1, 2].map(|n| builder.select(condition, then[n], otherwise[n]))
                 }
                 _ => {
                     let step = |base| builder.repeat(pointer, &[(0, base)]);

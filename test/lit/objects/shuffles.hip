@@ -2,7 +2,7 @@
 // DEFINE: %{ir} = %clang -xhip --offload-arch=gfx942 --cuda-device-only -nogpuinc -nogpulib -I%cases/idioms %s
 // DEFINE: %{fold} = %opt -S -passes=wavelift-uniform-intrinsic-combine -pass-remarks=wavelift
 // RUN: %{ir} -O3 %lift -mllvm -amdgpu-enable-uniform-intrinsic-combine=0 -S -emit-llvm -o - | %{fold} -o %t.ll 2> %t.out
-// RUN: llc -mcpu=gfx942 %t.ll -o - | cat %t.out - | FileCheck %s
+// RUN: llc -mcpu=gfx942 %t.ll -o %t.s && cat %t.out %t.s | FileCheck %s
 // RUN: llc -mcpu=gfx942 %t.ll -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.hsaco
 // RUN: %{ir} %unoptimised -o %t.input.ll && %emulator check %t.input.ll %t.hsaco --seeds 2
 // CHECK-COUNT-2: llvm.amdgcn.ds.bpermute from a uniform lane is a readlane
