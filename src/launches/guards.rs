@@ -15,7 +15,11 @@ pub fn allowed<'ir>(launch: Value<'ir>, arguments: [Value<'ir>; 2]) -> Option<Ve
     let variable = source(arguments.into_iter().find(|it| !it.is_constant())?);
     let function = launch.block().function();
     let start = if variable.is_instruction() { variable.block() } else { function.entry() };
-    variable.ty().integer_bits().filter(|&bits| (16..=64).contains(&bits))?;
+    // Any other 64 bits may be two fields of a struct, of which only the first would be tried.
+    let is_number = variable.is_instruction()
+        && (variable.is_multiplication() || variable.is_signed_division().is_some());
+    let widest = if is_number { 64 } else { 32 };
+    variable.ty().integer_bits().filter(|bits| (16..=widest).contains(bits))?;
     let folds = |it: Value| {
         it.is_cast()
             || it.is_binary_operator()

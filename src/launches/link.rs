@@ -1,5 +1,6 @@
 //! Links the host code of all the inputs, so that a size can pass from one file to another.
 
+use super::kernels;
 use crate::llvm::{Function, Linkage, Module, ModuleContext, Value};
 use anyhow::Result;
 use wavelift_model::launches::Request;
@@ -13,6 +14,12 @@ pub fn program(context: &mut ModuleContext, request: &Request) -> Result<()> {
                 let (name, number) = (own.name(), clashes.len());
                 own.rename(&format!("{name}.other.{number}"));
                 clashes.extend([name, own.name()]);
+            }
+            // Another program's inline function may have the same name, and other launches.
+            for own in new.functions().filter(|it| is_inline(*it) && !kernels::is_stub(*it)) {
+                if linked.function(&own.name()).is_some_and(|it| !it.is_declaration()) {
+                    own.value().set_linkage(Linkage::Local);
+                }
             }
         })?;
     }
@@ -38,6 +45,11 @@ fn is_missing(function: Function) -> bool {
         .iter()
         .any(|it| name.starts_with(it));
     function.is_declaration() && function.name().starts_with("_Z") && !is_standard
+}
+
+fn is_inline(function: Function) -> bool {
+    !function.is_declaration()
+        && matches!(function.value().linkage(), Linkage::Repeated | Linkage::Shared)
 }
 
 fn is_exported(global: &Value) -> bool {

@@ -37,6 +37,11 @@ impl Value<'_> {
         let global = self.global().filter(|global| !global.is_declaration()).expect("a definition");
         // A local symbol can have no other.
         global.set_visibility(GlobalVisibility::Default);
+        if linkage == Linkage::Local {
+            // A link would drop it with its group, in favour of another module's.
+            // SAFETY: the value is a definition, and null means no group.
+            unsafe { inkwell::llvm_sys::comdat::LLVMSetComdat(self.0, std::ptr::null_mut()) }
+        }
         global.set_linkage(match linkage {
             Linkage::Local => Raw::Internal,
             Linkage::Repeated => Raw::LinkOnceODR,
