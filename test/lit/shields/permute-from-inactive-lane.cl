@@ -14,4 +14,5 @@ kernel void k(global uint *restrict out, global const uint *restrict in) {
   out[16 * x + 2] = from_lane(lane, 9);
   out[16 * x + 3] = from_lane(5, word);
   out[16 * x + 4] = from_lane(lane, __builtin_amdgcn_readfirstlane(word));
+  out[16 * x + 5] = from_lane(__builtin_amdgcn_workgroup_id_x(), word);
 }
