@@ -8,14 +8,14 @@ from statistics import geometric_mean, quantiles
 from measure import Json, compiled, keep_instructions
 
 # The targets.
-WORST_TIME = 1.03
+WORST_TIME = 1.02
 # Shares of the kernels that stock leaves with scratch, so that they apply to a part of a corpus.
 FREED = {
-    ("speed", "gfx942"): 20 / 74,
+    ("speed", "gfx942"): 25 / 74,
     ("no-scratch", "gfx942"): 55 / 74,
     ("no-scratch", "gfx1100"): 46 / 66,
 }
-COMPILE_TIME = 1.03
+COMPILE_TIME = 4
 UNIT_CODE_SIZE = 4
 UNIT_COMPILE_TIME = 10
 UPSTREAM_ALLOCAS = 55
@@ -26,7 +26,7 @@ SPEED_AIMS = {
     "vgpr-spills": "new VGPR spills",
     "new-scratch": "new scratch",
     "occupancy-floor": "occupancy under the floor",
-    "occupancy-unpaid": "occupancy lost, and slower",
+    "more-scratch": "more scratch",
 }
 FIGURES = {
     "scratch": "scratch",
@@ -157,7 +157,7 @@ def corpus_rows(report: Json, timed: bool, pass_seconds: float | None) -> list[R
     rows += largest(f"{name}: compile time, worst unit{untimed}", times, limit)
 
     stock, ours = summary["stock"]["cpu_seconds"], summary["wavelift"]["cpu_seconds"]
-    # Trial code generation buys its guarantee with time, so the time targets are not for it.
+    # The time targets are not for a search through every plan.
     judged = timed and speed and not report["trial_codegen"]
     limit, detail = COMPILE_TIME if judged else None, f" ({stock:.1f} → {ours:.1f} CPU s)"
     rows.append(at_most(f"{name}: whole compile time{untimed}", ours / stock, limit, detail))

@@ -5,9 +5,9 @@ use crate::units::Registers;
 /// The back end needs registers for addresses and copies that the IR does not show.
 const HIDDEN: Registers = Registers(8);
 
-/// Its real count, in percent of the estimate, at 10, 50, 75 and 90% of the kernels that
-/// `docs/results.md` names. It needs fewer where it sinks or recomputes values, and takes more for
-/// its schedule.
+/// Its real count, in percent of the estimate, at 10, 50, 75 and 90% of 30 tuning kernels that
+/// need over 64; `bench/run.py --remarks` measures it. It needs fewer where it sinks or recomputes
+/// values, and takes more for its schedule.
 const FEWEST_PERCENT: u32 = 65;
 const LIKELY_PERCENT: u32 = 105;
 const PRUDENT_PERCENT: u32 = 116;
