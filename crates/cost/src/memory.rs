@@ -1,5 +1,7 @@
 //! Executes accesses. LDS and scratch keep what is stored, as the registers that may replace them do.
 
+use std::ops::RangeInclusive;
+
 use crate::access::{Access, Space};
 use crate::footprint::{Caches, Footprint};
 use crate::functions::{Row, ones};
@@ -88,7 +90,9 @@ impl<'a> Memory<'a> {
                 match access.returns {
                     true => self.load(&cell, register, data),
                     false if space == Space::Global => {}
-                    false => self.store(&cell, register, data.shift),
+                    false => {
+                        cell.written().for_each(|to| self.store(to, &cell, register, data.shift))
+                    }
                 }
             }
         }
@@ -115,9 +119,8 @@ impl<'a> Memory<'a> {
         blend(&mut register[..cell.addresses.len()], values, cell.exec, !field);
     }
 
-    fn store(&mut self, cell: &Cell, register: &Register, shift: u32) {
-        let (store, field) =
-            (&mut self.stores[cell.store()], ones(8 * cell.access.bytes.min(4) as u64));
+    fn store(&mut self, to: usize, cell: &Cell, register: &Register, shift: u32) {
+        let (store, field) = (&mut self.stores[to], ones(8 * cell.access.bytes.min(4) as u64));
         let most = if cell.space == Space::Lds { LDS_DWORDS } else { 64 * SCRATCH_DWORDS };
         let mut put = |index: usize, field: u32, value: u32| {
             if index >= store.len() && index < most {
@@ -151,6 +154,16 @@ struct Cell<'a> {
 impl Cell<'_> {
     fn store(&self) -> usize {
         if self.space == Space::Lds { 0 } else { 1 + usize::from(self.access.is_spill) }
+    }
+
+    /// Within a clause, the assembly does not say which accesses are spills. So any store that may
+    /// be one goes to both.
+    fn written(&self) -> RangeInclusive<usize> {
+        match (self.space, self.access.vector_address.place) {
+            (Space::Lds, _) => 0..=0,
+            (_, Place::Vector(_)) if !self.access.is_spill => 1..=1,
+            _ => 1..=2,
+        }
     }
 
     /// Scratch interleaves the lanes' dwords.

@@ -86,6 +86,8 @@ fn a_bound_gives_the_same_trips_from_any_home() {
     assert!(in_a_register > 16.0);
     for home in [
         "scratch_store_byte off, v2, off offset:7\nscratch_load_ushort v1, off, off offset:7",
+        "s_clause 0x0 ; 4-byte Folded Spill\nscratch_store_b32 off, v2, off\n\
+         scratch_load_b32 v1, off, off ; 4-byte Folded Reload",
         "ds_write2st64_b32 v3, v0, v2 offset1:2\nds_read_b32 v1, v3 offset:512",
         "s_mov_b32 s4, 3\ns_set_gpr_idx_on s4, gpr_idx(DST)\nv_mov_b32_e32 v8, v2\n\
          s_set_gpr_idx_off\nv_mov_b32_e32 v1, v11",
