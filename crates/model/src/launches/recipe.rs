@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize};
+
+const HOMES: [&str; 6] = ["registers", "vectors", "lds", "constant", "unused", "scratch"];
 
 /// With no field but `code`, it leaves the function to stock LLVM.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,12 +19,31 @@ pub struct Recipe {
     pub bound: bool,
     #[serde(default, skip_serializing_if = "is_default")]
     pub waves: Option<u32>,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "homes")]
     pub homes: Vec<String>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub edits: BTreeSet<Edit>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub keep_calls: BTreeSet<String>,
+}
+
+/// A misspelt home would otherwise only make the recipe stale.
+fn homes<'de, D: Deserializer<'de>>(reader: D) -> Result<Vec<String>, D::Error> {
+    let tidy = |text: &String| {
+        let parts = text.split('+').map(|part| part.split_whitespace().collect::<Vec<_>>());
+        let parts = parts.map(|words| match words[..] {
+            [home] if HOMES.contains(&home) => Ok(home.into()),
+            [home, bytes] if HOMES.contains(&home) && bytes.parse::<u32>().is_ok() => {
+                Ok(words.join(" "))
+            }
+            _ => Err(D::Error::custom(format!(
+                "unknown home {text:?}, expected one of {}, or bytes as in \"lds 64 + registers 32\"",
+                HOMES.join(", ")
+            ))),
+        });
+        Ok(parts.collect::<Result<Vec<String>, _>>()?.join(" + "))
+    };
+    Vec::<String>::deserialize(reader)?.iter().map(tidy).collect()
 }
 
 /// Those that are either made or not.
