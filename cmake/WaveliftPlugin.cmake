@@ -102,6 +102,12 @@ function(wavelift_add_plugin_target plugin major user command)
     COMMENT "Checking whether the wavelift plugin has changed"
     VERBATIM)
 
+  # For HIP in Makefiles, older CMake scans the sources for headers itself, and so misses that one.
+  if(CMAKE_GENERATOR MATCHES "Makefiles")
+    set(CMAKE_HIP_DEPFILE_FORMAT gcc CACHE INTERNAL "")
+    set(CMAKE_HIP_DEPENDS_USE_COMPILER TRUE CACHE INTERNAL "")
+  endif()
+
   set(own_goal "$<TARGET_PROPERTY:WAVELIFT_GOAL>")
   set(options "-wavelift-goal=$<IF:$<BOOL:${own_goal}>,${own_goal},${WAVELIFT_GOAL}>")
   if(WAVELIFT_TRIAL_CODEGEN)
