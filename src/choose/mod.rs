@@ -51,12 +51,12 @@ pub fn early(context: &mut PassContext, config: &Config, level: Option<u32>) -> 
 pub fn late(context: &mut PassContext, config: &Config) -> Result<Change> {
     let tidied = switch::unseal(context).max(withheld::track(context));
     let mut trials = Trials::new(context, config, edits::LATE);
-    let recipe = match stored::replay(&mut trials)? {
-        Some(recipe) => recipe,
-        None => search::best(&mut trials)?,
-    };
+    let replayed = stored::replay(&mut trials)?;
+    let is_replayed = replayed.is_some();
+    let recipe = replayed.map_or_else(|| search::best(&mut trials), Ok)?;
     let advice = match stored::list(&trials, &recipe) {
         true => Advice::default(),
+        false if is_replayed => report::on_replay(&mut trials, &recipe)?,
         false => report::on_choice(&mut trials, &recipe)?,
     };
     let config = trials.config.clone();

@@ -78,9 +78,22 @@ impl Recipe {
     /// Whether they differ at most in their homes, so that their forecasts can be compared.
     pub fn is_sibling(&self, other: &Recipe) -> bool {
         let rest = |it: &Recipe| {
-            let endings = (it.selects_for_vectors, it.frameless.is_some(), it.selects_for_phis);
-            let objects = (it.preparations, it.vectors_as_objects);
-            (it.withheld.len(), it.bound, it.least_waves, objects, endings, it.folds_permutes)
+            // No `..`, so that a new field cannot be forgotten here.
+            let Recipe {
+                ref withheld,
+                bound,
+                least_waves,
+                preparations,
+                vectors_as_objects,
+                homes: _,
+                selects_for_vectors,
+                ref frameless,
+                selects_for_phis,
+                folds_permutes,
+            } = *it;
+            let switches =
+                [vectors_as_objects, selects_for_vectors, selects_for_phis, folds_permutes];
+            (withheld.len(), bound, least_waves, preparations, frameless.is_some(), switches)
         };
         rest(self) == rest(other)
     }

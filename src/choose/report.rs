@@ -59,6 +59,14 @@ pub fn on_choice(trials: &mut Trials, chosen: &Recipe) -> Result<Advice> {
     Ok(Advice { cures: cures.collect(), loss })
 }
 
+/// What a stored recipe leaves in scratch is its own choice, so no setting would move it.
+pub fn on_replay(trials: &mut Trials, stored: &Recipe) -> Result<Advice> {
+    bound::report(trials, stored)?;
+    let help = "edit its recipe in the launches file, or run 'wavelift tune' again";
+    let cures = plans::allocas(trials.context).into_iter().map(|it| (it, Some(help.into())));
+    Ok(Advice { cures: cures.collect(), loss: None })
+}
+
 fn on_trial(reporter: &Reporter, Tried { recipe, comparison, .. }: &Tried) -> Option<Remark> {
     let both = |of: Cycles| {
         format!("{:.2} ({:.2} if scratch hits L1)", of.scratch_competes, of.scratch_hits)

@@ -85,10 +85,10 @@ pub fn replay(trials: &mut Trials) -> Result<Option<Recipe>> {
 }
 
 /// The edits that are only on or off, by their names in the file.
-fn switches(recipe: &mut Recipe) -> [(Edit, &mut bool); 9] {
+fn switches(recipe: &mut Recipe) -> Vec<(Edit, &mut bool)> {
     let Preparations { splits_fields, makes_variants, inlines, guards_stacks, packs_flags } =
         &mut recipe.preparations;
-    [
+    vec![
         (Edit::SplitFields, splits_fields),
         (Edit::Variants, makes_variants),
         (Edit::Inline, inlines),
@@ -129,7 +129,7 @@ fn restore(trials: &mut Trials, stored: &file::Recipe) -> Result<Result<Recipe, 
     let planned = plans::problem(trials, &recipe)?.and_then(|it| with_homes(it.0, &stored.homes));
     Ok(planned
         .map(|planned| Recipe { homes: Homes::Planned(Rc::new(planned)), ..recipe })
-        .ok_or("no plan gives its objects those homes"))
+        .ok_or("no plan gives its objects those homes, as they may not fit"))
 }
 
 /// One that the planner offers, or else one that it makes when those homes are pinned.
@@ -193,7 +193,8 @@ fn describe(problem: &Problem, plan: &Plan) -> Vec<String> {
 }
 
 fn store(recipe: &Recipe, code: &str, withhold: &[usize]) -> file::Recipe {
-    let mut edits = switches(&mut recipe.clone()).map(|(edit, is_made)| (edit, *is_made)).to_vec();
+    let mut edits: Vec<(Edit, bool)> =
+        switches(&mut recipe.clone()).into_iter().map(|(edit, is_made)| (edit, *is_made)).collect();
     edits.push((Edit::InlineFrames, recipe.frameless.is_some()));
     file::Recipe {
         code: code.into(),

@@ -134,11 +134,13 @@ fn wording(
         (Registers, Index::Constant) => "every index is constant",
         (Registers, Index::Uniform) => "every index is the same in all lanes",
         (Registers, Index::Divergent) => {
-            "lanes index it apart, and selects are the cheapest way that fits"
+            "each thread has its own index, and compare-and-select is the cheapest way that fits"
         }
         (Lds, Index::Constant) => "the registers are needed for other values",
         (Lds, Index::Uniform) => "an LDS access is the cheapest way to index it that fits",
-        (Lds, Index::Divergent) => "lanes index it apart, which costs nothing extra in LDS",
+        (Lds, Index::Divergent) => {
+            "each thread has its own index, which costs nothing extra in LDS"
+        }
     };
     let (name, verb) = match destination {
         Registers => ("Registers", "moves to registers"),

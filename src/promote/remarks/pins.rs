@@ -71,7 +71,7 @@ impl Reporter<'_> {
         match pin {
             Pin::Lds => self.lds_obstacle(estimate, object).unwrap_or_else(|| {
                 let lanes = estimate.problem.target.group_size;
-                format!("it does not fit in LDS once for each of a work-group's {lanes} lanes")
+                format!("a copy for each of {lanes} threads does not fit in LDS, or leaves too few waves")
             }),
             _ if is_volatile => "it is volatile".into(),
             Pin::Constant if !estimate.problem.allows_tables => {

@@ -24,7 +24,7 @@ KERNEL void too_many_registers(GLOBAL int *out) {
 }
 
 KERNEL void too_much_lds(GLOBAL int *out) {
-  HOME("lds") int a[1000]; // expected-warning {{pinned to 'lds', but cannot go there: it does not fit in LDS}}
+  HOME("lds") int a[1000]; // expected-warning {{pinned to 'lds', but cannot go there: a copy for each of}}
   USE(a);
 }
 

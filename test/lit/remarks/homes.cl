@@ -15,7 +15,7 @@ kernel void uniform(global uint *out, global const uint *in, uint n, local uint 
 }
 
 kernel void divergent(global uint *out, global const uint *in, uint n) {
-  // expected-remark@+1 {{'bins' (32 bytes) in kernel 'divergent' moves to LDS: lanes index it apart}}
+  // expected-remark@+1 {{'bins' (32 bytes) in kernel 'divergent' moves to LDS: each thread has its own index}}
   uint bins[8] = {0};
   for (uint i = 0; i < n; i++)
     bins[(in[LANE] * i >> 7) % 8]++;

@@ -63,6 +63,12 @@ pub fn compile(paths: &[PathBuf], options: &Compilers) -> Result<Option<Findings
     if failures.chain(unreadable).inspect(|problem| output::say(problem)).count() > 0 {
         return Ok(None);
     }
+    if inputs.has_others {
+        output::say(
+            "note: some sources are not compiled as HIP, and were not read; a size that they could \
+             pass to a launch is not known",
+        );
+    }
     let exchange = temporary.path().join("launches");
     let others = (1..jobs.len()).map(bitcode).collect();
     fs::write(

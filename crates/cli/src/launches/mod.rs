@@ -67,7 +67,11 @@ pub fn run(
         let path = path.display();
         if !differences.is_empty() {
             let kernels = counted(differences.len(), "kernel");
-            output::say(&format!("{path} is out of date for {kernels}; update it with -o"));
+            let has_recipes = file.kernels.values().any(|it| !it.recipe.is_empty());
+            let command = if has_recipes { "tune" } else { "launches" };
+            output::say(&format!(
+                "{path} is out of date for {kernels}; update it with `wavelift {command} -o`"
+            ));
         }
         if differences.len() + stale.len() > 0 {
             return Ok(Ending::Stale);

@@ -52,7 +52,7 @@ pub fn table(choices: &Choices, timings: Option<&Timings>, report: &Report, path
     }
     let changed = choices.values().filter(|choice| !choice.chosen().recipe.is_stock()).count();
     lines.push(format!(
-        "{} has {} for {}; {} keep stock LLVM's code.",
+        "{} has {} for {}, {} with stock LLVM's code.",
         text::printable(&path.display().to_string()),
         counted(choices.len(), "recipe"),
         report.mcpu,

@@ -16,6 +16,7 @@ use crate::language::Language;
 use crate::launches::{self, Kernels, Stored};
 use crate::options::{Options, TuneOptions};
 use crate::report::Report;
+use crate::text::counted;
 use crate::{compare, output};
 use experiment::Experiment;
 use profiler::Profiler;
@@ -64,6 +65,16 @@ pub fn run(options: &TuneOptions) -> Result<Option<Tuned>> {
     // The program would otherwise stay as the last round has built it.
     if let Some(Err(error)) = profiler.map(|profiler| profiler.build()).transpose()? {
         output::say(&format!("warning: the build with the new file fails:\n{error}"));
+    }
+
+    let is_unsized = |it: &&String| file.kernels.get(*it).is_none_or(|it| it.bound().is_none());
+    let unsized_kernels =
+        choices.keys().filter(|it| kernels.all.contains_key(*it)).filter(is_unsized);
+    if let count @ 1.. = unsized_kernels.count() {
+        output::say(&format!(
+            "note: no launch size is known for {}, which limits the gain; `wavelift launches` says why",
+            counted(count, "kernel")
+        ));
     }
 
     let launches = Some(options.output.clone());
