@@ -40,7 +40,7 @@ fn rejects_what_passes_a_budget() {
     assert_eq!(verdict(|problem, _| problem.lds_taken = Bytes(60_000)), Violation::Lds);
     let found = verdict(|problem, _| problem.pressure[7] = Registers(32));
     assert_eq!(found, Violation::Registers { position: 7 });
-    assert_eq!(verdict(|_, plan| plan.waves = Waves(3)), Violation::Floor);
+    assert_eq!(verdict(|_, plan| plan.waves = Waves(1)), Violation::Floor);
 }
 
 #[test]

@@ -210,13 +210,13 @@ fn a_kernel_that_spills_gets_only_what_stock_would_promote() {
 }
 
 #[test]
-fn a_volatile_object_moves_only_to_lds_and_only_for_no_scratch() {
+fn a_volatile_object_moves_only_to_lds() {
     let problem = |goal| {
         let object = Object { is_volatile: true, is_indivisible: true, ..array(1, Constant, 9.0) };
         kernel(goal, 10, vec![object])
     };
     assert_eq!(forms(&choose(&problem(Goal::NoScratch)), 0), [lds(0, 1)]);
-    assert_eq!(obstacle(&choose(&problem(Goal::Speed)), 0), Some(Obstacle::Volatile));
+    assert_eq!(forms(&choose(&problem(Goal::Speed)), 0), [lds(0, 1)]);
     let no_lds = without_lds(problem(Goal::NoScratch));
     assert_eq!(obstacle(&choose(&no_lds), 0), Some(Obstacle::Volatile));
 }
