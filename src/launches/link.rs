@@ -23,6 +23,8 @@ pub fn program(context: &mut ModuleContext, request: &Request) -> Result<()> {
             }
         })?;
     }
+    // Older clangs give each file this marker under one name.
+    clashes.retain(|name| !name.starts_with("__hip_cuid_"));
     let module = context.module();
     for global in clashes.iter().filter_map(|name| definition(module, name)) {
         global.set_linkage(Linkage::Weak);

@@ -1,6 +1,7 @@
 // An array that serves only a rare path does not cost the common one its occupancy.
 // RUN: %opencl %lift -O3 -S %s -o - | FileCheck %s --check-prefix=COLD
-// RUN: sed 's/result == 0, 0/result == 0, 1/' %s | %opencl %lift -O3 -S -x cl - -o - | FileCheck %s --check-prefix=HOT
+// Under LLVM 19 the array leaves scratch at 8 waves either way.
+// RUN: %if !llvm-19 %{ sed 's/result == 0, 0/result == 0, 1/' %s | %opencl %lift -O3 -S -x cl - -o - | FileCheck %s --check-prefix=HOT %}
 // COLD: ; Occupancy: 8
 // HOT:  ; Occupancy: {{[456]}}
 kernel __attribute__((reqd_work_group_size(256, 1, 1)))

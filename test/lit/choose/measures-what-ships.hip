@@ -1,5 +1,7 @@
 // A trial has the wave folds and the shields that follow promotion, so its ratio is that of the real
 // code to a real stock compile. A remark names the kernel without its arguments.
+// Under other versions no plan gains here.
+// REQUIRES: llvm-22
 // RUN: %compare %s --json -- -nogpuinc -nogpulib > %t.json
 // RUN: python3 -c "import json; k = json.load(open(r'%t.json'))['files'][0]['kernels'][0]; \
 // RUN:   print(f'ships at {k[\"time_ratio\"]:.2f}', *(r['message'] for r in k['remarks']), sep='\n')" | FileCheck %s

@@ -1,4 +1,6 @@
 // SROA splits two tables into scalars, and drops their debug records. They get one remark, by name.
+// LLVM 19 keeps these tables whole.
+// UNSUPPORTED: llvm-19
 // RUN: %device %lift -g -Rpass-missed=wavelift -S %s -o %t.s 2>&1 | FileCheck %s --implicit-check-not=remark:
 // CHECK: remark: 'warm, cool' ({{[0-9]+}} bytes) in function 'blend' stays in scratch
 __attribute__((device, noinline)) static double blend(const double *w, double t, int hot) {

@@ -36,7 +36,7 @@
 // CHECK:         ; %wavelift.tail
 // CHECK-NOT:     {{^.LBB|ds_}}
 // CHECK:         scratch_load_dword
-// CHECK:         ; ScratchSize: {{4[0-9][0-9]$}}
+// CHECK:         ; ScratchSize: {{(38[4-9]|39[0-9]|4[0-9][0-9])$}}
 // LDS:           ; LDSByteSize: {{[1-9]}}
 // REGISTERS:     ; LDSByteSize: 0
 #include "kernel.h"

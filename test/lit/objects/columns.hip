@@ -1,4 +1,6 @@
 // Stock LLVM makes one vector of a flat array of records. As an object, each column selects among 8.
+// LLVM 19 makes no vector of it.
+// UNSUPPORTED: llvm-19
 // REDEFINE: %{goal} = speed
 // RUN: %runs && FileCheck %s < %t.out
 // CHECK: a vector in 'k' is placed again

@@ -1,7 +1,7 @@
 // HIP's shuffles from one lane, and of one value. Some source lanes are inactive, and give 0.
 // DEFINE: %{ir} = %clang -xhip --offload-arch=gfx942 --cuda-device-only -nogpuinc -nogpulib -I%cases/idioms %s
 // DEFINE: %{fold} = %opt -S -passes=wavelift-uniform-intrinsic-combine -pass-remarks=wavelift
-// RUN: %{ir} -O3 %lift -mllvm -amdgpu-enable-uniform-intrinsic-combine=0 -S -emit-llvm -o - | %{fold} -o %t.ll 2> %t.out
+// RUN: %{ir} -O3 %lift -S -emit-llvm -o - | %{fold} -o %t.ll 2> %t.out
 // RUN: llc -mcpu=gfx942 %t.ll -o %t.s && cat %t.out %t.s | FileCheck %s
 // RUN: llc -mcpu=gfx942 %t.ll -filetype=obj -o %t.o && ld.lld -shared %t.o -o %t.hsaco
 // RUN: %{ir} %unoptimised -o %t.input.ll && %emulator check %t.input.ll %t.hsaco --seeds 2

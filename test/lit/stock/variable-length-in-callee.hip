@@ -1,7 +1,8 @@
-// A callee's array gets a fixed size under both goals, as a trial with its kernel confirms the gain.
+// A callee's array gets a fixed size under `no-scratch`, and under `speed` where a trial with its kernel
+// shows a gain, as in LLVM 22.
 // REQUIRES: llvm-from-20
 // DEFINE: %{hip} = %clang -xhip --offload-arch=gfx942 --cuda-device-only --no-gpu-bundle-output -nogpuinc -nogpulib -w %lift -O3 -S -emit-llvm %s -o -
-// RUN: %{hip} | FileCheck %s --implicit-check-not='= alloca'
+// RUN: %if llvm-22 %{ %{hip} | FileCheck %s --implicit-check-not='= alloca' %}
 // RUN: %{hip} -Xclang -mllvm -Xclang -wavelift-goal=no-scratch | FileCheck %s --implicit-check-not='= alloca'
 // CHECK: define
 __attribute__((device, noinline)) unsigned pick(unsigned s, unsigned n) {

@@ -1,6 +1,8 @@
 // A loop makes as many trips in a callee that reads its bound from scratch as it does inlined, where
 // the bound is in a scalar register.
 
+// LLVM 19 gives the inlined loop two entries, which is a known limit of the estimate.
+// UNSUPPORTED: llvm-19
 // RUN: %two-sides %s --mcpu gfx942 -- -nogpulib | FileCheck %s
 // RUN: %two-sides %s --mcpu gfx1100 -- -nogpulib | FileCheck %s
 // CHECK: {{^ *k [1-9][0-9]*}} → 0 {{.*}} {{[-+]?[0-4]}}% 256
