@@ -1,7 +1,7 @@
 //! Takes LLVM's C API from its archives.
 //!
 //! Nothing in clang or lld calls the C API, so a static link of either leaves it out. These members
-//! only wrap the C++ interface, which the host has, and they hold no state.
+//! only build on the C++ interface that the host has, and they hold no state.
 
 use crate::environment::{generated, output_of};
 use crate::llvm::Llvm;
@@ -10,12 +10,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// Each library, and a source file in it.
-const MEMBERS: [(&str, &str); 7] = [
+const MEMBERS: [(&str, &str); 8] = [
     ("Core", "Core"),
     ("Target", "Target"),
     ("Target", "TargetMachineC"),
     ("BitReader", "BitReader"),
     ("BitWriter", "BitWriter"),
+    ("Linker", "LinkModules"),
     ("Passes", "PassBuilderBindings"),
     ("ExecutionEngine", "ExecutionEngineBindings"),
 ];

@@ -10,7 +10,6 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueHandle.h"
-#include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -41,11 +40,6 @@ BasicBlock *wavelift_destination(Instruction *Exit, ConstantInt *Condition) {
     return Switch->findCaseValue(Condition)->getCaseSuccessor();
   const bool IsBranch = !isa<CallBase>(Exit) && Exit->getNumSuccessors() == 2;
   return IsBranch ? Exit->getSuccessor(Condition->isZero()) : nullptr;
-}
-
-/// Takes the second module.
-bool wavelift_link(Module *Into, Module *From) {
-  return !Linker::linkModules(*Into, std::unique_ptr<Module>(From));
 }
 
 bool wavelift_is_promotable(AllocaInst *Alloca) {

@@ -40,7 +40,7 @@ impl Value<'_> {
         if linkage == Linkage::Local {
             // A link would drop it with its group, in favour of another module's.
             // SAFETY: the value is a definition, and null means no group.
-            unsafe { inkwell::llvm_sys::comdat::LLVMSetComdat(self.0, std::ptr::null_mut()) }
+            unsafe { llvm_sys::comdat::LLVMSetComdat(self.0, std::ptr::null_mut()) }
         }
         global.set_linkage(match linkage {
             Linkage::Local => Raw::Internal,

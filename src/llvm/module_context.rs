@@ -35,7 +35,8 @@ impl ModuleContext {
         let other = ManuallyDrop::new(other.map_err(|error| anyhow!("{error}"))?).as_mut_ptr();
         reconcile(self.module(), Module(other, PhantomData));
         // SAFETY: no handle borrows the context, and the linker frees the other module.
-        ensure!(unsafe { shim::wavelift_link(self.module, other) }, "the host code does not link");
+        let failed = unsafe { llvm_sys::linker::LLVMLinkModules2(self.module, other) };
+        ensure!(failed == 0, "the host code does not link");
         Ok(())
     }
 

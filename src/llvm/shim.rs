@@ -220,7 +220,6 @@ unsafe extern "C" {
         count: usize,
     ) -> ValueRef;
     pub fn wavelift_destination(terminator: ValueRef, condition: ValueRef) -> BlockRef;
-    pub fn wavelift_link(into: ModuleRef, from: ModuleRef) -> bool;
     pub fn wavelift_is_promotable(alloca: ValueRef) -> bool;
     pub fn wavelift_promote_to_ssa(function: ValueRef, allocas: *mut ValueRef, count: usize);
     pub fn wavelift_delete_if_dead(value: ValueRef);

@@ -31,7 +31,7 @@ pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
     let base = trials.leanest();
     let spills =
         trials.measure(&base)?.is_ok_and(|it| it.outcomes.iter().any(Outcome::spills_to_scratch));
-    Ok(Vec::from_iter(spills.then(|| Recipe { selects_for_phis: true, ..base })))
+    Ok(Vec::from_iter(spills.then_some(Recipe { selects_for_phis: true, ..base })))
 }
 
 pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
