@@ -119,12 +119,19 @@ template <unsigned Id> struct RustModulePass {
   }
 };
 
-template <unsigned Id> void registerPass(PassBuilder &Builder) {
-  const StringRef Name = RustPass<Id>::name();
+/// For `-print-after` and its kin. False for a pass that is unused.
+bool registerName(PassBuilder &Builder, StringRef Name) {
   if (Name.empty())
-    return;
+    return false;
   if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
     Callbacks->addClassToPassName(Name, Name);
+  return true;
+}
+
+template <unsigned Id> void registerPass(PassBuilder &Builder) {
+  const StringRef Name = RustPass<Id>::name();
+  if (!registerName(Builder, Name))
+    return;
   Builder.registerPipelineParsingCallback(
       [Name, Machine = machineOf(Builder)](
           StringRef Spelling, FunctionPassManager &Passes,
@@ -142,10 +149,8 @@ template <unsigned Id> void registerPass(PassBuilder &Builder) {
 
 template <unsigned Id> void registerModulePass(PassBuilder &Builder) {
   const StringRef Name = RustModulePass<Id>::name();
-  if (Name.empty())
+  if (!registerName(Builder, Name))
     return;
-  if (auto *Callbacks = Builder.getPassInstrumentationCallbacks())
-    Callbacks->addClassToPassName(Name, Name);
   Builder.registerPipelineParsingCallback(
       [Name, Machine = machineOf(Builder)](
           StringRef Spelling, ModulePassManager &Passes,
