@@ -5,9 +5,7 @@
 
 use crate::choose::recipe::{Job, Recipe};
 use crate::choose::trials::Trials;
-use crate::llvm::{
-    Builder, Change, DeadInstructions, IntPredicate, PassContext, Remark, RemarkKind, Value,
-};
+use crate::llvm::{Builder, Change, DeadInstructions, IntPredicate, PassContext, Value};
 use crate::promote::remarks::Reporter;
 use anyhow::Result;
 use wavelift_model::Bytes;
@@ -29,12 +27,10 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
         dead.replace(write, by_selects(&builder, write));
     }
     drop(builder);
-    let reporter = Reporter::new(context, &job.config);
-    reporter.emit(
-        (Remark::new(RemarkKind::Passed, "Registers", None).text("a vector in '"))
-            .field("Kernel", reporter.function_name())
-            .text("' stays in registers: ")
-            .field("Reason", "selects index it, where LLVM would go through scratch"),
+    Reporter::new(context, &job.config).changed_vector(
+        "Registers",
+        "stays in registers",
+        "selects index it, where LLVM would go through scratch",
     );
     context.erase(dead);
     Ok(Change::Instructions)

@@ -6,9 +6,7 @@
 use crate::choose::plans;
 use crate::choose::recipe::{Job, Recipe};
 use crate::choose::trials::Trials;
-use crate::llvm::{
-    Block, Builder, Change, DeadInstructions, Opcode, PassContext, Remark, RemarkKind, Value,
-};
+use crate::llvm::{Block, Builder, Change, DeadInstructions, Opcode, PassContext, Value};
 use crate::promote::analysis::Order;
 use crate::promote::remarks::Reporter;
 use anyhow::Result;
@@ -36,15 +34,10 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
     let instructions: Vec<Value> = context.function().instructions().collect();
     arrays.iter().for_each(|it| to_memory(context, &builder, &instructions, it, &mut dead));
     drop(builder);
-    let reporter = Reporter::new(context, &job.config);
-    reporter.emit(
-        (Remark::new(RemarkKind::Passed, "VectorAsObject", None).text("a vector in '"))
-            .field("Kernel", reporter.function_name())
-            .text("' is placed again: ")
-            .field(
-                "Reason",
-                "LLVM's own form selects among all its slots, or goes through scratch",
-            ),
+    Reporter::new(context, &job.config).changed_vector(
+        "VectorAsObject",
+        "is placed again",
+        "LLVM's own form selects among all its slots, or goes through scratch",
     );
     let orphans = context.erase(dead);
     context.erase_if_dead(&orphans);

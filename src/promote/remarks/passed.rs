@@ -5,13 +5,23 @@ use super::pins;
 use super::reporter::Reporter;
 use super::shares::{Destination, shares};
 use super::variables::Fate;
-use crate::llvm::{RemarkKind, Value};
+use crate::llvm::{Remark, RemarkKind, Value};
 use crate::promote::estimate::Estimate;
 use crate::promote::object::Object;
 use crate::promote::prepare::calls::VARIANT_SUFFIX;
 use wavelift_plan::{Index, Plan};
 
 impl Reporter<'_> {
+    /// For a vector of stock LLVM's making, which no longer has a variable's name.
+    pub fn changed_vector(&self, name: &'static str, outcome: &str, reason: &str) {
+        self.emit(
+            (Remark::new(RemarkKind::Passed, name, None).text("a vector in '"))
+                .field("Kernel", self.function_name())
+                .text(format!("' {outcome}: "))
+                .field("Reason", reason),
+        );
+    }
+
     pub(super) fn inlined(&self, call: Value, alloca: Value) {
         self.about_call(
             "Inlined",
