@@ -3,6 +3,8 @@
 
 Every file must pass the verifier after our pass, with each goal. With goal=no-scratch, no function
 may keep more allocas or wave calls than it does under stock LLVM.
+
+The second line of each .ll file is `; flags: PASS OPTIONS`, and stock.tsv has stock LLVM's counts.
 """
 
 import argparse

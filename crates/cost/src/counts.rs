@@ -1,4 +1,6 @@
 //! How often each block runs, where the user has measured it.
+//!
+//! The user's blocks are those of the IR that `-mllvm -stop-before=si-annotate-control-flow` prints.
 
 use std::collections::BTreeMap;
 

@@ -1,5 +1,6 @@
 //! LLVM's branch probabilities, from the map of basic blocks that it prints on request. They tell of
-//! `__builtin_expect` and of profiles, which the instructions do not.
+//! `__builtin_expect` and of profiles, which the instructions do not. LLVM 19
+//! forgets the odds of a divergent branch.
 
 use std::collections::HashMap;
 

@@ -75,9 +75,10 @@ pub struct Processor {
     pub lds_granule: Bytes,
 }
 
-/// The HSA runtime's default for `HSA_SCRATCH_SINGLE_LIMIT`.
+/// The HSA runtime's default for `HSA_SCRATCH_SINGLE_LIMIT`, from ROCR-Runtime's `flag.h`.
 const KEPT_SCRATCH: Bytes = Bytes(140 << 20);
 /// The runtime gives scratch to so many waves on each compute unit, whatever the occupancy.
+/// See its `amd_gpu_agent.h`.
 const SCRATCH_SLOTS_PER_CU: u32 = 32;
 
 impl Generation {
@@ -118,6 +119,7 @@ impl Processor {
         let lds_granule = match traits.addressable_lds.0 {
             327_680 => 2048,
             163_840 => 1280,
+            // From Mesa's `ac_gpu_info.c`. The others are LLVM's.
             _ if traits.family >= Family::Rdna2 => 1024,
             65_536 => 512,
             _ => 256,

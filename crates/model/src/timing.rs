@@ -3,6 +3,10 @@
 //! ```text
 //! cycles a wave = max(load on the busiest unit, (one wave's latency + its time on L2) / resident waves)
 //! ```
+//!
+//! Loads and latency are means over all waves. A unit that several SIMDs share gives each an equal
+//! part of its time. Global memory misses L1 the first time that a group reads a line, and nothing
+//! misses L2.
 
 use crate::processor::{Family, Processor};
 use crate::rates::CDNA3;
@@ -17,14 +21,16 @@ pub const L2_LATENCY: f64 = CDNA3.l2_latency;
 pub const LDS_BANKS: u64 = CDNA3.lds_banks as u64;
 pub const LINE_BYTES: f64 = CDNA3.line_bytes;
 
+/// From MT4G for gfx942 and gfx950, and assumed for the others.
 pub const SCALAR_LOAD_LATENCY: f64 = 48.0;
+/// These two are from LLVM's scheduling model.
 pub const TAKEN_BRANCH_LATENCY: f64 = 32.0;
 pub const TRANSCENDENTAL_FACTOR: f64 = 4.0;
 
 /// How many of 32 lanes that each pick a bank at random are expected in the fullest one.
 pub const RANDOM_CONFLICTS: f64 = 3.5;
 
-/// A store sends L2 each block of this size that it touches.
+/// A store sends L2 each block of this size that it touches. The size is assumed.
 pub const WRITE_BLOCK_BYTES: f64 = 64.0;
 
 /// Each work-group of more than one wave holds one.
@@ -74,7 +80,7 @@ impl Rates {
         self.wave_size * (bytes.max(4.0) + self.lds_address_bytes) / self.lds_write
     }
 
-    /// The same for L1, which looks up one line a cycle.
+    /// The same for L1, which looks up one line a cycle, as gpu-benches finds on an MI210.
     pub fn l1_cycles(&self, bytes: f64, lines: f64) -> f64 {
         (self.wave_size * bytes.max(4.0) / self.l1).max(lines)
     }
@@ -210,6 +216,7 @@ impl Processor {
     }
 
     /// The waves a SIMD for which the scalar registers leave room. Each has 16 for the trap handler.
+    /// See llvm/llvm-project#201342, and ROCm/rocm-systems#10618 for the effect on a gfx942.
     pub fn waves_by_sgprs(&self, sgprs: u32) -> Waves {
         match self.traits.family {
             Family::Gcn | Family::Cdna => Waves(800 / (sgprs.next_multiple_of(16) + 16)),

@@ -1,6 +1,8 @@
 //! Runs two builds of one kernel on the same synthetic inputs, to compare their results and times.
 //!
-//! The builds are held against each other, since neither need round as its IR does.
+//! The builds are held against each other, since neither need round as its IR does. An input is
+//! discarded if the IR is undefined on it, if the first build faults, or if work-items race.
+//! LDS that only the launch sizes does not count against occupancy.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;

@@ -1,7 +1,8 @@
 //! The vector ALU's floating-point opcodes, without `v_`.
 //!
 //! Reciprocals, roots, logarithms and the like are the host's, and so are at least as exact as
-//! the hardware's. Which NaN an operation gives is not modelled.
+//! the hardware's. Which NaN an operation gives is not modelled. The scaling in `v_div_scale` and
+//! `v_div_fmas` departs from the manual, whose two steps do not cancel.
 
 use half::f16;
 use wavelift_difftest::two_over_pi_segment;

@@ -2,6 +2,8 @@
 //!
 //! Decoding returns `None` for whatever it does not know, and every modifier must be taken by
 //! someone. So an instruction is either understood in full or reported.
+//!
+//! A new ALU opcode is one line in `integer`, `float` or `scalar`, from which all encodings follow.
 
 pub mod access;
 pub mod control;

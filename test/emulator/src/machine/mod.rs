@@ -1,4 +1,6 @@
 //! Executes one work-group. Its waves take turns, each running as far as the next barrier.
+//!
+//! Addresses in LDS and scratch wrap at 32 bits, so a negative base with a positive offset passes.
 
 mod access;
 mod control;

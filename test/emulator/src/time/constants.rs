@@ -1,6 +1,6 @@
 //! Every constant of the time model. None was measured by this project.
 //!
-//! Each is marked with its source, or as assumed. `docs/time.md` lists the sources in full.
+//! Each is marked with its source, or as assumed. `crates/model/src/rates.rs` lists the sources.
 
 use crate::Processor;
 

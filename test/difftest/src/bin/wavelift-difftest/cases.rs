@@ -1,4 +1,9 @@
 //! Checks the project's own kernels: IR through one pass, and C through the whole of clang.
+//!
+//! A `.c` case is built as OpenCL and as HIP. An `.ll` case may have these lines:
+//!
+//! - `; pass: promote-alloca` names the pass. The default is `uniform-intrinsic-combine`.
+//! - `; allocas left: 0` and `; wave calls left: 0` give the exact numbers that `no-scratch` leaves.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

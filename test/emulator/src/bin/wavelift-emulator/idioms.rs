@@ -1,4 +1,7 @@
 //! Checks the final code of the project's own kernels, and measures how much that check sees.
+//!
+//! The deletion that most often goes unnoticed is of `s_cbranch_execz`, which may only skip code
+//! that no lane runs.
 
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
