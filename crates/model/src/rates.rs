@@ -97,8 +97,8 @@ const GCN: Rates = Rates {
     ..CDNA2
 };
 
-/// From MT4G, for an MI350P, which writes 75 bytes of data a cycle to LDS in stores of 16. The number
-/// of banks is second-hand, and one report finds 64 only for reads of 8 or 16 bytes.
+/// From MT4G, for an MI350P, which writes 75 bytes of data a cycle to LDS in stores of 16. The
+/// number of banks is second-hand, and one report finds 64 only for reads of 8 or 16 bytes.
 const CDNA4: Rates = Rates {
     lds_banks: 64,
     lds_latency: 48.0,
@@ -112,8 +112,8 @@ const CDNA4: Rates = Rates {
     ..CDNA3
 };
 
-/// L1 stands for AMD's L0. Its size and bandwidth are from gpu-benches, and the banks from AMD's RDNA3
-/// instruction set manual. All else about memory is assumed to be as on gfx942.
+/// L1 stands for AMD's L0. Its size and bandwidth are from gpu-benches, and the banks from AMD's
+/// RDNA3 instruction set manual. All else about memory is assumed to be as on gfx942.
 #[rustfmt::skip]
 const RDNA3: Rates = Rates {
     wave_size: 32.0,

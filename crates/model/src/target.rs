@@ -98,7 +98,8 @@ impl Target {
         self.processor.registers.share(waves).min(self.most_registers)
     }
 
-    /// The most VGPRs of a wave. The back end turns to AGPRs only once it has used them all.
+    /// The most VGPRs of a wave. The back end turns to AGPRs only once it has used them all,
+    /// and no IR can ask for them sooner.
     pub fn most_vgprs(&self) -> Registers {
         let most = self.registers_at(self.min_waves);
         if self.processor.traits.family == Family::Cdna { most.min(CDNA_VGPRS) } else { most }

@@ -1,8 +1,8 @@
 // A load balancer in the manner of a BPF program, which keeps every variable on its stack. On a
 // gfx1100, such a program was fastest with its stack in registers, then in LDS, then in scratch:
-// 57.5, 51.3 and 44.9 million packets a second (https://github.com/TaeheeYoo/knod/pull/44). The executed
-// code and the static estimate must both rank them so. The gaps differ, as that program does far more
-// besides using its stack.
+// 57.5, 51.3 and 44.9 million packets a second (https://github.com/TaeheeYoo/knod/pull/44).
+// The executed code and the static estimate must both rank them so. The gaps differ, as that
+// program does far more besides using its stack.
 
 // DEFINE: %{flags} = -O3 -nogpulib -cl-std=CL2.0
 // DEFINE: %{build} = %clang --target=amdgcn-amd-amdhsa -mcpu=gfx1100 %{flags} %s -o %t.hsaco
