@@ -41,11 +41,14 @@ impl Access {
             "global" | "buffer" | "tbuffer" | "image" => Space::Global,
             _ => return None,
         };
-        let operands: Vec<Operand> = instruction.operands().map(Operand::plain).collect();
+        // An image's address may be a list, of which the first register stands for all.
+        let listed = instruction.operands().map(|text| text.trim_start_matches('['));
+        let operands: Vec<Operand> = listed.map(Operand::plain).collect();
         let operand = |at: usize| operands.get(at).copied().unwrap_or(Operand::ZERO);
         let is_buffer = !matches!(family, "ds" | "flat" | "global" | "scratch");
         let verb = |verbs: &[&str]| verbs.iter().any(|verb| name.starts_with(verb));
-        let (loads, stores) = (verb(&["load", "read", "sample"]), verb(&["store", "write"]));
+        let stores = verb(&["store", "write"]);
+        let loads = verb(&["load", "read"]) || family == "image" && !stores && !verb(&["atomic"]);
         if !loads && !stores && !matches!(operand(0).place, Place::Vector(_)) {
             return None;
         }
@@ -79,7 +82,10 @@ impl Access {
             space,
             writes: !loads,
             returns,
-            vector_address: operand(address),
+            vector_address: match family == "image" && !name.starts_with("bvh64") {
+                true => operand(address).dword(0),
+                false => operand(address),
+            },
             scalar_address: scalar,
             parts,
             bytes: bytes.min(16),

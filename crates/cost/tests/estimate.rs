@@ -71,6 +71,18 @@ fn a_divergent_loop_lasts_as_long_as_its_slowest_lane() {
 }
 
 #[test]
+fn a_ray_query_gives_the_same_data_whatever_its_registers_held() {
+    let trips = [("0", "[v[2:3], v4]"), ("0xc8", "v[2:13]")].map(|(old, address)| {
+        let query = format!(
+            "v_mov_b32 v20, {old}\nimage_bvh64_intersect_ray v[20:23], {address}, s[4:7]\n\
+             v_readfirstlane_b32 s0, v20\ns_and_b32 s0, s0, 0xff"
+        );
+        trips(&query, "s_add_i32 s0, s0, -1\ns_cmp_gt_i32 s0, 0\ns_cbranch_scc1 .LBB0_1")
+    });
+    assert!(trips[0] == trips[1] && trips[0] > 1.0, "{trips:?}");
+}
+
+#[test]
 fn a_loop_that_nothing_ends_is_left() {
     assert_eq!(trips("", "s_cmp_eq_u32 s0, s0\ns_cbranch_scc1 .LBB0_1"), 256.0);
 }
