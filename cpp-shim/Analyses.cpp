@@ -247,6 +247,10 @@ void wavelift_demangled_parts(Function *F, void *Sink,
   }
 }
 
+Metadata *wavelift_distinct_node(LLVMContext *Context) {
+  return MDNode::getDistinct(*Context, {});
+}
+
 Metadata *wavelift_global_metadata(GlobalObject *Global, const char *Kind) {
   return Global->getMetadata(Kind);
 }

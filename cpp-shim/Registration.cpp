@@ -30,7 +30,7 @@ TargetMachine *machineOf(PassBuilder &Builder) {
 }
 
 /// Each pass is a type of its own. Those that Rust leaves unnamed are unused.
-constexpr unsigned MostPasses = 8;
+constexpr unsigned MostPasses = 9;
 constexpr unsigned MostModulePasses = 2;
 
 } // namespace

@@ -13,7 +13,7 @@ use std::rc::Rc;
 use std::sync::OnceLock;
 
 /// `MostPasses` and `MostModulePasses` in the shim.
-const MOST_PASSES: usize = 8;
+const MOST_PASSES: usize = 9;
 const MOST_MODULE_PASSES: usize = 2;
 
 /// A function pass.

@@ -242,6 +242,12 @@ impl<'ir> Value<'ir> {
         })
     }
 
+    pub fn gep_source_type(self) -> super::Type {
+        assert!(self.is_instruction() && self.opcode() == Opcode::Gep);
+        // SAFETY: the value is a GEP.
+        super::Type(unsafe { LLVMGetGEPSourceElementType(self.0) })
+    }
+
     /// The bytes of an alloca that runs once, with a size known before run time.
     pub fn static_alloca_size(self) -> Option<u64> {
         assert_eq!(self.opcode(), Opcode::Alloca);
@@ -261,6 +267,7 @@ impl<'ir> Value<'ir> {
         assert_eq!(self.opcode(), Opcode::Alloca);
         let module = self.block().function().module();
         self.instruction().set_operand(0, module.int(32).constant(1).basic());
+        self.set_group_ranges(&[]);
         // SAFETY: the value is an alloca, and the type has a size.
         unsafe { shim::wavelift_set_allocated_type(self.0, module.int(8).array(bytes).0) }
     }

@@ -12,6 +12,7 @@
 //! The wrappers work through inkwell where they can. Each file says why it calls llvm-sys if it does.
 #![allow(unsafe_code)]
 
+mod access_groups;
 mod added;
 mod analyses;
 mod assembly;
@@ -42,6 +43,7 @@ mod typed;
 mod types;
 mod value;
 
+pub use access_groups::AccessGroup;
 pub use added::Added;
 pub use analyses::{Bounds, Loop};
 pub use builder::Builder;

@@ -32,7 +32,8 @@ impl<'original> Sandbox<'original> {
     ) -> Option<Self> {
         let needed = needed(original.function())?;
         let is_copyable = |v: &Value| {
-            v.is_global_variable() || v.is_variable_alias() || v.as_function().is_some()
+            let function = v.as_function().or(v.aliased_function());
+            v.is_global_variable() || v.is_variable_alias() || function.is_some()
         };
         assert!(needed.iter().all(is_copyable));
         let mut kept = vec![original.raw.function];

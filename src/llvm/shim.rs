@@ -2,8 +2,8 @@
 
 use super::{Bounds, Change, PipelinePoint, RemarkKind};
 use llvm_sys::prelude::{
-    LLVMBasicBlockRef as BlockRef, LLVMMetadataRef as MetadataRef, LLVMModuleRef as ModuleRef,
-    LLVMTypeRef as TypeRef, LLVMValueRef as ValueRef,
+    LLVMBasicBlockRef as BlockRef, LLVMContextRef, LLVMMetadataRef as MetadataRef,
+    LLVMModuleRef as ModuleRef, LLVMTypeRef as TypeRef, LLVMValueRef as ValueRef,
 };
 use llvm_sys::target_machine::LLVMTargetMachineRef;
 use std::ffi::{c_char, c_void};
@@ -193,6 +193,7 @@ unsafe extern "C" {
     pub fn wavelift_intrinsic_name(id: u32) -> Text;
     pub fn wavelift_demangled_name(function: ValueRef, sink: &mut Vec<u8>, push: Push<u8>);
     pub fn wavelift_demangled_parts(function: ValueRef, sink: &mut Vec<u8>, push: Push<u8>);
+    pub fn wavelift_distinct_node(context: LLVMContextRef) -> MetadataRef;
     pub fn wavelift_global_metadata(global: ValueRef, kind: *const c_char) -> MetadataRef;
     pub fn wavelift_constant_string(pointer: ValueRef) -> Text;
     pub fn wavelift_opcode(value: ValueRef) -> u32;

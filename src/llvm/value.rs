@@ -5,7 +5,7 @@
 
 use super::enumerators::{Enumerator, host::*};
 use super::shim::{self, Text};
-use super::{Borrow, Module, Opcode, Type, compat};
+use super::{Borrow, Function, Module, Opcode, Type, compat};
 use inkwell::values::IntValue;
 use llvm_sys::core::*;
 use llvm_sys::prelude::{LLVMUseRef, LLVMValueRef};
@@ -69,6 +69,12 @@ impl<'ir> Value<'ir> {
     }
 
     /// An alias of a variable, or of an address in one.
+    /// The function of which this is another name, if no link can change that.
+    pub fn aliased_function(self) -> Option<Function<'ir>> {
+        let is_fixed = self.is(LLVMIsAGlobalAlias) && !self.is_interposable();
+        is_fixed.then(|| self.operand(0).as_function()).flatten()
+    }
+
     pub fn is_variable_alias(self) -> bool {
         // SAFETY: any value may be asked.
         self.is_one_of([LLVMGlobalAliasValueKind])

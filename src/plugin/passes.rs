@@ -3,6 +3,7 @@
 use super::pipeline;
 use crate::config::{self, Config, DEFER, Scope, annotation};
 use crate::llvm::{self, Change, Opcode, PassContext};
+use crate::promote::prepare::member_arrays;
 use crate::shield::Stage;
 use crate::stock::{switch, withheld};
 use crate::uniform_combine::{self, Permutes};
@@ -12,6 +13,7 @@ use std::ffi::CStr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
+    NoteArrays,
     Claim,
     PromoteEarly,
     TrackWithheld,
@@ -22,7 +24,8 @@ pub enum Pass {
 }
 
 impl Pass {
-    pub const ALL: [Pass; 8] = [
+    pub const ALL: [Pass; 9] = [
+        Pass::NoteArrays,
         Pass::Claim,
         Pass::PromoteEarly,
         Pass::TrackWithheld,
@@ -40,7 +43,7 @@ impl Pass {
             Pass::PromoteEarly => speed_level(parameters).is_some(),
             Pass::Shield => parameters == shield::EARLY,
             Pass::Release | Pass::UniformCombine => parameters == DEFER,
-            Pass::Claim | Pass::TrackWithheld => false,
+            Pass::NoteArrays | Pass::Claim | Pass::TrackWithheld => false,
         }
     }
 }
@@ -52,6 +55,7 @@ fn speed_level(parameters: &str) -> Option<u32> {
 impl llvm::Pass for Pass {
     fn name(&self) -> &'static CStr {
         match self {
+            Pass::NoteArrays => c"wavelift-note-arrays",
             Pass::Claim => c"wavelift-claim",
             Pass::PromoteEarly => c"wavelift-promote-early",
             Pass::TrackWithheld => c"wavelift-track-withheld",
@@ -87,6 +91,15 @@ impl llvm::Pass for Pass {
         }
         let machine = context.machine().context("this LLVM has no AMDGPU target machine")?;
         match *self {
+            Pass::NoteArrays => {
+                // Promotion reports a bad shape or annotation, once.
+                let is_wanted = config::required_group_shape(function).is_ok()
+                    && !switch::is_opted_out(context, function);
+                Ok(is_wanted
+                    .then(|| member_arrays::note(context).ok())
+                    .flatten()
+                    .unwrap_or_default())
+            }
             Pass::Claim => {
                 if !switch::claim(context, function) {
                     return Ok(switch::unseal(context));

@@ -54,7 +54,7 @@ fn choose_ahead_of_last(pipelines: &Pipelines) {
 fn passes_at(point: PipelinePoint, speed_level: u32) -> String {
     let passes = match point {
         _ if speed_level == 0 => "",
-        PipelinePoint::Start => "function(wavelift-shield<early>)",
+        PipelinePoint::Start => "function(wavelift-shield<early>,wavelift-note-arrays)",
         PipelinePoint::Last | PipelinePoint::FullLinkLast => {
             "function(wavelift-shield,wavelift-release<defer>)"
         }

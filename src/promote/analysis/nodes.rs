@@ -70,6 +70,16 @@ impl<'ir> Nodes<'ir> {
         self.ids[&pointer]
     }
 
+    /// The start and the end of the bytes that an access stays in: its member array, if that was
+    /// noted, or else its allocas.
+    pub fn bytes_for(&self, node: NodeId, access: Value) -> (u32, u32) {
+        let (start, end) = self.nodes[node].facts.within;
+        let member = self.members.iter().find(|it| it.bytes == (start..end));
+        let mut ranges = member.into_iter().flat_map(|it| it.alloca.group_ranges());
+        let noted = ranges.find(|(group, _)| access.access_groups().contains(group));
+        noted.map_or((start, end), |(_, it)| (start + it.start, end.min(start + it.end)))
+    }
+
     /// The first merge that may give a pointer of unknown origin.
     pub fn meeting_a_foreigner(&self) -> Option<Value<'ir>> {
         let meets =

@@ -30,6 +30,11 @@ pub const ROUNDS: u32 = 4;
 /// The loads and stores of one field that holds an address, and the addresses stored in one object.
 pub const CELL_ACCESSES: usize = 256;
 
+/// In unoptimised code: the pointers through which an object's address is traced to one of its own
+/// fields, and the levels of calls through which its member arrays are found.
+pub const TRACED_POINTERS: usize = 4096;
+pub const SOURCE_CALL_DEPTH: u32 = 24;
+
 /// Rounds that bring uses into known forms. A nest of structs needs one for each level.
 pub const NORMALISING_ROUNDS: u32 = 8;
 

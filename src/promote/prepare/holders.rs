@@ -52,7 +52,7 @@ pub fn promote(
 }
 
 /// Whether there were any.
-fn promote_cells(context: &mut PassContext, listener: &dyn Listener) -> Result<bool> {
+pub fn promote_cells(context: &mut PassContext, listener: &dyn Listener) -> Result<bool> {
     let (builder, mut dead) = (Builder::new(context.function()), DeadInstructions::default());
     let mut variables = Vec::new();
     for cell in analysis::cells(context)? {
