@@ -3,9 +3,10 @@
 use super::recipe::{Homes, Planned, Recipe};
 use super::trials::Trials;
 use crate::config::Config;
-use crate::llvm::{Block, Change, Opcode, PassContext, Value, Weak};
-use crate::promote::prepare::{self, Nobody};
-use crate::promote::{analysis, estimate};
+use crate::llvm::{Block, Change, Opcode, PassContext, Sandbox, Value, Weak};
+use crate::promote::analysis;
+use crate::promote::estimate::{self, Estimate};
+use crate::promote::prepare::{self, Nobody, Prepared};
 use anyhow::Result;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -49,21 +50,40 @@ pub fn offers(problem: &Rc<Problem>) -> (Vec<Planned>, Planned) {
     (offers, planned(Plan { outlook: Outlook::Likely, ..as_stock }))
 }
 
+/// A copy with all of a recipe that comes before its homes.
+pub struct Staged<'a> {
+    pub copy: Sandbox<'a>,
+    config: Config,
+    prepared: Prepared,
+    /// The copies of [`allocas`], as far as the preparations have left them.
+    originals: Vec<Weak>,
+}
+
+impl<'a> Staged<'a> {
+    pub fn new(trials: &'a mut Trials, recipe: &Recipe) -> Result<Option<Self>> {
+        let Recipe { bound, least_waves, vectors_as_objects, .. } = *recipe;
+        let homes = Homes::Unchosen;
+        let before = Recipe { bound, least_waves, vectors_as_objects, homes, ..Recipe::STOCK };
+        let Some((mut copy, config)) = trials.rehearse(&before)? else { return Ok(None) };
+        let originals = allocas(&copy);
+        let prepared = prepare::run(&mut copy, &config, recipe.preparations, &Nobody)?;
+        Ok(Some(Staged { copy, config, prepared, originals }))
+    }
+
+    fn estimate(&self) -> Result<Estimate<'_>> {
+        let survey = analysis::survey(&self.copy)?;
+        Ok(estimate::of(&self.copy, &self.config, survey, self.prepared.register_bytes))
+    }
+}
+
 /// That of the prepared function, and what preparing it has changed.
 pub fn problem(trials: &mut Trials, base: &Recipe) -> Result<Option<(Rc<Problem>, Change)>> {
-    let Some((mut copy, config)) = trials.rehearse(&before_homes(base))? else { return Ok(None) };
-    let prepared = prepare::run(&mut copy, &config, base.preparations, &Nobody)?;
-    let estimate = estimate::of(&copy, &config, analysis::survey(&copy)?, prepared.register_bytes);
-    Ok(Some((Rc::new(estimate.problem), prepared.change)))
+    let Some(staged) = Staged::new(trials, base)? else { return Ok(None) };
+    Ok(Some((Rc::new(staged.estimate()?.problem), staged.prepared.change)))
 }
 
 pub fn has_objects(trials: &Trials) -> bool {
     trials.config.has_a_home() && analysis::has_objects(trials.context.function())
-}
-
-fn before_homes(recipe: &Recipe) -> Recipe {
-    let Recipe { bound, least_waves, vectors_as_objects, .. } = *recipe;
-    Recipe { bound, least_waves, vectors_as_objects, homes: Homes::Unchosen, ..Recipe::STOCK }
 }
 
 pub fn allocas(context: &PassContext) -> Vec<Weak> {
@@ -76,22 +96,30 @@ pub fn staying(trials: &mut Trials, recipe: &Recipe) -> Result<BTreeSet<usize>> 
     if !has_objects(trials) {
         return Ok(BTreeSet::new());
     }
-    let Some((mut copy, config)) = trials.rehearse(&before_homes(recipe))? else {
-        return Ok(BTreeSet::new());
-    };
-    let originals = allocas(&copy);
-    let spent = prepare::run(&mut copy, &config, recipe.preparations, &Nobody)?.register_bytes;
-    let estimate = estimate::of(&copy, &config, analysis::survey(&copy)?, spent);
+    let Some(staged) = Staged::new(trials, recipe)? else { return Ok(BTreeSet::new()) };
+    let estimate = staged.estimate()?;
     let mut left = match &recipe.homes {
         Homes::Planned(planned) => estimate.left_by(&planned.plan),
         Homes::Stock => estimate.left_by(&wavelift_plan::as_stock(&estimate.problem)),
         _ => estimate.left_by(&wavelift_plan::choose(&estimate.problem)),
     };
     let stays: Vec<_> =
-        originals.iter().map(|it| it.get(&copy).map(|it| left.remove(&it))).collect();
+        staged.originals.iter().map(|it| it.get(&staged.copy).map(|it| left.remove(&it))).collect();
     // A preparation may have split an alloca, and then the rest are its pieces.
     let places = (0..stays.len()).filter(|&at| stays[at].unwrap_or(!left.is_empty()));
     Ok(places.collect())
+}
+
+/// The places among [`allocas`] of those that the analysis can follow, once they are prepared.
+pub fn followed(trials: &mut Trials, recipe: &Recipe) -> Result<Vec<usize>> {
+    let Some(Staged { copy, originals, .. }) = Staged::new(trials, recipe)? else {
+        return Ok(Vec::new());
+    };
+    let refused = analysis::survey(&copy)?.refused;
+    let is_refused = |alloca| refused.iter().any(|it| it.allocas.contains(&alloca));
+    Ok((0..originals.len())
+        .filter(|&at| !originals[at].get(&copy).is_some_and(is_refused))
+        .collect())
 }
 
 /// Whether it needs so many of the registers that it may have, that only a compile can tell.

@@ -51,12 +51,16 @@ pub fn on_choice(trials: &mut Trials, chosen: &Recipe) -> Result<Advice> {
         on_large_scratch(trials, outcome.scratch);
         on_missing_bound(trials, chosen)?;
     }
+    let followed =
+        if now.allocas.is_empty() { Vec::new() } else { plans::followed(trials, chosen)? };
+    let places = plans::allocas(trials.context).into_iter().enumerate();
+    let followed = places.filter(|it| followed.contains(&it.0)).map(|it| it.1).collect();
     let mut allocas: Vec<_> = plans::allocas(trials.context).into_iter().map(Some).collect();
     let cures = cures.into_iter().filter_map(|(place, cure)| Some((allocas[place].take()?, cure)));
     let refused = trials.best_where(|it| it.recipe.plan().is_some() && !it.is_accepted());
     let loss =
         refused.map(|it| it.comparison.regressions.first().map_or("no gain", |it| it.describe()));
-    Ok(Advice { cures: cures.collect(), loss })
+    Ok(Advice { cures: cures.collect(), followed, loss })
 }
 
 /// What a stored recipe leaves in scratch is its own choice, so no setting would move it.
@@ -64,7 +68,7 @@ pub fn on_replay(trials: &mut Trials, stored: &Recipe) -> Result<Advice> {
     bound::report(trials, stored)?;
     let help = "edit its recipe in the launches file, or run 'wavelift tune' again";
     let cures = plans::allocas(trials.context).into_iter().map(|it| (it, Some(help.into())));
-    Ok(Advice { cures: cures.collect(), loss: None })
+    Ok(Advice { cures: cures.collect(), ..Advice::default() })
 }
 
 fn on_trial(reporter: &Reporter, Tried { recipe, comparison, .. }: &Tried) -> Option<Remark> {

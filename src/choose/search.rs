@@ -1,6 +1,6 @@
 //! The one loop that tries recipes, and the budget of its work.
 
-use super::recipe::Recipe;
+use super::recipe::{Homes, Recipe};
 use super::trials::{Failure, Trials, Tried};
 use crate::config::Effort;
 use crate::promote::analysis::CallGraph;
@@ -16,6 +16,9 @@ const INSTRUCTIONS_FOR_PLANS: usize = 40_000;
 
 /// Once `speed` has a plan, another is tried only if it is forecast to take this share of its time.
 const PROMISING: f64 = 0.95;
+
+/// Plans are alike if one has at least this share of the bytes that the other has in registers.
+const ALIKE_IN_REGISTERS: f64 = 0.75;
 
 pub fn best(trials: &mut Trials) -> Result<Recipe> {
     if trials.config.effort == Effort::Forecast {
@@ -51,7 +54,21 @@ fn is_worth_trying(trials: &Trials, recipe: &Recipe) -> bool {
     let size = CallGraph::of(trials.context.function()).instruction_count();
     let has_budget = siblings().count() < (INSTRUCTIONS_FOR_PLANS / size).clamp(1, most);
     let may_beat = |it: &Tried| plan.mean_ratio < share * it.comparison.mean;
-    has_budget && siblings().filter(|it| it.is_accepted()).all(may_beat)
+    let repeats_a_loss = siblings().any(|it| !it.is_accepted() && are_alike(&it.recipe, recipe));
+    has_budget
+        && siblings().filter(|it| it.is_accepted()).all(may_beat)
+        && !(repeats_a_loss && trials.config.goal == Goal::Speed)
+}
+
+/// Whether two plans are so close that the second would fail as the first has.
+fn are_alike(first: &Recipe, second: &Recipe) -> bool {
+    let (Homes::Planned(first), Homes::Planned(second)) = (&first.homes, &second.homes) else {
+        return false;
+    };
+    let is_near = |a: f64, b: f64, share: f64| a.min(b) > share * a.max(b);
+    let [a, b] = [first, second].map(|it| f64::from(it.plan.register_bytes(&it.problem)));
+    is_near(first.plan.mean_ratio, second.plan.mean_ratio, PROMISING)
+        && is_near(a, b, ALIKE_IN_REGISTERS)
 }
 
 /// The forecast decides, but for a recipe that the code generator rejects where it takes stock's.

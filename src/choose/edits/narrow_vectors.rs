@@ -1,7 +1,8 @@
 //! Indexes a short vector of bytes or halves by selects.
 //!
 //! The back end takes such a vector through scratch for two writes in a row at uniform indices. Stock
-//! LLVM's early pass leaves one where a loop is not unrolled after all.
+//! LLVM's early pass leaves one where a loop is not unrolled after all. Making it an object again does not
+//! serve: a select between two of its versions cuts it into several, each packed and unpacked whole.
 
 use crate::choose::recipe::{Job, Recipe};
 use crate::choose::trials::Trials;

@@ -3,7 +3,7 @@
 //! plan depends on them.
 
 use super::bound;
-use crate::choose::plans;
+use crate::choose::plans::{self, Staged};
 use crate::choose::recipe::Recipe;
 use crate::choose::trials::Trials;
 use crate::promote::prepare::{self, Preparations};
@@ -19,12 +19,13 @@ pub fn propose(trials: &mut Trials) -> Result<Vec<Recipe>> {
     let all = Preparations { inlines: makes_variants, ..calls_stay };
     let mut sets = vec![Preparations::PLAIN, calls_stay, all];
     sets.dedup();
-    if prepare::may_guard_stacks(trials.context)? {
-        sets.push(Preparations { guards_stacks: true, ..Preparations::PLAIN });
-    }
-    if prepare::may_pack_flags(trials.context)? {
-        sets.push(Preparations { packs_flags: true, ..Preparations::PLAIN });
-    }
+    // An object that points into itself shows its accesses only once that pointer is followed.
+    let is_hidden = prepare::holds_an_address(trials.context);
+    sets.extend(match is_hidden {
+        true => Staged::new(trials, &Recipe::STOCK)?
+            .map_or(Ok(Vec::new()), |it| prepare::reshapings(&it.copy))?,
+        false => prepare::reshapings(trials.context)?,
+    });
     let bound = bound::on_offer(trials);
     let mut recipes = Vec::new();
     for &preparations in &sets[1..] {

@@ -12,11 +12,12 @@ mod guards;
 mod holders;
 pub mod inline;
 mod listener;
+pub mod member_arrays;
 mod normalise;
 mod pointer_copies;
 mod static_frame;
 
-pub use holders::Prepared;
+pub use holders::{Prepared, holds_an_address};
 pub use listener::{Listener, Nobody};
 pub use normalise::may_split_fields;
 
@@ -67,14 +68,14 @@ pub fn run(
     Ok(Prepared { change: change.max(prepared.change), ..prepared })
 }
 
-pub fn may_pack_flags(context: &PassContext) -> Result<bool> {
-    Ok(analysis::survey(context)?.objects.iter().any(|it| flags::packing(context, it).is_some()))
-}
-
-/// Whether guards would keep a stack from its neighbours, or may once an address is followed.
-pub fn may_guard_stacks(context: &PassContext) -> Result<bool> {
-    Ok(holders::holds_an_address(context) && !analysis::cells(context)?.is_empty()
-        || analysis::survey(context)?.objects.iter().any(|it| guards::applies_to(context, it)))
+/// Those of guards and packing that would change an object, each as a set by itself.
+pub fn reshapings(context: &PassContext) -> Result<Vec<Preparations>> {
+    let objects = analysis::survey(context)?.objects;
+    let guards_stacks = objects.iter().any(|it| guards::applies_to(context, it));
+    let packs_flags = objects.iter().any(|it| flags::packing(context, it).is_some());
+    let plain = Preparations::PLAIN;
+    let sets = [Preparations { guards_stacks, ..plain }, Preparations { packs_flags, ..plain }];
+    Ok(sets.into_iter().filter(|&it| it != plain).collect())
 }
 
 /// Into callees, and into the objects that hold them.

@@ -10,6 +10,8 @@ use crate::promote::estimate::{Estimate, LdsObstacle};
 use wavelift_model::Goal;
 use wavelift_plan::{self as plan, ObjectId, Obstacle, Plan, Shortfall};
 
+pub const SHRINK: &str = "make it smaller";
+
 impl Reporter<'_> {
     pub(super) fn left_in_scratch<'ir>(
         &self,
@@ -26,8 +28,7 @@ impl Reporter<'_> {
                 .max_by_key(|access| (access.instruction.is_volatile(), access.index));
             for (member, shares) in object.members.iter().zip(&shares) {
                 let Some(share) = shares.get(&Destination::Scratch) else { continue };
-                let mut explanation =
-                    self.explain_shortfall(estimate, number, shortfall, advice.loss);
+                let mut explanation = self.explain_shortfall(estimate, number, shortfall, advice);
                 explanation.help = advice.help(self.context, member.alloca, &explanation.help);
                 fates.push(Fate {
                     kind: RemarkKind::Missed,
@@ -47,7 +48,7 @@ impl Reporter<'_> {
         estimate: &Estimate,
         number: ObjectId,
         shortfall: Shortfall,
-        loss: Option<&str>,
+        advice: &Advice,
     ) -> Explanation {
         let object = &estimate.problem.objects[number];
         let lanes = estimate.problem.target.group_size;
@@ -55,37 +56,29 @@ impl Reporter<'_> {
             0 => "LDS would not pay".into(),
             bytes => format!("LDS lacks {bytes} bytes a thread for a work-group of {lanes}"),
         });
-        const SHRINK: &str = "make it smaller";
         const RELIEVE: &str = "keep fewer values live";
-        let (name, why, hint) = match (shortfall.obstacle, loss) {
-            (Obstacle::Volatile, _) => {
+        let (name, why, hint) = match shortfall.obstacle {
+            Obstacle::Volatile => {
                 ("Volatile", format!("it is volatile, and {lds}"), "remove 'volatile'")
             }
-            (Obstacle::UserLimit, _) => {
+            Obstacle::UserLimit => {
                 let why = "a promote-alloca option or attribute keeps it out of registers";
                 ("UserLimit", format!("{why}, and {lds}"), SHRINK)
             }
-            (Obstacle::Slower, _) => {
+            Obstacle::Slower => {
                 let why = "indexing it in registers is estimated to be slower";
                 ("NotProfitable", format!("{why}, and {lds}"), SHRINK)
             }
-            (Obstacle::SmallGain, Some(loss)) => {
-                ("NotProfitable", format!("a trial with it moved is no better ({loss})"), SHRINK)
-            }
-            (Obstacle::SmallGain, None) => (
-                "NotProfitable",
-                "moving it would save too little time to risk any registers".into(),
-                SHRINK,
-            ),
-            (Obstacle::Spills, _) => {
+            Obstacle::SmallGain => ("NotProfitable", advice.small_gain(), SHRINK),
+            Obstacle::Spills => {
                 ("NoRoom", "the registers are estimated to spill already".into(), RELIEVE)
             }
-            (Obstacle::Growth, _) => (
+            Obstacle::Growth => (
                 "CodeGrowth",
                 format!("indexing it in registers would add too much code, and {lds}"),
                 "index it in fewer places, or bound the indices more tightly",
             ),
-            (Obstacle::Registers { lacking, waves }, _) => {
+            Obstacle::Registers { lacking, waves } => {
                 let place = match estimate.problem.is_entry_point {
                     true => format!("at an occupancy of {waves}"),
                     false => "than a function has without saving them".into(),

@@ -2,6 +2,7 @@
 
 use super::advice::Advice;
 use super::explanation::{Explanation, callee_name, explanation};
+use super::missed::SHRINK;
 use super::pins;
 use super::reporter::Reporter;
 use super::variables::Fate;
@@ -27,6 +28,10 @@ impl Reporter<'_> {
                 pin @ Some(Pin::Scratch) => {
                     let why = pins::reason(alloca, Pin::Scratch);
                     (Explanation { pin, ..explanation("Pinned", why, "") }, None)
+                }
+                _ if advice.followed.iter().any(|it| it.get(self.context) == Some(alloca)) => {
+                    let help = advice.help(self.context, alloca, SHRINK);
+                    (explanation("NotProfitable", advice.small_gain(), help), None)
                 }
                 _ => (self.explain_refusal(refusal), Some(refusal.at)),
             };
