@@ -1,35 +1,24 @@
 //! `ds.bpermute` gives 0 for a source lane that is not active. If its value or its lane is plainly
-//! uniform, InstCombine makes it that value or a `readlane`, and so forgets the 0.
+//! uniform, InstCombine makes it that value or a `readlane`, and so forgets the 0. Any uniform operand
+//! may become plain, as a loop's counter does when the loop is unrolled.
 
 use super::opaque;
+use crate::config;
 use crate::llvm::{Change, PassContext, Value};
-
-/// How the names start of the intrinsics that LLVM knows to be uniform without an analysis.
-const ALWAYS_UNIFORM: [&str; 8] = [
-    "amdgcn.readfirstlane",
-    "amdgcn.readlane",
-    "amdgcn.ballot",
-    "amdgcn.icmp",
-    "amdgcn.fcmp",
-    "amdgcn.s.",
-    "amdgcn.workgroup.id.",
-    "amdgcn.cluster.",
-];
+use crate::uniformity::Uniformity;
 
 pub fn hide_uniform_operands(context: &mut PassContext) -> Change {
     let function = context.function();
-    let is_plainly_uniform = |&(call, operand): &(Value, u32)| {
-        let value = call.operand(operand);
-        let is_listed = |name: &str| ALWAYS_UNIFORM.iter().any(|start| name.starts_with(start));
-        let is_scalar_parameter = |(place, parameter): (usize, Value)| {
-            parameter == value
-                && (function.is_kernel() || function.parameter_has(place as u32, "inreg"))
-        };
-        value.is_constant()
-            || value.intrinsic().is_some_and(is_listed)
-            || function.parameters().enumerate().any(is_scalar_parameter)
+    let is_permute = |it: &Value| it.intrinsic() == Some("amdgcn.ds.bpermute");
+    let calls: Vec<Value> = function.instructions().filter(is_permute).collect();
+    // LLVM's analyses crash on a bad shape, which a later pass reports.
+    if calls.is_empty() || config::required_group_shape(function).is_err() {
+        return Change::None;
+    }
+    let uniformity = Uniformity::of(context);
+    let is_exposed = |&(call, at): &(Value, u32)| {
+        !call.operand(at).is_inline_assembly() && !uniformity.may_diverge_at(call, at)
     };
-    let calls = function.instructions().filter(|i| i.intrinsic() == Some("amdgcn.ds.bpermute"));
-    let operands = calls.flat_map(|call| [(call, 0), (call, 1)]).filter(is_plainly_uniform);
-    opaque::hide_operands(context, operands.collect())
+    let operands = calls.into_iter().flat_map(|call| [(call, 0), (call, 1)]);
+    opaque::hide_operands(context, operands.filter(is_exposed).collect())
 }

@@ -15,4 +15,6 @@ kernel void k(global uint *restrict out, global const uint *restrict in) {
   out[16 * x + 3] = from_lane(5, word);
   out[16 * x + 4] = from_lane(lane, __builtin_amdgcn_readfirstlane(word));
   out[16 * x + 5] = from_lane(__builtin_amdgcn_workgroup_id_x(), word);
+  // These lanes are constants only once the loop is unrolled.
+  for (uint i = 0; i < 4; i++) out[16 * x + 6 + i] = from_lane(i + 1, word);
 }
