@@ -1,15 +1,18 @@
 //! Makes the folds.
 
-use super::fold::{BALLOT, Fold, Reduction};
-use super::permute;
+use super::fold::{Fold, Reduction};
+use super::{full_wave, permute};
 use crate::config;
-use crate::llvm::{Builder, DeadInstructions, PassContext, Value};
+use crate::llvm::{Builder, Change, DeadInstructions, PassContext, Value};
 
 /// Builds what takes the place of each instruction.
-pub fn build(context: &PassContext, folds: &[(Value, Fold)]) -> DeadInstructions {
+pub fn build<'ir>(
+    context: &'ir PassContext,
+    folds: &[(Value<'ir>, Fold<'ir>)],
+) -> (DeadInstructions, Change) {
     let builder = Builder::new(context.function());
     let mut dead = DeadInstructions::default();
-    for &(instruction, fold) in folds {
+    for (instruction, fold) in full_wave::build(&builder, folds, &mut dead) {
         builder.before(instruction);
         let value = instruction.operand(0);
         let replacement = match fold {
@@ -17,7 +20,7 @@ pub fn build(context: &PassContext, folds: &[(Value, Fold)]) -> DeadInstructions
             Fold::ReadLane { wave_size } => {
                 // A shuffle's index wraps around, and a `readlane`'s is not said to.
                 let lane = builder.mask(instruction.operand(1), (wave_size - 1).into());
-                builder.intrinsic("amdgcn.readlane", &[value.ty()], &[value, lane])
+                permute::read(&builder, value, lane)
             }
             Fold::Permute { lane, wave_size, reads } => {
                 permute::build(&builder, instruction, lane, wave_size, reads)
@@ -29,7 +32,7 @@ pub fn build(context: &PassContext, folds: &[(Value, Fold)]) -> DeadInstructions
         };
         dead.replace(instruction, replacement);
     }
-    dead
+    (dead, if builder.has_branched() { Change::ControlFlow } else { Change::Instructions })
 }
 
 fn counted<'ir>(
@@ -38,9 +41,8 @@ fn counted<'ir>(
     value: Value<'ir>,
     reduction: Reduction,
 ) -> Value<'ir> {
-    let mask_type = builder.module.int(config::wave_size(context).map(|size| size.0).unwrap_or(64));
-    let active = builder.intrinsic(BALLOT, &[mask_type], &[builder.module.int(1).constant(1)]);
-    let count = builder.intrinsic("ctpop", &[mask_type], &[active]);
+    let active = permute::active_lanes(builder, config::wave_size(context).map_or(64, |it| it.0));
+    let count = builder.intrinsic("ctpop", &[active.ty()], &[active]);
     let count = builder.resize(count, value.ty().integer_bits().expect("an integer"), false);
     match reduction {
         Reduction::Add => builder.mul(value, count),

@@ -1,8 +1,10 @@
 //! Finds the folds of one round, without changing anything.
 
-use super::fold::{BALLOT, Fold, Lane, PERMUTE, SHUFFLE, fold_of_uniform};
+use super::fold::{
+    BALLOT, Fold, Lane, PERMUTE, SHUFFLE, fold_of_uniform, is_pure, may_change_active_lanes,
+};
 use super::hazards::Hazards;
-use super::{Permutes, permute};
+use super::{Permutes, full_wave, permute};
 use crate::config;
 use crate::llvm::{Block, Feature, IntPredicate, Opcode, PassContext, Value};
 use crate::uniformity::Uniformity;
@@ -108,7 +110,10 @@ impl<'a> Round<'a> {
         // From gfx10 on, a wave of 64 may permute each half by itself.
         let wave_size =
             self.wave_size.filter(|&size| size == 32 || !self.context.has(Feature::Gfx10))?;
-        if call.has_operand_bundles() || self.hazards.enables_more_lanes {
+        if call.has_operand_bundles()
+            || call.has_tag(full_wave::KEPT)
+            || self.hazards.enables_more_lanes
+        {
             return None;
         }
         let lane = permute::lane(self.context, call, wave_size);
@@ -160,39 +165,4 @@ impl<'a> Round<'a> {
         };
         Some(Fold::Vote { ballot, negated })
     }
-}
-
-/// Any other link of a chain still folds, in the next round.
-fn is_pure(instruction: Value) -> bool {
-    use Opcode::*;
-    const INTRINSICS: [&str; 15] = [
-        "umin", "umax", "smin", "smax", "abs", "ctpop", "ctlz", "cttz", "fshl", "fshr", "fabs",
-        "fma", "fmuladd", "minnum", "maxnum",
-    ];
-    match instruction.opcode() {
-        Add | Sub | And | Or | Xor | Arithmetic | ICmp | Select | Trunc | ZExt | SExt | BitCast => {
-            true
-        }
-        Gep | Freeze | Regroup => true,
-        _ => instruction.intrinsic().is_some_and(|name| INTRINSICS.contains(&name)),
-    }
-}
-
-fn may_change_active_lanes(instruction: Value) -> bool {
-    const WRITE_EXEC: [&str; 9] = [
-        "kill",
-        "wqm.demote",
-        "init.exec",
-        "init.exec.from.input",
-        "init.whole.wave",
-        "if",
-        "else",
-        "loop",
-        "end.cf",
-    ];
-    let writes_exec = |name: &str| {
-        name == "write_register"
-            || name.strip_prefix("amdgcn.").is_some_and(|name| WRITE_EXEC.contains(&name))
-    };
-    instruction.may_run_a_function() || instruction.intrinsic().is_some_and(writes_exec)
 }

@@ -1,6 +1,6 @@
 //! The folds, and the intrinsics that have one.
 
-use crate::llvm::Value;
+use crate::llvm::{Opcode, Value};
 
 pub const BALLOT: &str = "amdgcn.ballot";
 pub const PERMUTE: &str = "amdgcn.ds.bpermute";
@@ -65,4 +65,39 @@ pub fn fold_of_uniform<'ir>(intrinsic: &str) -> Option<Fold<'ir>> {
             _ => None,
         },
     }
+}
+
+/// Whether its result follows from its operands alone. The list need not be complete.
+pub fn is_pure(instruction: Value) -> bool {
+    use Opcode::*;
+    const INTRINSICS: [&str; 15] = [
+        "umin", "umax", "smin", "smax", "abs", "ctpop", "ctlz", "cttz", "fshl", "fshr", "fabs",
+        "fma", "fmuladd", "minnum", "maxnum",
+    ];
+    match instruction.opcode() {
+        Add | Sub | And | Or | Xor | Arithmetic | ICmp | Select | Trunc | ZExt | SExt | BitCast => {
+            true
+        }
+        Gep | Freeze | Regroup => true,
+        _ => instruction.intrinsic().is_some_and(|name| INTRINSICS.contains(&name)),
+    }
+}
+
+pub fn may_change_active_lanes(instruction: Value) -> bool {
+    const WRITE_EXEC: [&str; 9] = [
+        "kill",
+        "wqm.demote",
+        "init.exec",
+        "init.exec.from.input",
+        "init.whole.wave",
+        "if",
+        "else",
+        "loop",
+        "end.cf",
+    ];
+    let writes_exec = |name: &str| {
+        name == "write_register"
+            || name.strip_prefix("amdgcn.").is_some_and(|name| WRITE_EXEC.contains(&name))
+    };
+    instruction.may_run_a_function() || instruction.intrinsic().is_some_and(writes_exec)
 }

@@ -10,6 +10,7 @@
 mod apply;
 mod decide;
 mod fold;
+mod full_wave;
 mod hazards;
 mod permute;
 mod remarks;
@@ -53,10 +54,11 @@ pub fn run(context: &mut PassContext, permutes: Permutes) -> Change {
             break;
         }
         remarks::report(context, &folds);
-        let folded = apply::build(context, &folds);
+        let (folded, extent) = apply::build(context, &folds);
+        context.forget_analyses(extent);
         // A ballot that has lost its last use is left for the next round, which reports it.
         context.erase(folded);
-        change = Change::Instructions;
+        change = change.max(extent);
     }
     change
 }

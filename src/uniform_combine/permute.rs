@@ -37,15 +37,8 @@ pub fn lane<'ir>(context: &PassContext, call: Value<'ir>, wave_size: u32) -> Lan
     Lane::Shifted { user, operand, by }
 }
 
-/// The source lane's value, which `reads` with a `readlane` unless all lanes have the same.
-pub fn build<'ir>(
-    builder: &Builder<'ir>,
-    call: Value<'ir>,
-    lane: Lane<'ir>,
-    wave_size: u32,
-    reads: bool,
-) -> Value<'ir> {
-    let lane = match lane {
+pub fn source_lane<'ir>(builder: &Builder<'ir>, lane: Lane<'ir>, wave_size: u32) -> Value<'ir> {
+    match lane {
         Lane::Known(lane) => builder.word(lane as i64),
         Lane::Shifted { user, operand, by } => {
             let lane = match by.checked_sub(LANE_SHIFT) {
@@ -54,15 +47,34 @@ pub fn build<'ir>(
             };
             builder.mask(lane, (wave_size - 1).into())
         }
-    };
-    let (mut value, mask) = (call.operand(1), builder.module.int(wave_size));
-    if reads {
-        value = builder.intrinsic("amdgcn.readlane", &[value.ty()], &[value, lane]);
     }
-    let active = builder.intrinsic(BALLOT, &[mask], &[builder.module.int(1).constant(1)]);
+}
+
+pub fn read<'ir>(builder: &Builder<'ir>, value: Value<'ir>, lane: Value<'ir>) -> Value<'ir> {
+    builder.intrinsic("amdgcn.readlane", &[value.ty()], &[value, lane])
+}
+
+pub fn active_lanes<'ir>(builder: &Builder<'ir>, wave_size: u32) -> Value<'ir> {
+    builder.intrinsic(
+        BALLOT,
+        &[builder.module.int(wave_size)],
+        &[builder.module.int(1).constant(1)],
+    )
+}
+
+/// The source lane's value, which `reads` with a `readlane` unless all lanes have the same.
+pub fn build<'ir>(
+    builder: &Builder<'ir>,
+    call: Value<'ir>,
+    lane: Lane<'ir>,
+    wave_size: u32,
+    reads: bool,
+) -> Value<'ir> {
+    let lane = source_lane(builder, lane, wave_size);
+    let value = if reads { read(builder, call.operand(1), lane) } else { call.operand(1) };
     // As a mask it costs one instruction, where a select needs a comparison too.
     let at_top = builder.shl(
-        active,
+        active_lanes(builder, wave_size),
         builder.resize(builder.xor(lane, builder.word((wave_size - 1).into())), wave_size, false),
     );
     builder

@@ -10,7 +10,7 @@ void k(unsigned *out) {
 #pragma nounroll
   for (int round = 0; round < 100; round++)
 #pragma unroll
-    for (int from = 0; from < 8; from++)
+    for (int from = 0; from < 3; from++)
       row += __builtin_amdgcn_ds_bpermute((from + (out[64 + lane] << 6)) << 2, row) * 0x9e3779b9u >> 7;
   out[lane] = row;
 }
