@@ -13,6 +13,7 @@ mod layouts;
 mod memory;
 mod objects;
 mod pointers;
+mod records;
 mod stacks;
 mod statements;
 mod types;

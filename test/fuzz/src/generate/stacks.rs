@@ -2,16 +2,16 @@
 
 use super::builder::{Generator, Value};
 
-const PRIVATE: &str = "ptr addrspace(5)";
+pub const PRIVATE: &str = "ptr addrspace(5)";
 
 impl Generator {
-    fn own_array(&mut self, ty: &str) -> String {
+    pub fn own_array(&mut self, ty: &str) -> String {
         let name = self.fresh("%a");
         self.body.allocas.push(format!("  {name} = alloca {ty}, align 8, addrspace(5)"));
         name
     }
 
-    fn element(&mut self, array: &str, ty: &str, index: &str) -> String {
+    pub fn element(&mut self, array: &str, ty: &str, index: &str) -> String {
         value!(self, "getelementptr inbounds {ty}, {PRIVATE} {array}, i32 {index}")
     }
 

@@ -11,7 +11,7 @@ pub type Statement = fn(&mut Generator);
 const DEPTH_LIMIT: u32 = 3;
 
 /// The percentage of kernels that may use a statement, and its weight in those.
-const MEMORY_STATEMENTS: [(u32, u32, Statement); 28] = [
+const MEMORY_STATEMENTS: [(u32, u32, Statement); 32] = [
     (100, 4, Generator::load),
     (100, 7, Generator::store),
     (30, 3, Generator::move_value),
@@ -36,16 +36,21 @@ const MEMORY_STATEMENTS: [(u32, u32, Statement); 28] = [
     (20, 3, Generator::short_lived_allocas),
     (6, 2, Generator::deep_stack),
     (6, 2, Generator::choice_of_fields),
+    (4, 2, Generator::cursor_in_its_record),
+    (4, 2, Generator::private_or_global),
+    (4, 2, Generator::flags),
+    (4, 2, Generator::columns_of_a_vector),
     (8, 3, Generator::call_with_own_arrays),
     (20, 4, Generator::escape_to_call),
     (50, 3, Generator::exchange),
     (10, 2, Generator::cross_lane),
 ];
 
-const WAVE_STATEMENTS: [(u32, u32, Statement); 5] = [
+const WAVE_STATEMENTS: [(u32, u32, Statement); 6] = [
     (100, 1, Generator::load),
     (85, 8, Generator::cross_lane),
     (85, 8, Generator::vote),
+    (25, 4, Generator::permutes),
     (15, 2, Generator::call_with_own_arrays),
     (30, 1, Generator::exchange),
 ];

@@ -1,4 +1,4 @@
-//! Wave intrinsics and barriers. No lane is read unless it is sure to be active.
+//! Wave intrinsics and barriers. Only a permute reads a lane that may be inactive.
 
 use super::builder::{Generator, Value};
 use super::types::Type;
@@ -60,6 +60,28 @@ impl Generator {
             self.mix(&word.name);
         }
         self.body.scope.words.push(word);
+    }
+
+    /// One permute or a run, from any lanes: an inactive one gives 0.
+    pub fn permutes(&mut self) {
+        if !self.active_lanes_are_defined() {
+            return;
+        }
+        let mut word = self.wave_operand().name;
+        for _ in 0..self.pick(&[1, 2, 4, 6]) {
+            let is_uniform = self.chance(85);
+            // From gfx10 on, a wave of 64 may permute each half by itself.
+            let own = self.lane_in_wave();
+            let reach = if self.dialect.target.cpu.starts_with("gfx1") { 32 } else { 64 };
+            let half = value!(self, "and i32 {own}, {reach}");
+            let from = value!(self, "and i32 {}, 31", self.word(is_uniform).name);
+            let lane = value!(self, "or i32 {half}, {from}");
+            let address = value!(self, "shl i32 {lane}, 2");
+            let read = value!(self, "call i32 @llvm.amdgcn.ds.bpermute(i32 {address}, i32 {word})");
+            word = value!(self, "add i32 {word}, {read}");
+            self.mix(&read);
+        }
+        self.body.scope.words.push(Value { name: word, uniform: false });
     }
 
     /// The operands are small integers, so the order of the sum does not matter.

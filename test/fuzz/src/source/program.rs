@@ -14,6 +14,8 @@ const BUILD: &str = "// build:";
 const LAUNCH: &str = "// launch:";
 /// Rows of `in` after the last work-item's, which long copies run into.
 const SPARE_ROWS: u32 = 16;
+/// Of the prelude's `Table`.
+const TABLE_BYTES: usize = 292;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape(pub [u32; 3]);
@@ -27,6 +29,9 @@ pub struct Dispatch {
     /// A group at the edge of the grid, which is run as well.
     #[arg(long)]
     pub partial: Option<Shape>,
+    /// The kernel has a fourth argument, a `Table`.
+    #[arg(long)]
+    pub takes_table: bool,
     /// The seed of `in` and `n`.
     #[arg(long, default_value_t = 1)]
     pub inputs: u64,
@@ -52,8 +57,10 @@ impl Dispatch {
         let mut whole =
             Launch { shape, step_limit, ..Launch::out_in(&self.kernel, [rows, 1, 1], self.inputs) };
         if let Inputs::Explicit(arguments) = &mut whole.inputs {
-            let n = fastrand::Rng::with_seed(self.inputs).u32(1..);
-            arguments.push(Argument::Value(n.to_le_bytes().into()));
+            let mut rng = fastrand::Rng::with_seed(self.inputs);
+            arguments.push(Argument::Value(rng.u32(1..).to_le_bytes().into()));
+            let table = || Argument::Value((0..TABLE_BYTES).map(|_| rng.u8(..)).collect());
+            arguments.extend(self.takes_table.then(table));
         }
         let partial = self.partial.map(|Shape(part)| Launch {
             shape: part,
@@ -98,9 +105,10 @@ impl FromStr for Program {
 impl fmt::Display for Program {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{BUILD} {}", self.build)?;
-        for Dispatch { kernel, shape, partial, inputs } in &self.dispatches {
+        for Dispatch { kernel, shape, partial, takes_table, inputs } in &self.dispatches {
             let partial = partial.map(|part| format!(" --partial {part}")).unwrap_or_default();
-            writeln!(f, "{LAUNCH} {kernel} {shape}{partial} --inputs {inputs}")?;
+            let table = if *takes_table { " --takes-table" } else { "" };
+            writeln!(f, "{LAUNCH} {kernel} {shape}{partial}{table} --inputs {inputs}")?;
         }
         f.write_str(&self.code)
     }

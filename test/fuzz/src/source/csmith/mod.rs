@@ -84,6 +84,7 @@ impl Origin for Csmith {
         Ok(Program {
             build: Build::numbered(seeds[0], &[Language::C], processors),
             dispatches: vec![Dispatch {
+                takes_table: false,
                 kernel: "k".into(),
                 shape: Shape([1; 3]),
                 partial: None,

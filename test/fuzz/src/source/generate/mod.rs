@@ -1,6 +1,6 @@
 //! Writes small kernels that mean the same in OpenCL and in HIP, and have no undefined behaviour.
 //!
-//! A kernel is `k(out, in, n)`. Work-item `x` owns 16 dwords of `out`, and folds what it reads into
+//! A kernel is `k(out, in, n)`, maybe with a `Table` too. Work-item `x` owns 16 dwords of `out`, and folds what it reads into
 //! `s` and `w`. Objects are wholly initialised where they are declared, indices are brought into
 //! range, arithmetic is unsigned, and expressions have no side effects. Each statement has a line to
 //! itself, so that deleting lines reduces a kernel.
@@ -12,6 +12,7 @@ mod copies;
 mod exits;
 mod frames;
 mod marks;
+mod members;
 mod objects;
 mod pointers;
 mod prelude;
@@ -74,6 +75,7 @@ struct Generator<'a> {
     statements_left: u32,
     /// Some lanes may be inactive here.
     is_divergent: bool,
+    takes_table: bool,
     /// Rows are long and no index is divergent, which is when the back end indexes registers.
     favours_indexed_registers: bool,
 }
@@ -95,6 +97,7 @@ pub fn kernel(build: &Build, seed: u64, only: Option<Family>) -> (String, Dispat
         depth: 1,
         statements_left: 0,
         is_divergent: false,
+        takes_table: false,
         favours_indexed_registers: false,
     };
     generator.shape = generator.weighted(&SHAPES);
@@ -144,8 +147,8 @@ impl Generator<'_> {
         let (bounds, restrict) = (self.bounds(), if self.chance(50) { "__restrict " } else { "" });
         let mut lines = Vec::new();
         lines.push(format!(
-            "KERNEL {bounds}void {}(BUFFER uint *{restrict}out, BUFFER const uint *{restrict}in, uint n) {{",
-            self.kernel
+            "KERNEL {bounds}void {}(BUFFER uint *{restrict}out, BUFFER const uint *{restrict}in, uint n{}) {{",
+            self.kernel, if self.takes_table { ", Table table" } else { "" }
         ));
         lines.push(format!("  uint x = {id}, s = in[x * 16];"));
         lines.extend(self.entry.iter().map(|line| format!("  {line}")));
@@ -190,6 +193,7 @@ impl Generator<'_> {
             kernel: self.kernel.clone(),
             shape: Shape(self.shape),
             partial: is_partial.then_some(Shape(part)),
+            takes_table: self.takes_table,
             inputs,
         }
     }

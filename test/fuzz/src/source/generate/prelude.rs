@@ -10,6 +10,7 @@ typedef unsigned char uchar;
 typedef unsigned short ushort;
 typedef unsigned int uint;
 typedef unsigned long ulong;
+typedef struct { uint words[70]; ushort halves[6]; } Table;
 #define VECTOR(type, length) __typeof__(type __attribute__((ext_vector_type(length))))
 #define ID(axis) __builtin_amdgcn_workitem_id_##axis()
 ";

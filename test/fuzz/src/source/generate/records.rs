@@ -4,12 +4,14 @@
 use super::Generator;
 use super::types::{Pointer, Space};
 
-const ROLLED: &str = "_Pragma(\"nounroll\")";
+pub(super) const ROLLED: &str = "_Pragma(\"nounroll\")";
 
 impl Generator<'_> {
     pub(super) fn record_statement(&mut self) -> Option<()> {
         let kinds = [
             Self::points_into_itself,
+            Self::member_stacks,
+            Self::argument_by_value,
             Self::stack_beside_fields,
             Self::private_or_foreign,
             Self::flags,
@@ -21,7 +23,7 @@ impl Generator<'_> {
     }
 
     /// Its members come in any order, as an index that cannot be negative reaches only later ones.
-    fn shuffled_record(&mut self, mut members: Vec<String>) -> String {
+    pub(super) fn shuffled_record(&mut self, mut members: Vec<String>) -> String {
         self.rng.shuffle(&mut members);
         let ty = self.item_name("type");
         self.items.push(format!("typedef struct {{ {} }} {ty};", members.join(" ")));
@@ -140,7 +142,7 @@ impl Generator<'_> {
 
     /// A flat array of records, short enough for stock LLVM to make one vector of it.
     fn columns(&mut self) -> Option<()> {
-        let ty = self.pick(&["uint", "uint", "uint", "ushort", "ulong"]);
+        let ty = self.pick(&["uint", "uint", "uint", "ushort", "uchar", "ulong"]);
         let (rows, width) = (self.pick(&[4, 5, 8]), self.pick(&[3, 3, 5, 6]));
         let (row, (condition, _)) = (self.index(rows), self.condition());
         let (guard, last) =
@@ -177,13 +179,21 @@ impl Generator<'_> {
         // RDNA permutes only within 32 lanes.
         let reach = if self.build.processor.starts_with("gfx1") { 32 } else { 64 };
         let width = self.pick(&[reach, reach, 16]);
-        let (from, value) = (self.operand(), self.pick(&["7", "in[3]", "s", "in[x * 16 + 2]"]));
+        let value = self.pick(&["7", "in[3]", "s", "s", "in[x * 16 + 2]"]);
         let (condition, _) = self.condition();
+        let guard = if self.chance(60) { condition } else { "1".to_owned() };
         let lane = "__builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0))";
-        let call = format!(
-            "s = s * 3 + __builtin_amdgcn_ds_bpermute(({from} % {width} + ({lane} & -{width})) << 2, {value});"
-        );
-        self.line(format!("if ({condition}) {call}"));
+        let first = match width == 64 && self.chance(30) {
+            true => "0".to_owned(),
+            false => format!("({lane} & -{width})"),
+        };
+        // Once the loop is unrolled, its permutes are a run, and some of their lanes are constants.
+        let (from, count) =
+            (if self.chance(50) { self.operand() } else { "3".to_owned() }, self.pick(&[1, 2, 5]));
+        self.line(format!(
+            "if ({guard}) for (uint j = 0; j < {count}; j++) \
+             s = s * 3 + __builtin_amdgcn_ds_bpermute((({from} + j) % {width} + {first}) << 2, {value});"
+        ));
         Some(())
     }
 }
