@@ -137,6 +137,10 @@ void wavelift_forget_analyses(const PassContext *Context, Change Made) {
   Context->Analyses->invalidate(*Context->F, preservedAfter(Made));
 }
 
+void wavelift_clear_analyses(const PassContext *Context) {
+  Context->Analyses->clear(*Context->F, Context->F->getName());
+}
+
 /// Pushes each variable index with its scale, and last a null index with the
 /// constant offset.
 bool wavelift_gep_terms(GetElementPtrInst *GEP, void *Sink,

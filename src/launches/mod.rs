@@ -6,12 +6,18 @@
 //! a launch with constant sizes, or cannot lead to a launch.
 //!
 //! LLVM's passes make the sizes constant. Where they fall short, the helper functions in the way are
-//! inlined, and they run again. Nothing is assumed of a function that other code can call.
+//! inlined, and they run again. A size that still varies may be a choice among a few constants, be
+//! held to a few by the checks before it, or at least have a limit. Nothing is assumed of a function
+//! that other code can call.
 
+mod callers;
+mod choices;
+mod fold;
 mod guards;
 mod kernels;
 mod link;
 mod place;
+mod range;
 mod runtime;
 mod sizes;
 mod uses;
@@ -64,7 +70,7 @@ fn resolve(context: &mut ModuleContext, symbols: &BTreeSet<String>) -> Result<Fi
     let mut findings = Findings::default();
     for _ in 0..MOST_ROUNDS {
         context.run_passes(PROPAGATE)?;
-        let survey = uses::survey(context.module(), symbols);
+        let survey = uses::survey(context, symbols);
         findings = survey.findings;
         let helpers: Vec<_> = survey.helpers.into_iter().filter(|&f| may_inline(f)).collect();
         if helpers.is_empty() {

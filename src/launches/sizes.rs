@@ -1,47 +1,49 @@
 //! The sizes that one launch can have.
 
-use super::guards;
+use super::{choices, guards, range};
 use super::runtime::{self, Role};
-use crate::llvm::{Block, Function, IntPredicate, Linkage, Opcode, Value, backward_slice};
+use crate::llvm::{Block, Function, IntPredicate, Linkage, ModuleContext, Opcode, Value, backward_slice};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-use wavelift_model::launches::Shape;
+use wavelift_model::Lanes;
+use wavelift_model::launches::{Shape, Sizes};
 
 /// Or why they are not known.
-pub type Shapes = Result<BTreeSet<Shape>, String>;
+pub type Shapes = Result<Sizes, String>;
+
+/// A range that saves less than a wave of 64 says no more than the hardware does.
+const LARGEST_RANGE: Lanes = Lanes(Shape::MOST_LANES.0 - 64);
 
 /// Of a push or a launch.
-pub fn given_to(call: Value) -> Shapes {
+pub fn given_to(context: &ModuleContext, call: Value) -> Shapes {
     let arguments = runtime::group_arguments(call)
         .ok_or("this host passes a dim3 in a way that wavelift does not read")?;
-    let pairs: Vec<[u64; 2]> = match arguments.map(constants) {
-        // If both vary, it is not known which go together.
-        [Some(xy), Some(z)] if xy.len() == 1 || z.len() == 1 => {
-            xy.iter().flat_map(|&xy| z.iter().map(move |&z| [xy, z])).collect()
+    if let [Some(xy), Some(z)] = arguments.map(Value::as_unsigned) {
+        return Shape::new(unpack([xy, z])).map(|shape| Sizes::exactly([shape].into()));
+    }
+    let up_to = |shape: Shape| (shape.lanes() <= LARGEST_RANGE).then(|| Sizes::up_to(shape));
+    let chosen = choices::of(call, arguments).and_then(|found| {
+        let shapes = shapes(found.values)?;
+        match found.may_not_go_together {
+            true => up_to(shapes.into_iter().max_by_key(|shape| shape.lanes())?),
+            false => Some(Sizes::exactly(shapes)),
         }
-        _ => guards::allowed(call, arguments)
-            .ok_or_else(|| why_not_constant(call.block().function(), arguments))?,
-    };
-    pairs.into_iter().map(|[xy, z]| Shape::new([xy as u32, (xy >> 32) as u32, z as u32])).collect()
+    });
+    chosen
+        .or_else(|| shapes(guards::allowed(call, arguments)?).map(Sizes::exactly))
+        .or_else(|| up_to(range::largest(context, call, arguments)?))
+        .ok_or_else(|| why_not_constant(call.block().function(), arguments))
 }
 
-/// All that an integer can be, if it is a choice among constants.
-fn constants(integer: Value) -> Option<BTreeSet<u64>> {
-    let (mut found, mut seen) = (BTreeSet::new(), FxHashSet::default());
-    // With the bits that are set on the way, as when a constant y is put beside x.
-    let mut pending = vec![(integer, 0)];
-    while let Some((value, bits)) = pending.pop() {
-        if !seen.insert((value, bits)) {
-            continue;
-        }
-        match value.opcode() {
-            Opcode::Phi | Opcode::ZExt => pending.extend(value.operands().map(|v| (v, bits))),
-            Opcode::Select => pending.extend(value.operands().skip(1).map(|v| (v, bits))),
-            Opcode::Or => pending.push((value.operand(0), bits | value.operand(1).as_unsigned()?)),
-            _ => found.extend([value.as_unsigned()? | bits]),
-        }
-    }
-    Some(found).filter(|found| !found.is_empty())
+fn unpack([xy, z]: [u64; 2]) -> [u32; 3] {
+    [xy as u32, (xy >> 32) as u32, z as u32]
+}
+
+/// An empty group runs nothing. One that is too large shows that a limit has been overlooked.
+fn shapes(arguments: BTreeSet<[u64; 2]>) -> Option<BTreeSet<Shape>> {
+    let sizes = arguments.into_iter().map(unpack).filter(|sizes| !sizes.contains(&0));
+    let shapes: BTreeSet<Shape> = sizes.map(Shape::new).collect::<Result<_, _>>().ok()?;
+    Some(shapes).filter(|shapes| !shapes.is_empty())
 }
 
 fn why_not_constant(function: Function, arguments: [Value; 2]) -> String {
@@ -69,7 +71,7 @@ pub struct Pushes<'ir> {
 
 impl<'ir> Pushes<'ir> {
     /// The sizes of the last push on each path to `call`.
-    pub fn before(&mut self, call: Value<'ir>) -> Shapes {
+    pub fn before(&mut self, context: &ModuleContext, call: Value<'ir>) -> Shapes {
         const UNPAIRED: &str = "its launch cannot be told apart from another";
         self.index(call.block().function());
         let is_push = |&instruction: &Value| runtime::role(instruction) == Some(Role::Push);
@@ -90,8 +92,11 @@ impl<'ir> Pushes<'ir> {
         if pushes.is_empty() || !pushes.iter().all(is_own) {
             return Err(UNPAIRED.into());
         }
-        let shapes: Result<Vec<_>, _> = pushes.into_iter().map(given_to).collect();
-        Ok(shapes?.into_iter().flatten().collect())
+        let mut all = Sizes::default();
+        for push in pushes {
+            all.add(&given_to(context, push)?);
+        }
+        Ok(all)
     }
 
     fn index(&mut self, function: Function<'ir>) {

@@ -3,21 +3,23 @@
 use super::runtime::{self, Role};
 use super::sizes::{self, Pushes, Shapes};
 use super::{kernels, place};
-use crate::llvm::{Function, Linkage, Module, Opcode, Value, forward_slice};
+use crate::llvm::{Function, Linkage, ModuleContext, Opcode, Value, forward_slice};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use wavelift_model::launches::{Findings, Use};
 
-#[derive(Default)]
 pub struct Survey<'ir> {
+    context: &'ir ModuleContext,
     pub findings: Findings,
     /// The functions whose inlining may make more of them known.
     pub helpers: FxHashSet<Function<'ir>>,
     pushes: Pushes<'ir>,
 }
 
-pub fn survey<'ir>(module: Module<'ir>, symbols: &BTreeSet<String>) -> Survey<'ir> {
-    let mut survey = Survey::default();
+pub fn survey<'ir>(context: &'ir ModuleContext, symbols: &BTreeSet<String>) -> Survey<'ir> {
+    let module = context.module();
+    let (findings, helpers, pushes) = Default::default();
+    let mut survey = Survey { context, findings, helpers, pushes };
     for symbol in symbols {
         let stub = || module.function(symbol).map(Function::value);
         // LLVM deletes a declaration that nothing uses.
@@ -79,7 +81,8 @@ impl<'ir> Survey<'ir> {
             _ => Err("its address is used as data".into()),
         };
         // An exported function stays as it is, however often it is inlined.
-        if shapes.is_err() && function.value().linkage() == Linkage::Local {
+        let is_exact = shapes.as_ref().is_ok_and(|sizes| sizes.up_to.is_none());
+        if !is_exact && function.value().linkage() == Linkage::Local {
             self.helpers.insert(function);
         }
         self.findings.uses.push(Use { host_symbol: symbol.into(), shapes, place: place::of(user) });
@@ -89,8 +92,8 @@ impl<'ir> Survey<'ir> {
         let is_address = |&argument: &u32| addresses.contains(&call.operand(argument));
         let passed: Vec<u32> = (0..call.argument_count()).filter(is_address).collect();
         match (&passed[..], call.callee()) {
-            ([], _) => self.pushes.before(call),
-            ([0], _) if runtime::role(call) == Some(Role::Launch) => sizes::given_to(call),
+            ([], _) => self.pushes.before(self.context, call),
+            ([0], _) if runtime::role(call) == Some(Role::Launch) => sizes::given_to(self.context, call),
             (_, Some(callee)) => {
                 self.helpers.extend((!kernels::is_stub(callee)).then_some(callee));
                 Err(format!("its address is passed to '{}'", callee.source_name()))

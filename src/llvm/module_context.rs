@@ -4,7 +4,7 @@
 
 use super::entry::Instance;
 use super::shim::{self, Opaque};
-use super::{Module, Pass, Weak};
+use super::{Bounds, Module, Pass, PassContext, Value, Weak};
 use anyhow::{Result, anyhow, ensure};
 use inkwell::passes::PassBuilderOptions;
 use llvm_sys::error::LLVMConsumeError;
@@ -27,6 +27,20 @@ pub struct ModuleContext {
 impl ModuleContext {
     pub fn module(&self) -> Module<'_> {
         Module(self.module, PhantomData)
+    }
+
+    /// As [`PassContext::bounds`].
+    pub fn bounds(&self, value: Value, at: Value) -> Bounds {
+        let function = at.block().function().value().0;
+        let raw = shim::PassContext { function, analyses: self.analyses, machine: self.machine };
+        let context = PassContext { raw, state: Default::default() };
+        // `run_passes` changes and deletes functions, and does not tell the host's analyses.
+        // SAFETY: no handle points into an analysis.
+        let clear = || unsafe { shim::wavelift_clear_analyses(&context.raw) };
+        clear();
+        let bounds = context.bounds(value, at);
+        clear();
+        bounds
     }
 
     /// Links a file of bitcode in. `reconcile` first sees this module and that one.

@@ -171,6 +171,7 @@ unsafe extern "C" {
     pub fn wavelift_fold_constant(module: ModuleRef, expression: ValueRef) -> ValueRef;
     pub fn wavelift_is_function_alias(value: ValueRef) -> bool;
     pub fn wavelift_forget_analyses(pass: &PassContext, change: Change);
+    pub fn wavelift_clear_analyses(pass: &PassContext);
     pub fn wavelift_gep_terms(
         gep: ValueRef,
         sink: &mut Vec<(ValueRef, i64)>,

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Component, PathBuf};
 
-use wavelift_model::launches::{Findings, Place, Shape, plain_name, without_suffix};
+use wavelift_model::launches::{Findings, Place, Shape, Sizes, plain_name, without_suffix};
 
 use super::trace::Trace;
 use crate::{output, text};
@@ -24,7 +24,7 @@ pub struct Kernel {
     /// Otherwise only a trace has it.
     pub is_defined: bool,
     /// Of the launches in the sources that are known.
-    pub constant: BTreeSet<Shape>,
+    pub known: Sizes,
     /// Why others are not.
     obstacles: BTreeSet<(Option<Place>, String)>,
     pub observed: BTreeSet<Shape>,
@@ -40,18 +40,22 @@ impl Kernel {
                 Some((PICKED_BY_RUNTIME, place.as_ref()))
             }
             Some((place, reason)) => Some((reason, place.as_ref())),
-            None => self.constant.is_empty().then_some(("these sources never launch it", None)),
+            None => self.known.listed().is_empty().then_some(("these sources never launch it", None)),
         }
     }
 
     /// Whether the sources show every launch, and no trace says otherwise.
     pub fn is_proved(&self) -> bool {
-        self.obstacle().is_none() && self.observed.iter().all(|&seen| covers(&self.constant, seen))
+        self.obstacle().is_none() && self.observed.iter().all(|&seen| self.allows(seen))
+    }
+
+    fn allows(&self, seen: Shape) -> bool {
+        covers(&self.known.exact, seen) || self.known.is_in_range(seen)
     }
 
     pub fn shapes(&self) -> BTreeSet<Shape> {
-        let is_new = |&&seen: &&Shape| !covers(&self.constant, seen);
-        self.constant.iter().chain(self.observed.iter().filter(is_new)).copied().collect()
+        let new = self.observed.iter().copied().filter(|&seen| !self.allows(seen));
+        self.known.listed().into_iter().chain(new).collect()
     }
 
     /// A profiler may give the symbol, the signature, or just the function's name.
@@ -105,7 +109,7 @@ impl Kernels {
             for symbol in symbols.get(&used.host_symbol).into_iter().flatten() {
                 let kernel = all.get_mut(symbol).expect("a defined kernel");
                 match &used.shapes {
-                    Ok(shapes) => kernel.constant.extend(shapes),
+                    Ok(shapes) => kernel.known.add(shapes),
                     Err(why) => {
                         kernel.obstacles.extend([(used.place.clone().map(normal), why.clone())])
                     }

@@ -52,14 +52,18 @@ fn bound(entry: Option<&Entry>) -> Option<Lanes> {
 }
 
 fn known(rows: &[Row]) -> Vec<Vec<String>> {
-    let row = |(kernel, _, entry): &Row| {
+    let row = |(title, kernel, entry): &Row| {
         let entry = (*entry)?;
         let origin = match entry.origin {
             Some(Origin::Proved) => "proved",
             Some(Origin::Observed) => "observed, not proved",
             Some(Origin::Manual) | None => "from the file, not proved",
         };
-        Some(vec![name(kernel), sizes(entry.group_sizes.as_ref()?), origin.into()])
+        let listed = entry.group_sizes.as_ref()?;
+        // The file has only the end of a range.
+        let is_as_found = kernel.is_proved() && kernel.known.listed() == *listed;
+        let shown = if is_as_found { kernel.known.to_string() } else { sizes(listed) };
+        Some(vec![name(title), shown, origin.into()])
     };
     rows.iter().filter_map(row).collect()
 }

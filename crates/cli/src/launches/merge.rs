@@ -58,7 +58,7 @@ fn updated(mut entry: Entry, kernel: &Kernel, has_sources: bool) -> Entry {
         output::say(&format!(
             "warning: the sources launch {} with {}, but a trace has {}. Is a source missing?",
             kernel.signature,
-            sizes(&kernel.constant),
+            kernel.known,
             sizes(&kernel.observed)
         ));
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::shape::Shape;
+use super::sizes::Sizes;
 
 /// The file that `-wavelift-find-launches` names holds this, and is then given the findings.
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,7 +39,7 @@ pub struct Definition {
 pub struct Use {
     pub host_symbol: String,
     /// All that the launch can have, or why they are not known.
-    pub shapes: Result<BTreeSet<Shape>, String>,
+    pub shapes: Result<Sizes, String>,
     pub place: Option<Place>,
 }
 
