@@ -64,6 +64,10 @@ fn resolve(context: &mut ModuleContext, symbols: &BTreeSet<String>) -> Result<Fi
             // Any code outside the inputs that calls it has a copy of its own.
             function.value().set_linkage(Linkage::Local);
         }
+        if function.value().linkage() == Linkage::Weak {
+            // LLVM would inline it, though a call may mean another definition.
+            function.remove_flag("alwaysinline");
+        }
         function.remove_flag("optnone");
         function.remove_flag("noinline");
     }
@@ -84,5 +88,6 @@ fn resolve(context: &mut ModuleContext, symbols: &BTreeSet<String>) -> Result<Fi
 fn may_inline(helper: Function) -> bool {
     let calls = helper.value().users().filter(|user| user.callee() == Some(helper)).count();
     !helper.has_flag("alwaysinline")
+        && helper.value().linkage() != Linkage::Weak
         && (1..=MOST_GROWTH).contains(&(calls * helper.instructions().count()))
 }
