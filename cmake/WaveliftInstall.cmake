@@ -35,7 +35,8 @@ install(CODE "${take_plain_names}" COMPONENT plain)
 
 function(wavelift_install_shared_files suffix)
   install(FILES cmake/WaveliftConfig.cmake cmake/WaveliftIdentity.cmake cmake/WaveliftLlvm.cmake
-    cmake/WaveliftPlugin.cmake "${PROJECT_BINARY_DIR}/WaveliftConfigVersion.cmake"
+    cmake/WaveliftPlugin.cmake cmake/WaveliftEverywhere.cmake
+    "${PROJECT_BINARY_DIR}/WaveliftConfigVersion.cmake"
     DESTINATION lib/cmake/Wavelift${suffix} ${ARGN})
   install(FILES CHANGELOG.md LICENSE README.md DESTINATION share/doc/wavelift${suffix} ${ARGN})
   install(DIRECTORY docs examples DESTINATION share/doc/wavelift${suffix} ${ARGN})

@@ -73,9 +73,13 @@ endfunction()
 # `user` is the directory whose compilers must suit the plugin. `command` is the wavelift command, or
 # "" if it is not built yet.
 function(wavelift_add_plugin_target plugin major user command)
-  # At the end of that directory, as it may yet enable a language.
-  cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${user}]==]
-    CALL wavelift_check_compilers [==[${plugin}]==] ${major} [==[${command}]==])")
+  if(wavelift_checks_at_once)
+    wavelift_check_compilers("${plugin}" ${major} "${command}")
+  else()
+    # At the end of that directory, as it may yet enable a language.
+    cmake_language(EVAL CODE "cmake_language(DEFER DIRECTORY [==[${user}]==]
+      CALL wavelift_check_compilers [==[${plugin}]==] ${major} [==[${command}]==])")
+  endif()
   if(TARGET Wavelift::Plugin)
     return()
   endif()
