@@ -16,11 +16,15 @@ use anyhow::Result;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use wavelift_model::launches::{self as file, Candidate, Candidates, Edit};
-use wavelift_model::{Goal, Waves};
+use wavelift_model::{Comparison, Goal, Regression, Waves};
 use wavelift_plan::{Form, Home, Object, ObjectPlan, Pin, Plan, Problem};
 
 /// Holds the function's hash from the start of the pipeline to the late point.
 const CODE: &str = "wavelift-code";
+
+/// Holds it from then on, for a link that optimises the function again. The link's hash is that of
+/// the compile, a `+`, and its own. So each step can tell the other's recipe from a stale one.
+const EARLIER_CODE: &str = "wavelift-earlier-code";
 
 /// The home of registers that are indexed indirectly.
 const INDEXED: &str = "vectors";
@@ -29,12 +33,24 @@ const INDEXED: &str = "vectors";
 pub fn note_code(context: &PassContext) {
     // Promotion reports a file that cannot be read.
     if options::LIST_RECIPES.is_on() || config::recipe(context).is_ok_and(|it| it.is_some()) {
-        context.function().set_attribute(CODE, &hash(context.function()));
+        let function = context.function();
+        let steps: Vec<_> =
+            function.attribute(EARLIER_CODE).into_iter().chain([hash(function)]).collect();
+        function.set_attribute(CODE, &steps.join("+"));
     }
 }
 
 pub fn forget_code(function: Function) {
+    if let Some(code) = function.attribute(CODE) {
+        function.set_attribute(EARLIER_CODE, &code);
+    }
     function.remove_attribute(CODE);
+}
+
+fn is_for_other_step(stored: &str, code: &str) -> bool {
+    let follows =
+        |later: &str, earlier| later.strip_prefix(earlier).is_some_and(|it| it.starts_with('+'));
+    follows(stored, code) || follows(code, stored)
 }
 
 /// FNV-1a, which unlike a library's hash is sure to stay the same from release to release.
@@ -63,9 +79,11 @@ pub fn current(context: &PassContext) -> Result<Option<file::Recipe>> {
     Ok(config::recipe(context)?.filter(|recipe| Some(&recipe.code) == code.as_ref()))
 }
 
-/// `None` if there is no recipe, or if it is stale, which a remark then says.
+/// `None` if this step has no recipe, or if it is stale, which a remark then says.
 pub fn replay(trials: &mut Trials) -> Result<Option<Recipe>> {
-    if trials.context.function().attribute(CODE).is_none() || options::LIST_RECIPES.is_on() {
+    let code = trials.context.function().attribute(CODE).filter(|_| !options::LIST_RECIPES.is_on());
+    let Some(code) = code else { return Ok(None) };
+    if config::recipe(trials.context)?.is_some_and(|it| is_for_other_step(&it.code, &code)) {
         return Ok(None);
     }
     let replayed = match current(trials.context)? {
@@ -210,6 +228,18 @@ fn store(recipe: &Recipe, code: &str, withhold: &[usize]) -> file::Recipe {
     }
 }
 
+fn refusal(tried: &Tried) -> Option<String> {
+    let Comparison { regressions, worst, mean, .. } = &tried.comparison;
+    let describe = |regression: &Regression| match regression {
+        Regression::Time if worst.scratch_competes <= 1.0 => "slower if scratch hits L1",
+        Regression::Time if *mean < 1.0 => "slower in some launches",
+        other => other.describe(),
+    };
+    let harms: Vec<_> = regressions.iter().map(describe).collect();
+    let why = if harms.is_empty() { "too small a gain".into() } else { harms.join(", ") };
+    (!tried.is_accepted()).then_some(why)
+}
+
 /// Tells `wavelift tune` of a function that has needed a trial. False unless that has asked.
 pub fn list(trials: &Trials, chosen: &Recipe) -> bool {
     let function = trials.context.function();
@@ -221,11 +251,12 @@ pub fn list(trials: &Trials, chosen: &Recipe) -> bool {
         let candidate = |it: &Tried| Candidate {
             recipe: store(&it.recipe, &code, withheld),
             time_ratio: it.comparison.mean / it.recipe.charge(),
+            refusal: refusal(it),
         };
         let mut ranked: Vec<Candidate> = trials.tried.iter().map(candidate).collect();
         let chosen = store(chosen, &code, withheld);
         for recipe in [file::Recipe::stock(&code), chosen.clone()] {
-            ranked.push(Candidate { recipe, time_ratio: 1.0 });
+            ranked.push(Candidate { recipe, time_ratio: 1.0, refusal: None });
         }
         // Of plans that read alike, a replay gives the first.
         let mut seen = Vec::new();

@@ -24,6 +24,10 @@ pub struct Remark {
 }
 
 impl Remark {
+    pub fn is_stale_recipe(&self) -> bool {
+        self.name == "StaleRecipe"
+    }
+
     pub fn field(&self, name: &str) -> Option<&str> {
         self.fields.get(name).map(String::as_str)
     }

@@ -166,9 +166,11 @@ impl Link<'_> {
     }
 
     /// What a compile left in scratch, the link may free. It says so again if it does not.
+    /// But only the compile knows of a stale recipe for a function that it has settled.
     fn remarks(&self) -> Result<Vec<Remark>> {
         let earlier = || self.sources().flat_map(|(_, compiled)| &compiled.build.remarks);
-        let mut all: Vec<_> = earlier().filter(|remark| remark.kind != "missed").cloned().collect();
+        let holds = |remark: &&Remark| remark.kind != "missed" || remark.is_stale_recipe();
+        let mut all: Vec<_> = earlier().filter(holds).cloned().collect();
         let of_compiles = all.len();
         for file in self.written("yaml")? {
             for remark in remarks::parse(&read_text(&file)?)? {

@@ -12,8 +12,24 @@ use crate::report::Report;
 use crate::table::{layout, name};
 use crate::text::{self, counted};
 
+/// For a recipe that does no harm, and has lost to one that serves the goal or a pin better.
+const OTHER_AIM: &str = "more scratch, or a tie";
+
 fn measured(timed: Option<&Timed>, candidate: &Candidate) -> Option<f64> {
     Some(timed?.of(&candidate.recipe)?.mean() / timed?.stock.mean())
+}
+
+/// Why the runner-up was not taken, if it looks faster.
+fn refusal<'a>(choice: &'a Choice, timed: Option<&Timed>) -> Option<&'a str> {
+    let (chosen, next) = (choice.chosen(), choice.ranked.get(1)?);
+    let looks_faster = next.time_ratio < chosen.time_ratio;
+    match (timed, measured(timed, next)) {
+        (None, _) => looks_faster.then(|| next.refusal.as_deref().unwrap_or(OTHER_AIM)),
+        (Some(_), None) => looks_faster.then_some("not measured"),
+        (Some(_), Some(time)) => {
+            (time < measured(timed, chosen).unwrap_or(1.0)).then_some("a gain within the noise")
+        }
+    }
 }
 
 /// The kernels' time with the chosen recipes, over stock's: as measured, and as the model has it.
@@ -32,8 +48,11 @@ pub fn table(choices: &Choices, timings: Option<&Timings>, report: &Report, path
     let mut header = vec!["function"];
     header.extend(timings.map(|_| "share"));
     header.extend(["chosen"].into_iter().chain(times.clone()).chain(["runner-up"]).chain(times));
+    let timed = |symbol: &String| timings.and_then(|all| all.kernels.get(symbol));
+    let has_refusals = choices.iter().any(|(symbol, it)| refusal(it, timed(symbol)).is_some());
+    header.extend(has_refusals.then_some("refused for"));
     let row = |(symbol, choice): (&String, &Choice)| {
-        let timed = timings.and_then(|all| all.kernels.get(symbol));
+        let timed = timed(symbol);
         let mut cells = vec![name(&text::demangled(symbol))];
         let share =
             |all: &Timings| timed.map(|it| format!("{:.0}%", 100.0 * it.stock.mean() / all.total));
@@ -44,6 +63,7 @@ pub fn table(choices: &Choices, timings: Option<&Timings>, report: &Report, path
                 timings.map(|_| measured(timed, candidate).map(text::change).unwrap_or_default()),
             );
         }
+        cells.extend(refusal(choice, timed).map(String::from));
         cells
     };
     let mut lines = Vec::new();
@@ -70,7 +90,7 @@ pub fn table(choices: &Choices, timings: Option<&Timings>, report: &Report, path
 pub fn json(choices: &Choices, timings: Option<&Timings>) -> Result<String> {
     let function = |(symbol, choice): (&String, &Choice)| {
         let timed = timings.and_then(|all| all.kernels.get(symbol));
-        let candidate = |it: &Candidate| json!({"recipe": it.recipe, "time_ratio": it.time_ratio, "measured_ratio": measured(timed, it)});
+        let candidate = |it: &Candidate| json!({"recipe": it.recipe, "time_ratio": it.time_ratio, "measured_ratio": measured(timed, it), "refusal": it.refusal});
         let share = timed.zip(timings).map(|(timed, all)| timed.stock.mean() / all.total);
         json!({"name": symbol, "share": share, "ranked": choice.ranked.iter().map(candidate).collect::<Vec<_>>()})
     };

@@ -75,6 +75,8 @@ pub struct Candidate {
     pub recipe: Recipe,
     /// Modelled, to stock LLVM's.
     pub time_ratio: f64,
+    /// Why the model would not take it over stock LLVM's code.
+    pub refusal: Option<String>,
 }
 
 impl Recipe {
