@@ -73,7 +73,8 @@ impl<'ir> Solver<'ir> {
     ) -> Option<BTreeSet<[u64; N]>> {
         let is_step = |it: Value| fold::is_foldable(it) && it.opcode() != Opcode::Select;
         let inputs = backward_slice(integers, is_step).into_iter();
-        let variables: Vec<Value> = inputs.filter(|&it| !it.is_constant() && !is_step(it)).collect();
+        let variables: Vec<Value> =
+            inputs.filter(|&it| !it.is_constant() && !is_step(it)).collect();
         let passing = variables.iter().map(|&variable| self.passing(variable, point));
         let passing: Vec<Vec<u64>> = passing.collect::<Option<_>>()?;
         self.has_paired |= passing.iter().filter(|numbers| numbers.len() > 1).count() > 1;
@@ -82,11 +83,12 @@ impl<'ir> Solver<'ir> {
 
         let derived = Derived::from(&variables, point);
         let combination = |mut rest: usize| {
-            let known = derived.given(variables.iter().zip(&passing).map(|(&variable, numbers)| {
-                let number = numbers[rest % numbers.len()];
-                rest /= numbers.len();
-                (variable, number)
-            }));
+            let known =
+                derived.given(variables.iter().zip(&passing).map(|(&variable, numbers)| {
+                    let number = numbers[rest % numbers.len()];
+                    rest /= numbers.len();
+                    (variable, number)
+                }));
             let numbers: Option<Vec<u64>> = integers.iter().map(|&it| known.number(it)).collect();
             numbers?.try_into().ok()
         };
@@ -138,7 +140,8 @@ fn origins<'ir>(variable: Value<'ir>, used: Point<'ir>) -> Option<Vec<Origin<'ir
 /// For a load from a constant array of integers.
 fn table_entries(load: Value<'_>) -> Option<Vec<Origin<'_>>> {
     let [table] = callers::bases(load.operand(0))[..] else { return None };
-    let Shape::Array { element, length } = table.is_read_only().then(|| table.global_type())?.shape()
+    let Shape::Array { element, length } =
+        table.is_read_only().then(|| table.global_type())?.shape()
     else {
         return None;
     };

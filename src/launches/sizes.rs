@@ -1,8 +1,10 @@
 //! The sizes that one launch can have.
 
-use super::{choices, guards, range};
 use super::runtime::{self, Role};
-use crate::llvm::{Block, Function, IntPredicate, Linkage, ModuleContext, Opcode, Value, backward_slice};
+use super::{choices, guards, range};
+use crate::llvm::{
+    Block, Function, IntPredicate, Linkage, ModuleContext, Opcode, Value, backward_slice,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 use wavelift_model::Lanes;

@@ -93,7 +93,9 @@ impl<'ir> Survey<'ir> {
         let passed: Vec<u32> = (0..call.argument_count()).filter(is_address).collect();
         match (&passed[..], call.callee()) {
             ([], _) => self.pushes.before(self.context, call),
-            ([0], _) if runtime::role(call) == Some(Role::Launch) => sizes::given_to(self.context, call),
+            ([0], _) if runtime::role(call) == Some(Role::Launch) => {
+                sizes::given_to(self.context, call)
+            }
             (_, Some(callee)) => {
                 self.helpers.extend((!kernels::is_stub(callee)).then_some(callee));
                 Err(format!("its address is passed to '{}'", callee.source_name()))

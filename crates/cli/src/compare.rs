@@ -13,16 +13,20 @@ use crate::invocation::Route;
 use crate::options::Options;
 use crate::programs::{self, Program};
 use crate::report::{Report, Unit};
+use crate::source::Inputs;
 use crate::toolchain::Toolchain;
 use crate::{folders, launches, parallel};
 
 const SIDES: [Side; 2] = [Side::Stock, Side::Wavelift];
 
-pub fn run(options: &Options) -> Result<Report> {
+pub fn inputs(options: &Options) -> Result<Inputs> {
     let purpose = Purpose::Compare { mcpu: &options.mcpu };
-    let inputs = inputs::collect(&options.files, &options.compilers.clang_flags, purpose)?;
+    inputs::collect(&options.files, &options.compilers.clang_flags, purpose)
+}
+
+pub fn run(options: &Options, inputs: &Inputs) -> Result<Report> {
     let counts = match &options.counts {
-        Some(path) => counts::read(path, &inputs)
+        Some(path) => counts::read(path, inputs)
             .with_context(|| format!("cannot use the counts in {}", path.display()))?,
         None => CountsByFile::new(),
     };

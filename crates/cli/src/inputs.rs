@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use crate::database;
 use crate::flags::{self, Expander, Flag, plugin};
 use crate::language::{Language, is_plain_source};
-use crate::source::{Inputs, Source};
+use crate::source::{HostSource, Inputs, Source};
 
 /// A processor's name without features such as `:xnack+`.
 pub fn bare_processor(mcpu: &str) -> &str {
@@ -83,6 +83,7 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
     };
 
     let (mut sources, mut unreadable, mut has_others) = (Vec::new(), Vec::new(), false);
+    let mut host_sources = Vec::new();
     for path in paths {
         let shown = path.display();
         let found = if fs::metadata(path).with_context(|| format!("cannot read {shown}"))?.is_dir()
@@ -90,12 +91,19 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
             let files = files_under(path)?;
             let is_wanted =
                 |file: &&PathBuf| Language::of_file(file).is_some() || is_plain_source(file);
-            has_others |= files.iter().filter(is_wanted).any(|file| source(file).is_none());
+            let in_c = files.iter().filter(is_wanted).filter(|file| source(file).is_none());
+            host_sources.extend(in_c.map(|file| HostSource {
+                name: file.display().to_string(),
+                directory: here.clone(),
+                file: here.join(file),
+                flags: vec!["-xc".into()],
+            }));
             files.iter().filter(is_wanted).filter_map(|file| source(file)).collect()
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
             let entries = database::read(path)
                 .with_context(|| format!("cannot use {shown} as a compilation database"))?;
             unreadable.extend(entries.unreadable);
+            host_sources.extend(entries.host_sources);
             has_others |= entries.has_others;
             entries.sources
         } else {
@@ -117,6 +125,11 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
     sources
         .retain(|source| seen.insert((source.file.clone(), source.language, source.flags.clone())));
     sources.iter_mut().for_each(|source| source.flags.extend(flags.iter().cloned()));
+    let mut seen = HashSet::new();
+    host_sources.retain(|source| seen.insert(source.clone()));
+    for source in &mut host_sources {
+        source.flags.extend(for_preprocessor(&flags));
+    }
     let mut taken = HashSet::new();
     let names = sources.iter_mut().map(|source| &mut source.name);
     for name in names.chain(unreadable.iter_mut().map(|entry| &mut entry.name)) {
@@ -128,7 +141,15 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
             *name = format!("{stem} ({number})");
         }
     }
-    Ok(Inputs { sources, unreadable, has_others })
+    Ok(Inputs { sources, unreadable, host_sources, has_others })
+}
+
+/// The other flags after `--` are for HIP, and C may reject them.
+fn for_preprocessor(words: &[OsString]) -> impl Iterator<Item = OsString> {
+    let is_kept = |flag: &Flag| {
+        ["-I", "-D", "-U", "-isystem", "-iquote"].iter().any(|it| flag.text().starts_with(it))
+    };
+    flags::parse(words.into()).into_iter().filter(is_kept).flat_map(Flag::into_words)
 }
 
 fn files_under(directory: &Path) -> Result<Vec<PathBuf>> {

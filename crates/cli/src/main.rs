@@ -118,7 +118,7 @@ fn run_tune(options: &TuneOptions) -> Result<ExitCode> {
 
 fn run_compare(options: &Options) -> Result<ExitCode> {
     check_page(options)?;
-    let report = compare::run(options)?;
+    let report = compare::run(options, &compare::inputs(options)?)?;
     let text = match options.json {
         true => serde_json::to_string_pretty(&report)? + "\n",
         false => table::render(&report),

@@ -9,8 +9,25 @@ use crate::language::Language;
 pub struct Inputs {
     pub sources: Vec<Source>,
     pub unreadable: Vec<Unreadable>,
-    /// The build has other sources, such as plain C or C++.
+    pub host_sources: Vec<HostSource>,
+    /// The build has yet other sources, such as Fortran.
     pub has_others: bool,
+}
+
+impl Inputs {
+    pub fn hip(&self) -> impl Iterator<Item = &Source> {
+        self.sources.iter().filter(|source| source.language == Language::Hip)
+    }
+}
+
+/// A file of plain C or C++. It has no kernel, but may choose the size of a launch.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct HostSource {
+    pub name: String,
+    pub directory: PathBuf,
+    pub file: PathBuf,
+    /// With the `-x` of its language.
+    pub flags: Vec<OsString>,
 }
 
 /// An entry of a database that gives no command to run.

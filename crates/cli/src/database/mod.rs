@@ -15,7 +15,7 @@ use serde_json_lenient::{Deserializer, Value};
 
 use crate::flags::{self, Expander, Flag, plugin, split};
 use crate::language::{Language, is_compiler_input, is_plain_source};
-use crate::source::{Inputs, Source, Unreadable};
+use crate::source::{HostSource, Inputs, Source, Unreadable};
 use crate::{file, output};
 
 #[derive(Deserialize)]
@@ -25,6 +25,12 @@ struct Entry {
     file: PathBuf,
     command: Option<String>,
     arguments: Option<Vec<String>>,
+}
+
+enum Compilation {
+    Gpu(Source),
+    Host(HostSource),
+    Other,
 }
 
 pub fn read(path: &Path) -> Result<Inputs> {
@@ -45,12 +51,16 @@ pub fn read(path: &Path) -> Result<Inputs> {
             name = shown(&base.join(&entry.directory).join(&entry.file))?;
             let source = source(entry, &base)?;
             let is_damaged = || value.to_string().contains(char::REPLACEMENT_CHARACTER);
-            ensure!(source.is_none() || !is_damaged(), "the text is not UTF-8");
+            ensure!(
+                !matches!(source, Compilation::Gpu(_)) || !is_damaged(),
+                "the text is not UTF-8"
+            );
             Ok(source)
         };
         match read() {
-            Ok(Some(source)) => inputs.sources.push(source),
-            Ok(None) => inputs.has_others = true,
+            Ok(Compilation::Gpu(source)) => inputs.sources.push(source),
+            Ok(Compilation::Host(source)) => inputs.host_sources.push(source),
+            Ok(Compilation::Other) => inputs.has_others = true,
             Err(error) => {
                 let reason = format!("in {place}: {error:#}");
                 inputs.unreadable.push(Unreadable { name, reason });
@@ -81,8 +91,7 @@ impl Entry {
     }
 }
 
-/// `None` for an entry that compiles no GPU code.
-fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
+fn source(entry: Entry, base: &Path) -> Result<Compilation> {
     let directory = base.join(&entry.directory);
     let file = directory.join(&entry.file);
     let real_file = file.canonicalize().ok();
@@ -104,6 +113,7 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
     let by_hipcc =
         programs.iter().any(|word| Path::new(word).file_stem() == Some("hipcc".as_ref()));
     let language = language(&file, before_file, by_hipcc);
+    let host_language = position.and_then(|_| host_language(&file, before_file, programs.last()?));
 
     // A damaged `file` must not pass a GPU entry off as a host one.
     let may_be_gpu = language.is_some() || inputs().any(|(_, i)| Language::of_file(i).is_some());
@@ -111,15 +121,16 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
         position.is_some() || !may_be_gpu || !expander.problems.is_empty(),
         "the command does not name the file. Check `file`, and that each quotation is closed."
     );
-    let Some(language) = language else {
+    if language.is_none() {
         let name = entry.file.display();
         if let Some(problem) = expander.problems.first() {
             output::say(&format!("{name} is skipped as host code, but {problem:#}"));
+            return Ok(Compilation::Other);
         } else if flags.iter().any(|flag| flag.value_of("--offload-arch").is_some()) {
             output::say(&format!("{name} is skipped: it offloads code that is not OpenCL or HIP"));
+            return Ok(Compilation::Other);
         }
-        return Ok(None);
-    };
+    }
 
     let output = flags.iter().find_map(|flag| flag.value_of("-o"));
     let target = output.and_then(|output| cmake_target(&directory.join(output)));
@@ -130,12 +141,22 @@ fn source(entry: Entry, base: &Path) -> Result<Option<Source>> {
     };
     flags.retain(|flag| {
         flag.language().is_none()
-            && !replaced::is_replaced(flag, language)
+            && !replaced::is_replaced(flag, language.is_none_or(|it| it == Language::Hip))
             && !flag.input().is_some_and(|input| is_input(input.as_ref()))
     });
     plugin::remove(&mut flags, &directory);
-    let flags = flags.into_iter().flat_map(Flag::into_words).collect();
-    Ok(Some(Source { name: shown(&file)?, directory, file, language, flags, target }))
+    let (name, mut flags) =
+        (shown(&file)?, Vec::from_iter(flags.into_iter().flat_map(Flag::into_words)));
+    Ok(match (language, host_language) {
+        (Some(language), _) => {
+            Compilation::Gpu(Source { name, directory, file, language, flags, target })
+        }
+        (None, Some(language)) => {
+            flags.push(format!("-x{language}").into());
+            Compilation::Host(HostSource { name, directory, file, flags })
+        }
+        (None, None) => Compilation::Other,
+    })
 }
 
 /// CMake puts a target's objects under `CMakeFiles/TARGET.dir`.
@@ -145,13 +166,30 @@ fn cmake_target(object: &Path) -> Option<PathBuf> {
 }
 
 fn language(file: &Path, flags_before: &[Flag], by_hipcc: bool) -> Option<Language> {
-    match flags_before.iter().rev().find_map(Flag::language).filter(|name| name != "none") {
+    match named_language(flags_before) {
         Some(name) => Language::named(&name),
         None if by_hipcc && is_plain_source(file) && file.extension().is_none_or(|e| e != "c") => {
             Some(Language::Hip)
         }
         None => Language::of_file(file),
     }
+}
+
+/// A C++ driver takes a `.c` file for C++, which changes the symbols that it calls.
+fn host_language(file: &Path, flags_before: &[Flag], compiler: &OsString) -> Option<&'static str> {
+    let is_cpp_driver = Path::new(compiler).file_name()?.to_string_lossy().contains("++");
+    match named_language(flags_before) {
+        Some(name) => ["c", "c++"].into_iter().find(|it| *it == name),
+        None => match file.extension()?.to_str()? {
+            "c" if !is_cpp_driver => Some("c"),
+            "c" | "C" | "cc" | "cpp" | "cxx" => Some("c++"),
+            _ => None,
+        },
+    }
+}
+
+fn named_language(flags_before: &[Flag]) -> Option<String> {
+    flags_before.iter().rev().find_map(Flag::language).filter(|name| name != "none")
 }
 
 #[cfg(test)]
@@ -163,7 +201,9 @@ mod tests {
         let command = Some(command.into());
         let entry =
             Entry { directory: "build".into(), file: file.into(), command, arguments: None };
-        let source = source(entry, Path::new("/project")).unwrap()?;
+        let Compilation::Gpu(source) = source(entry, Path::new("/project")).unwrap() else {
+            return None;
+        };
         Some((source.language, source.flags.join("|".as_ref()).into_string().unwrap()))
     }
 

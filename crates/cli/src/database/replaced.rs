@@ -1,7 +1,6 @@
 //! The flags of an entry that choose what is made, where it goes, and for which processor.
 
 use crate::flags::Flag;
-use crate::language::Language;
 
 /// Each matches with a value too.
 const OPTIONS: &str = "\
@@ -17,14 +16,14 @@ const PREFIXES: &str = "\
     -MF -MT -MQ -MJ -Wp,-M --target=amdgcn -save-temps --save-temps \
     -fsave-optimization-record -foptimization-record- -gsplit-dwarf -ftime-trace \
     -fproc-stat-report -save-stats --save-stats";
-/// In HIP they describe the host, which sets the sizes of types.
+/// Beside host code they describe the host, which sets the sizes of types.
 const TARGET_OPTIONS: &str = "--target -march";
 /// Behind `-Xclang`, `-Xarch_device` and the like.
 const FORWARDED_OPTIONS: &str = "\
     -dependency-file -emit-llvm -emit-llvm-bc -emit-obj -fembed-bitcode -flto -mcpu \
     -serialize-diagnostic-file -target-cpu -triple";
 
-pub fn is_replaced(flag: &Flag, language: Language) -> bool {
+pub fn is_replaced(flag: &Flag, has_host_code: bool) -> bool {
     let text = flag.text();
     let name = text.split('=').next().unwrap_or_default();
     let is_among = |options: &str| options.split(' ').any(|option| option == name);
@@ -33,5 +32,5 @@ pub fn is_replaced(flag: &Flag, language: Language) -> bool {
     }
     is_among(OPTIONS)
         || PREFIXES.split(' ').any(|prefix| text.starts_with(prefix))
-        || (language != Language::Hip && is_among(TARGET_OPTIONS))
+        || (!has_host_code && is_among(TARGET_OPTIONS))
 }

@@ -16,9 +16,8 @@ pub fn differences(file: &File, kernels: &Kernels) -> Vec<String> {
         });
         let difference = match entry.filter(|entry| entry.group_sizes.is_some()) {
             Some(entry) => difference(entry, kernel, kernels.has_sources),
-            None => (kernel.is_proved()).then(|| {
-                format!("it is launched with {}, but is not listed", kernel.known)
-            }),
+            None => (kernel.is_proved())
+                .then(|| format!("it is launched with {}, but is not listed", kernel.known)),
         };
         found.extend(difference.map(|difference| format!("{}: {difference}", kernel.signature)));
     }
@@ -51,8 +50,7 @@ fn difference(entry: &Entry, kernel: &Kernel, has_sources: bool) -> Option<Strin
             "it is listed with {listed}, but {reason}{}; to vouch for that, set its \"origin\" to \"manual\"",
             place.map(|place| format!(" (at {})", shown(place))).unwrap_or_default()
         )),
-        None => (kernel.known.listed() != *group_sizes).then(|| {
-            format!("it is launched with {}, but listed with {listed}", kernel.known)
-        }),
+        None => (kernel.known.listed() != *group_sizes)
+            .then(|| format!("it is launched with {}, but listed with {listed}", kernel.known)),
     }
 }

@@ -40,7 +40,9 @@ impl Kernel {
                 Some((PICKED_BY_RUNTIME, place.as_ref()))
             }
             Some((place, reason)) => Some((reason, place.as_ref())),
-            None => self.known.listed().is_empty().then_some(("these sources never launch it", None)),
+            None => {
+                self.known.listed().is_empty().then_some(("these sources never launch it", None))
+            }
         }
     }
 

@@ -14,8 +14,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use wavelift_model::launches::File;
 
+use crate::inputs::{self, Purpose};
 use crate::options::{Compilers, LaunchOptions};
 use crate::output;
+use crate::source::Inputs;
 use crate::text::counted;
 
 pub use kernels::Kernels;
@@ -33,8 +35,8 @@ pub fn read(path: &Path) -> Result<File> {
 }
 
 /// `None` if a source fails, which is then reported.
-pub fn in_sources(sources: &[PathBuf], compilers: &Compilers) -> Result<Option<Kernels>> {
-    let Some(findings) = host::compile(sources, compilers)? else {
+pub fn in_sources(inputs: &Inputs, compilers: &Compilers) -> Result<Option<Kernels>> {
+    let Some(findings) = host::compile(inputs, compilers)? else {
         output::say("no sizes are given, as a source that did not compile may launch any kernel");
         return Ok(None);
     };
@@ -55,7 +57,11 @@ pub fn run(
 
     let found = match sources.is_empty() {
         true => Some(Kernels::default()),
-        false => in_sources(&sources, &options.compilers)?,
+        false => {
+            let inputs =
+                inputs::collect(&sources, &options.compilers.clang_flags, Purpose::Launches)?;
+            in_sources(&inputs, &options.compilers)?
+        }
     };
     let Some(mut kernels) = found else { return Ok(Ending::SourceFailed) };
     traces.into_iter().for_each(|trace| kernels.observe(trace));

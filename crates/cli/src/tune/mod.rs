@@ -11,8 +11,6 @@ mod timing;
 use anyhow::{Result, ensure};
 use wavelift_model::launches::File;
 
-use crate::inputs::{self, Purpose};
-use crate::language::Language;
 use crate::launches::{self, Kernels, Stored};
 use crate::options::{Options, TuneOptions};
 use crate::report::Report;
@@ -41,9 +39,14 @@ pub fn run(options: &TuneOptions) -> Result<Option<Tuned>> {
         profiler.map(|(build, run)| Profiler::find(build, run, options.repeats)).transpose()?;
     experiment::recover(&options.output)?;
     let stored = Stored::open(&options.output)?;
-    let Some(mut kernels) = launch_sizes(common)? else { return Ok(None) };
+    let inputs = compare::inputs(common)?;
+    let found = match inputs.hip().next() {
+        Some(_) => launches::in_sources(&inputs, &common.compilers)?,
+        None => Some(Kernels::default()),
+    };
+    let Some(mut kernels) = found else { return Ok(None) };
     let mut file = launches::merged(&stored.file, &kernels);
-    let Some(mut choices) = search::by_model(common, &file)? else { return Ok(None) };
+    let Some(mut choices) = search::by_model(common, &inputs, &file)? else { return Ok(None) };
 
     let mut timings = None;
     if let Some(profiler) = &profiler {
@@ -54,7 +57,7 @@ pub fn run(options: &TuneOptions) -> Result<Option<Tuned>> {
         let observed = launches::merged(&stored.file, &kernels);
         if observed != file {
             file = observed;
-            let Some(again) = search::by_model(common, &file)? else { return Ok(None) };
+            let Some(again) = search::by_model(common, &inputs, &file)? else { return Ok(None) };
             choices = again;
         }
         timings = Some(rounds.choose(&file, &mut choices, stock)?);
@@ -79,21 +82,12 @@ pub fn run(options: &TuneOptions) -> Result<Option<Tuned>> {
 
     let launches = Some(options.output.clone());
     let no_remarks = common.no_remarks || common.html.is_none();
-    let report = compare::run(&Options { launches, no_remarks, ..common.clone() })?;
+    let report = compare::run(&Options { launches, no_remarks, ..common.clone() }, &inputs)?;
     let text = match common.json {
         true => listing::json(&choices, timings.as_ref())?,
         false => listing::table(&choices, timings.as_ref(), &report, &options.output),
     };
     Ok(Some(Tuned { report, text }))
-}
-
-fn launch_sizes(options: &Options) -> Result<Option<Kernels>> {
-    let purpose = Purpose::Compare { mcpu: &options.mcpu };
-    let sources = inputs::collect(&options.files, &options.compilers.clang_flags, purpose)?.sources;
-    match sources.iter().any(|source| source.language == Language::Hip) {
-        true => launches::in_sources(&options.files, &options.compilers),
-        false => Ok(Some(Kernels::default())),
-    }
 }
 
 /// The functions whose recipes in the file no longer fit their code, each with the reason.
@@ -104,7 +98,8 @@ pub fn stale_recipes(file: &File, options: impl Fn(&str) -> Options) -> Result<V
     processors.dedup();
     let mut found = Vec::new();
     for mcpu in processors {
-        let report = compare::run(&options(mcpu))?;
+        let options = options(mcpu);
+        let report = compare::run(&options, &compare::inputs(&options)?)?;
         let problems: Vec<_> = report.units.iter().flat_map(|unit| unit.problems()).collect();
         ensure!(
             report.summary.failed_files == 0,
@@ -113,9 +108,7 @@ pub fn stale_recipes(file: &File, options: impl Fn(&str) -> Options) -> Result<V
         );
         let remarks = report.units.iter().flat_map(|unit| &unit.wavelift.remarks);
         found.extend(
-            remarks
-                .filter(|it| it.name == "StaleRecipe")
-                .map(|it| format!("{mcpu}: {}", it.message)),
+            remarks.filter(|it| it.is_stale_recipe()).map(|it| format!("{mcpu}: {}", it.message)),
         );
     }
     Ok(found)

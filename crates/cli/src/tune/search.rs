@@ -8,6 +8,7 @@ use wavelift_model::launches::{Candidate, Candidates, File, Recipe, plain_name, 
 
 use crate::inputs::bare_processor;
 use crate::options::Options;
+use crate::source::Inputs;
 use crate::{compare, launches, output, text};
 
 /// By symbol.
@@ -45,7 +46,7 @@ pub fn describe(recipe: &Recipe) -> String {
 }
 
 /// `None` if a source does not compile, which is then reported.
-pub fn by_model(options: &Options, file: &File) -> Result<Option<Choices>> {
+pub fn by_model(options: &Options, inputs: &Inputs, file: &File) -> Result<Option<Choices>> {
     let sizes = tempfile::Builder::new().prefix("wavelift-").tempfile()?;
     std::fs::write(&sizes, launches::text(file))?;
     let launches = Some(sizes.path().into());
@@ -58,7 +59,7 @@ pub fn by_model(options: &Options, file: &File) -> Result<Option<Choices>> {
         counts: None,
         ..options.clone()
     };
-    let report = compare::run(&options)?;
+    let report = compare::run(&options, inputs)?;
     if report.summary.failed_files > 0 {
         report.units.iter().flat_map(|unit| unit.problems()).for_each(|it| output::say(&it));
         return Ok(None);
