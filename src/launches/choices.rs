@@ -7,6 +7,7 @@
 
 use super::callers;
 use super::fold::{self, Derived, Point};
+use super::sizes::Found;
 use crate::llvm::{Linkage, Opcode, Shape, Value, backward_slice};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -16,19 +17,13 @@ const MOST_VALUES: usize = 64;
 const MOST_VARIABLES: usize = 64;
 const MOST_COMBINATIONS: usize = 256;
 
-pub struct Found {
-    pub values: BTreeSet<[u64; 2]>,
-    /// Several variables vary, and each value of one was paired with each of another.
-    pub may_not_go_together: bool,
-}
-
 /// All that the arguments of a call can be, and perhaps more.
 pub fn of<'ir>(call: Value<'ir>, arguments: [Value<'ir>; 2]) -> Option<Found> {
     let mut solver = Solver::default();
     loop {
         let values = solver.evaluate(arguments, Point::at(call))?;
         if !solver.grow()? {
-            return Some(Found { values, may_not_go_together: solver.has_paired });
+            return Some(Found { values, is_range: solver.has_paired });
         }
     }
 }
@@ -47,6 +42,7 @@ struct Variable<'ir> {
 struct Solver<'ir> {
     variables: Vec<Variable<'ir>>,
     reached: FxHashMap<(Value<'ir>, u64, Point<'ir>), bool>,
+    /// Each value of one variable was paired with each of another, though not all go together.
     has_paired: bool,
 }
 

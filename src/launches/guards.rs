@@ -4,6 +4,7 @@
 //! place of the variable, and the branches that then fold show whether the launch can be reached.
 
 use super::fold::{Derived, Point};
+use super::sizes::{Found, LARGEST_RANGE};
 use crate::llvm::{Opcode, Value};
 use std::collections::BTreeSet;
 use wavelift_model::launches::Shape;
@@ -12,26 +13,29 @@ use wavelift_model::launches::Shape;
 const MOST_SIZES: usize = 16;
 
 /// The values that the two arguments of a launch can have, if one variable gives them.
-pub fn allowed<'ir>(launch: Value<'ir>, arguments: [Value<'ir>; 2]) -> Option<BTreeSet<[u64; 2]>> {
+pub fn allowed<'ir>(launch: Value<'ir>, arguments: [Value<'ir>; 2]) -> Option<Found> {
     let variable = source(arguments.into_iter().find(|it| !it.is_constant())?);
     // Any other 64 bits may be two fields of a struct, of which only the first would be tried.
     let is_number = variable.is_instruction()
         && (variable.is_multiplication() || variable.is_signed_division().is_some());
     let widest = if is_number { 64 } else { 32 };
-    variable.ty().integer_bits().filter(|bits| (16..=widest).contains(bits))?;
+    let bits = variable.ty().integer_bits().filter(|bits| (16..=widest).contains(bits))?;
     let point = Point::at(launch);
     let derived = Derived::from(&[variable], point);
-    let mut found = BTreeSet::new();
-    for size in 1..=Shape::MOST_LANES.0 {
+    // A wider number can pass a limit by being negative, and have any size in its low half.
+    let (mut values, mut is_open_ended) = (BTreeSet::new(), bits > 32);
+    // From the top, as most variables have no check, and that then shows at once.
+    for size in (1..=Shape::MOST_LANES.0).rev() {
         let known = derived.given([(variable, size.into())]);
         if known.reaches(variable, point) {
-            found.insert([known.number(arguments[0])?, known.number(arguments[1])?]);
+            is_open_ended |= size > LARGEST_RANGE.0;
+            values.insert([known.number(arguments[0])?, known.number(arguments[1])?]);
         }
-        if found.len() > MOST_SIZES {
+        if is_open_ended && values.len() > MOST_SIZES {
             return None;
         }
     }
-    Some(found).filter(|found| !found.is_empty())
+    Some(Found { is_range: values.len() > MOST_SIZES, values })
 }
 
 /// Looks through the steps that make a `dim3` of a number. None of them turns a number that is no

@@ -14,7 +14,14 @@ use wavelift_model::launches::{Shape, Sizes};
 pub type Shapes = Result<Sizes, String>;
 
 /// A range that saves less than a wave of 64 says no more than the hardware does.
-const LARGEST_RANGE: Lanes = Lanes(Shape::MOST_LANES.0 - 64);
+pub const LARGEST_RANGE: Lanes = Lanes(Shape::MOST_LANES.0 - 64);
+
+/// All that the two arguments of a `dim3` can be.
+pub struct Found {
+    pub values: BTreeSet<[u64; 2]>,
+    /// The program may use any part of them, so only the largest is worth naming.
+    pub is_range: bool,
+}
 
 /// Of a push or a launch.
 pub fn given_to(context: &ModuleContext, call: Value) -> Shapes {
@@ -24,15 +31,15 @@ pub fn given_to(context: &ModuleContext, call: Value) -> Shapes {
         return Shape::new(unpack([xy, z])).map(|shape| Sizes::exactly([shape].into()));
     }
     let up_to = |shape: Shape| (shape.lanes() <= LARGEST_RANGE).then(|| Sizes::up_to(shape));
-    let chosen = choices::of(call, arguments).and_then(|found| {
+    let sizes = |found: Found| {
         let shapes = shapes(found.values)?;
-        match found.may_not_go_together {
+        match found.is_range {
             true => up_to(shapes.into_iter().max_by_key(|shape| shape.lanes())?),
             false => Some(Sizes::exactly(shapes)),
         }
-    });
-    chosen
-        .or_else(|| shapes(guards::allowed(call, arguments)?).map(Sizes::exactly))
+    };
+    (choices::of(call, arguments).and_then(sizes))
+        .or_else(|| sizes(guards::allowed(call, arguments)?))
         .or_else(|| up_to(range::largest(context, call, arguments)?))
         .ok_or_else(|| why_not_constant(call.block().function(), arguments))
 }

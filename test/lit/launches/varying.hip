@@ -47,7 +47,8 @@ void loops() {
 // CHECK-DAG: both up to 16x20 proved
 // CHECK-DAG: rounded up to 128 proved
 // CHECK-DAG: mixed up to 100, 512 proved
-KERNEL(least) KERNEL(rows) KERNEL(both) KERNEL(rounded) KERNEL(mixed)
+// CHECK-DAG: checked up to 198 proved
+KERNEL(least) KERNEL(rows) KERNEL(both) KERNEL(rounded) KERNEL(mixed) KERNEL(checked)
 void limits() {
   least<<<1, min(asked(), 256)>>>();
   rows<<<1, dim3(32, min(asked(), 8))>>>();
@@ -55,6 +56,7 @@ void limits() {
   rounded<<<1, (min<unsigned>(asked(), 100) + 63) / 64 * 64>>>();
   mixed<<<1, min(asked(), 100)>>>();
   mixed<<<1, 512>>>();
+  if (int size = asked(); size <= 200 && size % 3 == 0) checked<<<1, size>>>();
 }
 
 // CHECK-DAG: first_entry 128, 192 proved
@@ -114,4 +116,4 @@ void escapes(Launcher *out) {
   choices[asked()] = asked();
   written_table<<<1, choices[asked()]>>>();
 }
-// CHECK: Sizes are known for 15 of 25 kernels.
+// CHECK: Sizes are known for 16 of 26 kernels.
