@@ -47,13 +47,13 @@ impl<'a> Memory<'a> {
             return;
         };
         self.has_strayed |= (address as i32).unsigned_abs() > BUFFER_BYTES;
+        // A made-up pointer may be misaligned, and must still give what a vector load would.
         for (to, at) in wave.scalars[first..first + result.dwords].iter_mut().zip((0..).step_by(4))
         {
-            *to = self.inputs.dword((address & !3).wrapping_add(at), known);
+            *to = unaligned(address.wrapping_add(at), 4, |start| self.inputs.dword(start, known));
         }
         if let (..4, is_signed) = width {
-            wave.scalars[first] =
-                extend(wave.scalars[first] >> (8 * (address & 3)), width.0, is_signed);
+            wave.scalars[first] = extend(wave.scalars[first], width.0, is_signed);
         }
     }
 
@@ -176,13 +176,17 @@ impl Cell<'_> {
     fn gather(&self, values: &mut Register, dword: impl Fn(u64, usize) -> u32) {
         for lane in lanes(self.exec) {
             let address = self.addresses[lane].wrapping_add(self.offset);
-            let (start, skipped) = (address & !3, address & 3);
-            let straddles = skipped + self.access.bytes.min(4) as u64 > 4;
-            let high = if straddles { dword(start.wrapping_add(4), lane) } else { 0 };
-            values[lane] =
-                ((u64::from(high) << 32 | u64::from(dword(start, lane))) >> (8 * skipped)) as u32;
+            values[lane] = unaligned(address, self.access.bytes.min(4), |at| dword(at, lane));
         }
     }
+}
+
+/// The dword that starts at an address, of which so many bytes matter.
+#[inline]
+fn unaligned(address: u64, bytes: usize, dword: impl Fn(u64) -> u32) -> u32 {
+    let (start, skipped) = (address & !3, address & 3);
+    let high = if skipped + bytes as u64 > 4 { dword(start.wrapping_add(4)) } else { 0 };
+    ((u64::from(high) << 32 | u64::from(dword(start))) >> (8 * skipped)) as u32
 }
 
 fn extend(value: u32, bytes: usize, is_signed: bool) -> u32 {

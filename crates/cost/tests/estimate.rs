@@ -83,6 +83,16 @@ fn a_ray_query_gives_the_same_data_whatever_its_registers_held() {
 }
 
 #[test]
+fn scalar_and_vector_loads_agree_at_a_misaligned_address() {
+    let vector = "global_load_dword v1, v0, s[4:5]\nv_readfirstlane_b32 s0, v1";
+    let trips = ["s_load_dword s0, s[4:5], 0x0", vector].map(|load| {
+        let start = format!("s_mov_b64 s[4:5], 7\nv_mov_b32 v0, 0\n{load}\ns_and_b32 s0, s0, 0x7f");
+        trips(&start, "s_add_i32 s0, s0, -1\ns_cmp_gt_i32 s0, 0\ns_cbranch_scc1 .LBB0_1")
+    });
+    assert!(trips[0] == trips[1] && trips[0] > 1.0, "{trips:?}");
+}
+
+#[test]
 fn a_loop_that_nothing_ends_is_left() {
     assert_eq!(trips("", "s_cmp_eq_u32 s0, s0\ns_cbranch_scc1 .LBB0_1"), 256.0);
 }
