@@ -71,6 +71,8 @@ pub struct Kernel {
     pub residency: Residency,
     /// Whether the text has the branch probabilities that [`ODDS_FLAGS`] ask for.
     pub has_odds: bool,
+    /// As [`Outcome::is_cut_short`].
+    pub is_cut_short: bool,
     /// Where the demand comes from: the kernel itself, then the functions that it reaches.
     pub functions: Vec<Profile>,
 }
@@ -91,6 +93,8 @@ impl Kernel {
             dynamic_stack: self.resources.dynamic_stack,
             reads_packet: self.resources.reads_packet,
             vgpr_spills: narrow(self.resources.vgpr_spills),
+            reads: self.demand.reads,
+            is_cut_short: self.is_cut_short,
             occupancy,
             cycles: self.demand.cycles(&Rates::of(&self.residency.processor), occupancy, scratch),
         }
@@ -116,13 +120,14 @@ pub fn analyse(assembly: &str, counts: &Counts) -> Result<Vec<Kernel>, Error> {
         });
         machine.start(profile::SMALL[0]);
         let surveyed = survey::survey(&listing, kernel, programs, &mut machine);
-        let functions = profile::profiles(&mut machine, &surveyed, counts)?;
+        let (functions, is_cut_short) = profile::profiles(&mut machine, &surveyed, counts)?;
         let reached: Vec<_> = surveyed.iter().map(|own| own.function).collect();
         let resources = Resources::read(&listing, kernel, position, &reached)?;
         kernels.push(Kernel {
             name: kernel.name.clone(),
             residency: Residency::read(&listing, kernel, &resources),
             has_odds: !kernel.block_map.is_empty(),
+            is_cut_short,
             resources,
             demand: total(&functions),
             functions,

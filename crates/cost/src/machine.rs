@@ -58,6 +58,9 @@ impl<'a> Machine<'a> {
             Action::Compute(operations) => wave.execute(operations, &mut self.rows),
             Action::Access(access) => {
                 let footprint = self.memory.access(wave, access);
+                if footprint.space == Space::Global && !access.writes && wave.exec() != 0 {
+                    demand.reads += access.bytes as f64 / 4.0;
+                }
                 let latency = footprint.charge(access.writes, &self.rates, demand);
                 self.clock.start(&footprint, access.returns, latency);
             }
@@ -73,6 +76,7 @@ impl<'a> Machine<'a> {
                 let address =
                     addresses.iter().map(|own| wave.scalar(own)).fold(0, u64::wrapping_add);
                 self.memory.load_scalars(wave, result, address, *width);
+                demand.reads += result.dwords as f64;
                 self.clock.load_scalars();
             }
             &Action::Lane { scalar, vector, lane, writes } => {

@@ -67,11 +67,12 @@ pub struct BlockProfile {
     pub calls: Vec<Option<String>>,
 }
 
+/// Also whether a loop was cut short.
 pub(crate) fn profiles<'a>(
     machine: &mut Machine<'a>,
     functions: &[Surveyed<'a>],
     counts: &Counts,
-) -> Result<Vec<Profile>, Error> {
+) -> Result<(Vec<Profile>, bool), Error> {
     let mut walk = Walk::new(machine, functions);
     if ANY_BITS.iter().all(|&draw| walk.draw(draw, 1.0)) {
         SMALL[..2].iter().for_each(|&draw| _ = walk.draw(draw, SMALL_BESIDE_ANY));
@@ -99,7 +100,8 @@ pub(crate) fn profiles<'a>(
             });
         Ok(Profile { blocks: blocks.collect(), name })
     };
-    functions.iter().zip(&walk.tallies).map(profile).collect()
+    let profiles = functions.iter().zip(&walk.tallies).map(profile);
+    Ok((profiles.collect::<Result<_, _>>()?, walk.is_cut_short()))
 }
 
 fn mean(tally: &Tally, surveyed: Demand) -> Demand {

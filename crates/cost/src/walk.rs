@@ -64,6 +64,8 @@ pub struct Walk<'w, 'a> {
     /// The entries that each loop has had in this draw, and their trips in all.
     history: HashMap<(usize, usize), (f64, f64)>,
     ran_away: bool,
+    /// A loop without a counter has outlasted the budget.
+    has_guessed_trips: bool,
 }
 
 /// One entry into a loop.
@@ -98,6 +100,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             endless,
             history,
             ran_away: false,
+            has_guessed_trips: false,
         }
     }
 
@@ -113,6 +116,11 @@ impl<'w, 'a> Walk<'w, 'a> {
     pub fn forget(&mut self) {
         self.tallies.iter_mut().for_each(|own| own.fill(Tally::default()));
         self.endless.clear();
+        self.has_guessed_trips = false;
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        !self.endless.is_empty() || self.has_guessed_trips
     }
 
     fn is_abandoned(&self) -> bool {
@@ -251,6 +259,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             }
             counted if all >= BUDGET || self.endless.contains(&key) => {
                 let as_before = usual.map(|trips| (trips - f64::from(done)).max(0.0));
+                self.has_guessed_trips |= counted.is_none();
                 as_before.or(counted).unwrap_or(until_cut)
             }
             _ => return true,

@@ -14,6 +14,9 @@ const LARGE_GAIN: f64 = 0.9;
 const SHARE_AT_RISK: f64 = 1.0 / 3.0;
 const MOST_AT_RISK: f64 = 0.1;
 
+/// Builds that do the same work may still differ in their reads by this factor.
+const SAME_READS: f64 = 1.25;
+
 /// The figures of a compiled kernel, at one size of launch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Outcome {
@@ -26,6 +29,10 @@ pub struct Outcome {
     pub cycles: Cycles,
     /// The dispatch packet may lie in the host's memory, whose latency `cycles` lacks.
     pub reads_packet: bool,
+    /// As [`Demand::reads`](crate::timing::Demand::reads).
+    pub reads: f64,
+    /// The estimate has left a loop that its inputs did not end.
+    pub is_cut_short: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -79,7 +86,7 @@ pub fn compare(rule: &Rule, pairs: &[(Outcome, Outcome)]) -> Comparison {
         pairs.iter().flat_map(|(stock, ours)| rule.regressions(stock, ours)).collect();
     regressions.sort_by_key(|&regression| regression as u8);
     regressions.dedup();
-    let ratios = || pairs.iter().map(|(stock, ours)| ours.cycles.over(stock.cycles));
+    let ratios = || pairs.iter().map(|(stock, ours)| ours.over(stock));
     let worst = ratios().fold(Cycles::default(), Cycles::max);
     let logs: f64 = ratios().map(|ratio| ratio.scratch_competes.ln()).sum();
     let verdict = if !regressions.is_empty() {
@@ -111,7 +118,7 @@ impl Rule {
         if self.goal == Goal::NoScratch && self.frees(stock, ours) {
             return Vec::new();
         }
-        let ratio = ours.cycles.over(stock.cycles);
+        let ratio = ours.over(stock);
         let at_risk = ((1.0 - ratio.scratch_competes) * SHARE_AT_RISK).min(MOST_AT_RISK);
         let is_slower = ratio.scratch_competes > 1.0 + self.tolerance
             || self.goal == Goal::Speed && ratio.scratch_hits > 1.0 + at_risk.max(self.tolerance);
@@ -166,12 +173,20 @@ impl Outcome {
         Outcome { cycles, ..self }
     }
 
+    /// The ratios of the times. Made-up data can overflow a stack, after which two builds go different
+    /// ways through an endless loop. To have done less work there is no gain.
+    fn over(&self, stock: &Outcome) -> Cycles {
+        let shortfall = stock.reads / self.reads.max(1.0);
+        let has_done_less = (self.is_cut_short || stock.is_cut_short) && shortfall > SAME_READS;
+        self.slowed_by(if has_done_less { shortfall } else { 1.0 }).cycles.over(stock.cycles)
+    }
+
     pub fn time_ratio(&self, stock: &Outcome) -> f64 {
-        self.cycles.over(stock.cycles).scratch_competes
+        self.over(stock).scratch_competes
     }
 
     pub fn time_ratio_if_scratch_hits(&self, stock: &Outcome) -> f64 {
-        self.cycles.over(stock.cycles).scratch_hits
+        self.over(stock).scratch_hits
     }
 
     fn stack(&self) -> u64 {

@@ -50,6 +50,8 @@ pub struct Demand {
     pub scratch_l2_write: f64,
     /// If scratch always hits L1, and if it never does.
     pub latency: [f64; 2],
+    /// The dwords that its instructions read from global memory, as a measure of the work that is done.
+    pub reads: f64,
 }
 
 /// It is not known how L1 treats scratch, so time has two scenarios.
@@ -175,6 +177,7 @@ impl AddAssign for Demand {
         self.l2_write += other.l2_write;
         self.scratch_l2_read += other.scratch_l2_read;
         self.scratch_l2_write += other.scratch_l2_write;
+        self.reads += other.reads;
         self.latency = [0, 1].map(|scenario| self.latency[scenario] + other.latency[scenario]);
     }
 }
@@ -192,6 +195,7 @@ impl Mul<f64> for Demand {
             l2_write: self.l2_write * runs,
             scratch_l2_read: self.scratch_l2_read * runs,
             scratch_l2_write: self.scratch_l2_write * runs,
+            reads: self.reads * runs,
             latency: self.latency.map(|latency| latency * runs),
         }
     }

@@ -100,3 +100,12 @@ fn preferences() {
         assert!(rule.prefers(&better, &worse) && !rule.prefers(&worse, &better), "{what}");
     }
 }
+
+#[test]
+fn less_work_in_an_endless_loop_is_no_gain() {
+    let run = |time, reads, is_cut_short| Outcome { reads, is_cut_short, ..code(64, 8.0, time) };
+    let verdict = |stock, ours| compare(&rule(Goal::Speed), &[(stock, ours)]).verdict;
+    assert_eq!(verdict(run(1000.0, 500.0, true), run(20.0, 5.0, false)), Hurt);
+    assert_eq!(verdict(run(1000.0, 500.0, true), run(5.0, 5.0, true)), Helped);
+    assert_eq!(verdict(run(1000.0, 500.0, false), run(20.0, 5.0, false)), Helped);
+}
