@@ -26,4 +26,4 @@ pub use problem::{
     Index, LdsUse, Object, ObjectId, Partition, PartitionId, Pattern, Pin, Problem, StockHome, Use,
     UseId, Width,
 };
-pub use search::{Choices, as_scalars, as_stock, boldest, choices, choose};
+pub use search::{Choices, as_scalars, as_stock, choices, choose};

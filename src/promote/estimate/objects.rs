@@ -12,6 +12,9 @@ use wavelift_model::{Bytes, prices};
 use wavelift_plan::limits::SMALL_PARTITION;
 use wavelift_plan::{self as plan, ObjectId, PartitionId, Pattern, Use, UseId, Width};
 
+/// The largest element of a stack that gets a head.
+const PAIR_BYTES: u32 = 8;
+
 pub fn describe_all(
     module: Module,
     config: &Config,
@@ -94,10 +97,10 @@ fn needs_scalars(module: Module, partition: &Partition) -> bool {
 }
 
 /// Each slice gets a branch of its own, and cannot share an access to scratch with its neighbours.
-/// That is too costly for the fields of records, but not for the push of a node's two children.
+/// That is too costly for large records, but not for a pair, such as a node and its distance.
 fn suits_a_tail(access: &Access) -> bool {
-    let is_element = |slice: &Slice| access.starts.is_some_and(|starts| starts.step == slice.bytes);
-    !access.is_stack_top || access.slices.len() <= 2 && access.slices.iter().all(is_element)
+    let is_small = access.starts.is_some_and(|starts| starts.step <= PAIR_BYTES);
+    !access.is_stack_top || access.slices.len() <= 2 && is_small
 }
 
 /// Whether it is one alloca, which all its markers name directly.

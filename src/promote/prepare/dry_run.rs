@@ -58,10 +58,20 @@ fn leftovers(
 ) -> Result<(u64, Vec<bool>)> {
     let spent = holders::promote(context, config, &Nobody)?.register_bytes;
     let estimate = estimate::of(context, config, analysis::survey(context)?, spent);
-    let left = estimate.left_by(&match config.effort {
-        Effort::Forecast => wavelift_plan::choose(&estimate.problem),
-        _ => wavelift_plan::boldest(&estimate.problem),
-    });
+    let left = match config.effort {
+        Effort::Forecast => estimate.left_by(&wavelift_plan::choose(&estimate.problem)),
+        _ => {
+            let choices = wavelift_plan::choices(&estimate.problem);
+            let mut left = estimate.left_by(choices.boldest(&estimate.problem));
+            // A stack that gets a head is helped, though most of it stays.
+            let plans = choices.contenders.iter().flat_map(|it| it.objects.iter_enumerated());
+            for (id, _) in plans.filter(|it| it.1.homes().any(|it| it.tail_in_scratch().is_some()))
+            {
+                left.remove(&estimate.survey.objects[id].members[0].alloca);
+            }
+            left
+        }
+    };
     let stays = |alloca: &Weak| alloca.get(context).is_some_and(|alloca| left.contains(&alloca));
     Ok((bytes(&left), watched.iter().map(stays).collect()))
 }

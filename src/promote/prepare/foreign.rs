@@ -48,6 +48,11 @@ pub fn run(context: &mut PassContext, config: &Config, listener: &dyn Listener) 
     }
 }
 
+/// Whether an object is refused only for pointers that could be split.
+pub fn can_split(object: &Refused) -> bool {
+    Split::of(object).is_some()
+}
+
 fn is_merge(value: Value) -> bool {
     matches!(value.opcode(), Opcode::Phi | Opcode::Select)
 }

@@ -7,7 +7,7 @@ pub mod copy;
 mod dry_run;
 mod fields;
 mod flags;
-mod foreign;
+pub mod foreign;
 mod guards;
 mod holders;
 pub mod inline;

@@ -6,9 +6,11 @@ use super::missed::SHRINK;
 use super::pins;
 use super::reporter::Reporter;
 use super::variables::Fate;
+use crate::config::Scope;
 use crate::llvm::{Opcode, RemarkKind, Value};
 use crate::promote::analysis::Refused;
 use crate::promote::object::{Reason, Refusal, limits};
+use crate::promote::prepare::foreign;
 use crate::promote::prepare::inline::{self, Hindrance};
 use wavelift_plan::Pin;
 
@@ -29,7 +31,9 @@ impl Reporter<'_> {
                     let why = pins::reason(alloca, Pin::Scratch);
                     (Explanation { pin, ..explanation("Pinned", why, "") }, None)
                 }
-                _ if advice.followed.iter().any(|it| it.get(self.context) == Some(alloca)) => {
+                _ if advice.followed.iter().any(|it| it.get(self.context) == Some(alloca))
+                    || self.config.scope == Scope::AnyHome && foreign::can_split(object) =>
+                {
                     let help = advice.help(self.context, alloca, SHRINK);
                     (explanation("NotProfitable", advice.small_gain(), help), None)
                 }

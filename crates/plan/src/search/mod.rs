@@ -38,14 +38,15 @@ pub fn choose(problem: &Problem) -> Plan {
     contenders.into_iter().find(|plan| plan.outlook >= Outlook::Likely).unwrap_or(as_stock)
 }
 
-/// The plan that leaves the least in scratch, of those that a trial might accept.
-pub fn boldest(problem: &Problem) -> Plan {
-    let Choices { contenders, as_stock } = choices(problem);
-    let left = |plan: &Plan| {
-        let objects = problem.objects.iter().zip(&plan.objects);
-        objects.filter(|it| it.1.keeps_scratch()).map(|it| it.0.bytes).sum::<Bytes>()
-    };
-    contenders.into_iter().chain([as_stock]).min_by_key(left).expect("a plan")
+impl Choices {
+    /// The plan that leaves the least in scratch, of those that a trial might accept.
+    pub fn boldest(&self, problem: &Problem) -> &Plan {
+        let left = |plan: &&Plan| {
+            let objects = problem.objects.iter().zip(&plan.objects);
+            objects.filter(|it| it.1.keeps_scratch()).map(|it| it.0.bytes).sum::<Bytes>()
+        };
+        self.contenders.iter().chain([&self.as_stock]).min_by_key(left).expect("a plan")
+    }
 }
 
 /// The plan that moves just what stock LLVM would.
