@@ -5,10 +5,13 @@ use super::{budget, switch, vectors, withheld};
 use crate::config::Config;
 use crate::llvm::{Change, Feature, PassContext, Value, Weak};
 use crate::promote::analysis::{self, CallGraph};
+use crate::promote::estimate::Estimate;
+use crate::promote::object::Member;
 use crate::promote::prepare::copy;
 use crate::promote::remarks::Reporter;
 use crate::shield;
 use anyhow::Result;
+use wavelift_plan::{Home, Plan, Segment, StockHome};
 
 /// The pass, after the one that turns atomic operations on private objects into plain ones.
 const AS_IN_CODE_GENERATOR: &str = "atomic-expand,amdgpu-promote-alloca";
@@ -70,30 +73,63 @@ fn future_vectors(context: &PassContext, config: &Config) -> Vec<Weak> {
 
 /// Whether stock LLVM's late promotion would get the function right.
 fn is_safe(context: &mut PassContext, config: &Config) -> bool {
+    let allocas = analysis::entry_allocas(context.function());
+    let forbids_lds = forbids_lds(context);
+    let fates: Option<Vec<bool>> =
+        allocas.map(|it| makes_vector(context, config, it, forbids_lds)).collect();
+    fates.is_some_and(|all| !(all.contains(&true) && needs_shields(context)))
+}
+
+fn forbids_lds(context: &PassContext) -> bool {
     let function = context.function();
-    let forbids_lds = function.is_kernel()
-        && (context.has(Feature::GroupSplit) || CallGraph::of(function).finds_lds);
-    let mut makes_vectors = false;
-    let mut is_safe = |alloca: Value| {
-        let view = StockView::of(context.module(), alloca);
-        let as_vector = match view.as_vector() {
-            Handling::Refuses if withheld::is_withheld(alloca) => false,
-            _ if budget::is_too_large(function, config, &view) => true,
-            Handling::Promotes => {
-                makes_vectors = true;
-                true
-            }
-            handling => handling == Handling::Refuses,
-        };
-        let in_lds = match view.in_lds() {
-            _ if !may_go_to_lds(context, config, &view) => true,
-            Handling::Promotes => !forbids_lds,
-            handling => handling == Handling::Refuses,
-        };
-        as_vector && in_lds
+    function.is_kernel() && (context.has(Feature::GroupSplit) || CallGraph::of(function).finds_lds)
+}
+
+/// Whether the late pass would make a vector of an alloca. `None` if it would get it wrong.
+fn makes_vector(
+    context: &PassContext,
+    config: &Config,
+    alloca: Value,
+    forbids_lds: bool,
+) -> Option<bool> {
+    let view = StockView::of(context.module(), alloca);
+    let is_right_in_lds = match view.in_lds() {
+        _ if !may_go_to_lds(context, config, &view) => true,
+        Handling::Promotes => !forbids_lds,
+        handling => handling == Handling::Refuses,
     };
-    analysis::entry_allocas(function).all(&mut is_safe)
-        && !(makes_vectors && needs_shields(context))
+    let is_vector = match view.as_vector() {
+        Handling::Refuses if withheld::is_withheld(alloca) => None,
+        _ if budget::is_too_large(context.function(), config, &view) => Some(false),
+        Handling::Promotes => Some(true),
+        handling => (handling == Handling::Refuses).then_some(false),
+    };
+    is_vector.filter(|_| is_right_in_lds)
+}
+
+/// Takes from a plan that follows stock LLVM the objects that the late pass would rightly move to LDS,
+/// as its layout can be the faster one. `None` unless the plan then needs no LDS of its own.
+pub fn without_its_share(
+    context: &PassContext,
+    config: &Config,
+    estimate: &Estimate,
+    plan: &Plan,
+) -> Option<Plan> {
+    let (mut rest, forbids_lds, mut has_share) = (plan.clone(), forbids_lds(context), false);
+    for (id, object) in estimate.survey.objects.iter_enumerated() {
+        let stated = &estimate.problem.objects[id];
+        let is_right =
+            |it: &Member| makes_vector(context, config, it.alloca, forbids_lds) == Some(false);
+        if stated.stock_home == Some(StockHome::Lds)
+            && !stated.is_pinned()
+            && object.members.iter().all(is_right)
+        {
+            rest.objects[id].leave_in_scratch();
+            has_share = true;
+        }
+    }
+    let needs_lds = rest.homes().flat_map(Home::segments).any(Segment::is_lds);
+    (has_share && !needs_lds).then_some(rest)
 }
 
 /// No shield can follow a pass of the code generator, so its vectors must need none.

@@ -103,6 +103,14 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
         Homes::Stock => wavelift_plan::as_stock(problem),
         _ => wavelift_plan::choose(problem),
     };
+    if matches!(recipe.homes, Homes::Stock)
+        && config.leaves_to_stock
+        && let Some(rest) = late::without_its_share(context, config, &estimate, &plan)
+    {
+        reporter.promoted(&estimate, &rest);
+        let change = rewrite::build(context, config, estimate, &rest)?.finish(context);
+        return tell_of_leaving(context, job).map(|()| change.max(prepared.change));
+    }
     if config.checks_plans && !matches!(recipe.homes, Homes::Stock) {
         wavelift_plan::check_pins(problem, &plan)?;
     }

@@ -85,7 +85,7 @@ impl Reporter<'_> {
         }
     }
 
-    pub(super) fn promoted(&self, estimate: &Estimate, plan: &Plan) {
+    pub fn promoted(&self, estimate: &Estimate, plan: &Plan) {
         if !self.has_listener {
             return;
         }
