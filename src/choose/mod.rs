@@ -21,6 +21,7 @@ pub use stored::note_code;
 use crate::config::{Config, Effort};
 use crate::llvm::{Change, Function, Module, PassContext, Pipeline, Value, Weak};
 use crate::promote::remarks::Advice;
+use crate::shield;
 use crate::stock::{late, switch, vectors, withheld};
 use anyhow::Result;
 use recipe::{Job, Recipe};
@@ -66,21 +67,24 @@ pub fn late(context: &mut PassContext, config: &Config) -> Result<Change> {
 }
 
 /// At the end of a pipeline. A function that was left to stock LLVM's late pass may since have taken
-/// a shape that it gets wrong, and then gets stock's homes from us.
+/// a shape that it gets wrong. If that cannot be repaired, it gets stock's homes from us.
 pub fn finish(context: &mut PassContext, config: Option<&Config>) -> Result<Change> {
     let mut change = withheld::stop_tracking(context);
     stored::forget_code(context.function());
     let is_ours = switch::can_release(context.function());
     // Without a valid setting, stock promotion crashes even where it has nothing to do.
-    match config.filter(|_| is_ours) {
-        Some(config) if late::may_have(context, config) => {
+    if let Some(config) = config.filter(|_| is_ours) {
+        if let Some(repaired) = late::hand_back(context, config)? {
+            if repaired != Change::None {
+                context.forget_analyses(repaired);
+                change = shield::raise_all(context);
+            }
             switch::release(context);
-            return Ok(Change::Instructions);
+            return Ok(change.max(Change::Instructions));
         }
-        Some(config) if config.leaves_to_stock => {
+        if config.leaves_to_stock {
             change = change.max(edits::homes::take_back(context, config)?);
         }
-        _ => {}
     }
     Ok(change.max(switch::seal(context, context.function())))
 }

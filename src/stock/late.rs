@@ -16,18 +16,17 @@ use wavelift_plan::{Home, Plan, Segment, StockHome};
 /// The pass, after the one that turns atomic operations on private objects into plain ones.
 const AS_IN_CODE_GENERATOR: &str = "atomic-expand,amdgpu-promote-alloca";
 
-/// Whether the late pass may have the function: it would find nothing there, or would get it right.
-pub fn may_have(context: &mut PassContext, config: &Config) -> bool {
-    !analysis::has_objects(context.function()) || config.leaves_to_stock && is_safe(context, config)
-}
-
 /// Makes a function safe for the late pass. `None`, with nothing changed, if that would take more
 /// than the changes that keep close to stock LLVM's code.
 pub fn hand_back(context: &mut PassContext, config: &Config) -> Result<Option<Change>> {
-    if is_safe(context, config) {
+    if !analysis::has_objects(context.function())
+        || config.leaves_to_stock && is_safe(context, config)
+    {
         return Ok(Some(Change::None));
     }
-    let Some(mut copy) = copy::of(context) else { return Ok(None) };
+    let Some(mut copy) = config.leaves_to_stock.then(|| copy::of(context)).flatten() else {
+        return Ok(None);
+    };
     let is_repaired = repair(&mut copy, config)? != Change::None && is_safe(&mut copy, config);
     drop(copy);
     is_repaired.then(|| repair(context, config)).transpose()

@@ -4,6 +4,8 @@
 ; RUN:   -pass-remarks=wavelift %s -o %t.ll 2>&1 | FileCheck %s
 ; RUN: opt -S -passes=amdgpu-promote-alloca %t.ll -o %t.late.ll && %same_as %s %t.late.ll
 ; RUN: FileCheck %s --check-prefix=LDS < %t.late.ll
+; The compile before a ThinLTO link makes no choice, and still repairs it.
+; RUN: %opt -S -passes='wavelift-claim,wavelift-release<defer>' -pass-remarks=wavelift %s -o %t.ll 2>&1 | FileCheck %s
 ; CHECK: (20 bytes) in kernel 'k' is used with less alignment for LLVM's own pass
 ; LDS:   addrspace(3) global [64 x <{ [4 x i32], i32 }>]
 ; LDS:   store <4 x i32> %row, ptr addrspace(3) {{.*}}, align 4
