@@ -46,6 +46,7 @@ pub enum Action {
     #[command(after_help = "Exit status: 0 on success, 1 for a hurt kernel under \
         --fail-on-regression,\n2 if an input, the file, the build or the run cannot be used, 3 if a \
         source did not compile.")]
+    #[command(mut_arg("launches", |it| it.hide(true)))]
     Tune(Box<TuneOptions>),
 }
 

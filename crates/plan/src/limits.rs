@@ -1,4 +1,4 @@
-//! The sizes past which the planner changes its ways. `docs/promotion.md` states them for users.
+//! The sizes past which the planner changes its ways. `docs/promotion.md` states the main ones.
 
 use wavelift_model::{Bytes, Registers};
 

@@ -102,13 +102,15 @@ fn verdict(trials: &mut Trials, chosen: &Recipe, bound: Lanes) -> Result<Remark>
 pub fn changes(stock: &[Outcome], tried: &Tried) -> String {
     let (stock, ours) = stock.iter().zip(&tried.code.outcomes).next_back().expect("a size");
     let rounded = |waves: f64| (waves * 100.0).round() / 100.0;
+    let course = |old: f64, new: f64| match old == new {
+        true => format!("stays at {old}"),
+        false => format!("goes from {old} to {new}"),
+    };
     let mut text = format!(
-        "scratch goes from {} to {} bytes, occupancy from {} to {}, and modelled time to {:.2} of \
-         what it was ({:.2} if scratch hits L1)",
-        stock.scratch,
-        ours.scratch,
-        rounded(stock.occupancy),
-        rounded(ours.occupancy),
+        "scratch {} bytes, occupancy {} waves, and modelled time becomes {:.2} of what it was \
+         ({:.2} if scratch hits L1)",
+        course(stock.scratch.into(), ours.scratch.into()),
+        course(rounded(stock.occupancy), rounded(ours.occupancy)),
         ours.time_ratio(stock),
         ours.time_ratio_if_scratch_hits(stock)
     );

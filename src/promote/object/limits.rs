@@ -1,4 +1,4 @@
-//! The sizes past which promotion refuses. `docs/promotion.md` states them for users.
+//! The sizes past which promotion refuses. `docs/promotion.md` states the main ones.
 
 /// Eight times the largest register file, so that a large object of which little is ever read
 /// still qualifies.

@@ -32,16 +32,11 @@ impl Reporter<'_> {
     }
 
     pub(super) fn passed_by_value(&self, call: Value, alloca: Value) {
-        self.about_call(
-            "ByValue",
-            call,
-            alloca,
-            [" is passed in registers to a variant of '", "'"],
-        );
+        self.about_call("ByValue", call, alloca, [" is passed in registers to a copy of '", "'"]);
     }
 
     pub(super) fn shared(&self, call: Value, alloca: Value) {
-        let words = [" moves to LDS: a variant of '", "' can reach it there"];
+        let words = [" moves to LDS: a copy of '", "' can reach it there"];
         self.about_call("Lds", call, alloca, words);
     }
 
@@ -80,8 +75,11 @@ impl Reporter<'_> {
     pub(super) fn followed(&self, alloca: Value, offset: i64) {
         if self.has_listener {
             let remark = self.about(RemarkKind::Passed, "HeldAddress", alloca);
-            let remark = remark.text(" holds a private address at byte ").field("Offset", offset);
-            self.emit(remark.text(", which moves to registers so that it can be followed"));
+            let remark =
+                remark.text(" has a pointer to a local variable at byte ").field("Offset", offset);
+            self.emit(
+                remark.text(": the pointer moves to registers, so that its target can move too"),
+            );
         }
     }
 

@@ -70,7 +70,7 @@ impl Reporter<'_> {
         };
         let remark = Remark::new(kind, name, location(alloca));
         let remark = match variable.as_str() {
-            "" => remark.text("a private object"),
+            "" => remark.text("a local variable"),
             _ => remark.text("'").field("Variable", variable).text("'"),
         };
         let remark = match bytes {
@@ -106,9 +106,9 @@ impl Reporter<'_> {
                 self.about_bytes(fate.kind, fate.explanation.name, fate.alloca, sizes[&origin]);
             let remark = match sizes[&origin].is_some_and(|whole| part < whole) {
                 true => remark
-                    .text(format!(" {verb} with "))
+                    .text(format!(" {verb} in part ("))
                     .field("PartBytes", part)
-                    .text(" of its bytes"),
+                    .text(" bytes)"),
                 false => remark.text(format!(" {verb}")),
             };
             self.emit(with_reason(remark, &fate.explanation, fate.at));

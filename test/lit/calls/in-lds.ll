@@ -23,7 +23,7 @@ define internal void @twice(ptr addrspace(5) %p, i32 %key) #1 {
   ret void
 }
 
-; REMARK: 'a' (160 bytes) in kernel 'k' moves to LDS: a variant of 'twice' can reach it there
+; REMARK: 'a' (160 bytes) in kernel 'k' moves to LDS: a copy of 'twice' can reach it there
 ; CHECK:       define internal void @bump.wavelift(i32 %0, ptr addrspace(3) %1)
 ; CHECK:       getelementptr [256 x i8], ptr addrspace(3) %1
 ; CHECK:       define internal void @twice.wavelift(i32 %0, ptr addrspace(3) %1)

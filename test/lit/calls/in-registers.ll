@@ -22,7 +22,7 @@ define internal void @twice(ptr addrspace(5) %p, i32 %key) #1 {
 }
 
 ; Two calls of one form share a variant, which takes four of the 40 dwords.
-; REMARK: 'a' (160 bytes) in kernel 'part' is passed in registers to a variant of 'bump'
+; REMARK: 'a' (160 bytes) in kernel 'part' is passed in registers to a copy of 'bump'
 ; CHECK:         define internal { i32, i32, i32, i32 } @bump.wavelift(i32 %0, i32 %1, i32 %2, i32 %3, i32 %4)
 ; CHECK-LABEL:   @part(
 ; CHECK-COUNT-2: call { i32, i32, i32, i32 } @bump.wavelift(

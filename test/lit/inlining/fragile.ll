@@ -2,9 +2,9 @@
 ; A variant needs no clean-up.
 ; RUN: %no_scratch -pass-remarks=wavelift -pass-remarks-missed=wavelift %s -o /dev/null 2>&1 \
 ; RUN:   | FileCheck %s --implicit-check-not='inlined to free'
-; CHECK:         passed in registers to a variant of 'odd_lanes'
+; CHECK:         passed in registers to a copy of 'odd_lanes'
 ; CHECK:         'copies', which is not inlined near a volatile copy or a vector of odd-width integers
-; CHECK-COUNT-2: passed in registers to a variant of 'plain'
+; CHECK-COUNT-2: passed in registers to a copy of 'plain'
 target triple = "amdgcn-amd-amdhsa"
 
 define void @plain(ptr addrspace(5) %p) #0 {

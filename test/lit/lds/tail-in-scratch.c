@@ -7,8 +7,8 @@
 // RUN: %{build} 2>&1 | FileCheck %s --check-prefix=REMARK
 // RUN: FileCheck %s --check-prefixes=CHECK,LDS < %t.s
 // RUN: %{run}
-// REMARK: (512 bytes) in kernel 'k' moves to LDS with [[#HEAD:]] of its bytes: its first slots are the hot ones
-// REMARK: (512 bytes) in kernel 'k' stays in scratch with [[#512-HEAD]] of its bytes
+// REMARK: (512 bytes) in kernel 'k' moves to LDS in part ([[#HEAD:]] bytes): its first slots are the hot ones
+// REMARK: (512 bytes) in kernel 'k' stays in scratch in part ([[#512-HEAD]] bytes)
 
 // WHOLE-NOT: wavelift.tail
 // WHOLE:     ; LDSByteSize: 0

@@ -1,7 +1,7 @@
 // No index of these stacks has a known bound, and one holds pointers. Only the source's subscripts show
 // that they stay off the record's own pointers.
 // RUN: %runs && FileCheck %s < %t.out
-// CHECK-COUNT-2: 'w{{.*}}' ({{.*}}) in kernel 'k' holds a private address at byte
+// CHECK-COUNT-2: 'w{{.*}}' ({{.*}}) in kernel 'k' has a pointer to a local variable at byte
 // CHECK: .private_segment_fixed_size: 0{{$}}
 
 // One helper serves two arrays; an address is past its array's end; a copy is indexed by the same code.

@@ -1,7 +1,7 @@
 // A record holds the address of its own member. It is followed if nothing else can touch that pointer.
 // REDEFINE: %{flags} = -DPUSH=Bytes
 // RUN: %runs && FileCheck %s < %t.out
-// CHECK: 'q{{.*}}' ({{.*}}) in kernel 'k' holds a private address at byte 56, which moves to registers
+// CHECK: 'q{{.*}}' ({{.*}}) in kernel 'k' has a pointer to a local variable at byte 56: the pointer moves to registers
 // CHECK: .private_segment_fixed_size: 0{{$}}
 
 // A word at a time, the stack's own writes could replace the pointer, and here they do.

@@ -1,6 +1,6 @@
 // A callee that stays returns a pointer into its argument. Its variant returns the distance.
 // RUN: %runs && FileCheck %s < %t.out
-// CHECK: 'words{{.*}}' (32 bytes) in kernel 'k' is passed in registers to a variant of 'largest'
+// CHECK: 'words{{.*}}' (32 bytes) in kernel 'k' is passed in registers to a copy of 'largest'
 // CHECK: .private_segment_fixed_size: 0{{$}}
 
 // One that may return another pointer is left alone.

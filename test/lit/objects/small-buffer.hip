@@ -1,6 +1,6 @@
 // A vector starts in its own buffer, and some lanes move to global memory.
 // RUN: %runs && FileCheck %s < %t.out
-// CHECK: 'v{{.*}}' ({{.*}}) in kernel 'k' holds a private address at byte 0
+// CHECK: 'v{{.*}}' ({{.*}}) in kernel 'k' has a pointer to a local variable at byte 0
 // CHECK: 'v{{.*}}' ({{.*}}) in kernel 'k' shares a pointer with other memory
 // CHECK: .private_segment_fixed_size: 0{{$}}
 #include "kernel.h"

@@ -2,7 +2,7 @@
 // REDEFINE: %{goal} = speed
 // RUN: %runs && FileCheck %s < %t.out
 // CHECK: 'v{{.*}}' (448 bytes) in kernel 'k' has a stack beside other fields
-// CHECK: 'v{{.*}}' (448 bytes) in kernel 'k' moves to registers with
+// CHECK: 'v{{.*}}' (448 bytes) in kernel 'k' moves to registers in part
 #include "kernel.h"
 
 LANE {

@@ -26,7 +26,7 @@ void recursive(int *a, int i) {
 // NO-SCRATCH: 'a' (32 bytes) in kernel 'to_plain' moves to
 CALLER(plain)
 
-// NO-SCRATCH: 'to_marked' is passed in registers to a variant of 'marked'
+// NO-SCRATCH: 'to_marked' is passed in registers to a copy of 'marked'
 // SPEED:      'to_marked' stays in scratch: it is passed to 'marked', which is not inlined, and could not take it {{.*}}; pass the values it needs, as no goal
 CALLER(marked)
 

@@ -13,7 +13,7 @@ define void @dynamic(i32 %n) #0 {
   ret void
 }
 
-; CHECK: remark: {{.*}} a private object (4 bytes) in function 'atomic' stays in scratch: it is accessed atomically; use plain
+; CHECK: remark: {{.*}} a local variable (4 bytes) in function 'atomic' stays in scratch: it is accessed atomically; use plain
 ; YAML:  Name: Atomic
 define i32 @atomic() #0 {
   %1 = alloca i32, align 4, addrspace(5)

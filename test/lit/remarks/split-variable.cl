@@ -3,9 +3,9 @@
 // RUN:   -Rpass=wavelift-promote -Rpass-missed=wavelift -Xclang -verify
 
 kernel void k(global uint *out, global const uint *in, uint n) {
-  // expected-remark@+3 {{'rows' (96 bytes) in kernel 'k' moves to registers with 32 of its bytes: every index}}
-  // expected-remark@+2 {{'rows' (96 bytes) in kernel 'k' becomes a constant table with 32 of its bytes: each byte}}
-  // expected-remark@+1 {{'rows' (96 bytes) in kernel 'k' is dropped with 32 of its bytes: once optimised, no value is both written and read there}}
+  // expected-remark@+3 {{'rows' (96 bytes) in kernel 'k' moves to registers in part (32 bytes): every index}}
+  // expected-remark@+2 {{'rows' (96 bytes) in kernel 'k' becomes a constant table in part (32 bytes): each byte}}
+  // expected-remark@+1 {{'rows' (96 bytes) in kernel 'k' is dropped in part (32 bytes): once optimised, no value is both written and read there}}
   struct { uint sum, weight, unread; } rows[8];
 #pragma unroll
   for (uint i = 0; i < 8; i++) {

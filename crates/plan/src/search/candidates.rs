@@ -156,7 +156,8 @@ pub fn has_cold_tail(problem: &Problem, object: &Object, partition: &Partition) 
         && indexed().map(|used| used.sites).sum::<u32>() <= lowering::MOST_BRANCHES
 }
 
-/// The first `slots` in that form, and the rest in scratch.
+/// The first `slots` in that form, and the rest in scratch. A ring of the newest entries would touch
+/// scratch less, but its upkeep costs more than that saves; `docs/results.md` has the figures.
 pub fn with_tail(problem: &Problem, partition: &Partition, slots: u32, form: Form) -> Candidate {
     let tail = Segment { slots: slots..partition.slots, form: Form::Scratch };
     Candidate::of(problem, partition, vec![Segment { slots: 0..slots, form }, tail])
