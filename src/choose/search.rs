@@ -17,6 +17,9 @@ const INSTRUCTIONS_FOR_PLANS: usize = 40_000;
 /// Once `speed` has a plan, another is tried only if it is forecast to take this share of its time.
 const PROMISING: f64 = 0.95;
 
+/// A plan that loses by less than this ratio may have a twin that wins.
+const CLEAR_LOSS: f64 = 1.1;
+
 /// Plans are alike if one has at least this share of the bytes that the other has in registers.
 const ALIKE_IN_REGISTERS: f64 = 0.75;
 
@@ -54,10 +57,15 @@ fn is_worth_trying(trials: &Trials, recipe: &Recipe) -> bool {
     let size = CallGraph::of(trials.context.function()).instruction_count();
     let has_budget = siblings().count() < (INSTRUCTIONS_FOR_PLANS / size).clamp(1, most);
     let may_beat = |it: &Tried| plan.mean_ratio < share * it.comparison.mean;
-    let repeats_a_loss = siblings().any(|it| !it.is_accepted() && are_alike(&it.recipe, recipe));
+    let repeats_a_loss = siblings().any(|it| has_clearly_lost(it) && are_alike(&it.recipe, recipe));
     has_budget
         && siblings().filter(|it| it.is_accepted()).all(may_beat)
         && !(repeats_a_loss && trials.config.goal == Goal::Speed)
+}
+
+fn has_clearly_lost(tried: &Tried) -> bool {
+    let worst = tried.comparison.worst;
+    !tried.is_accepted() && worst.scratch_competes.max(worst.scratch_hits) > CLEAR_LOSS
 }
 
 /// Whether two plans are so close that the second would fail as the first has.

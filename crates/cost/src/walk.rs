@@ -64,8 +64,7 @@ pub struct Walk<'w, 'a> {
     /// The entries that each loop has had in this draw, and their trips in all.
     history: HashMap<(usize, usize), (f64, f64)>,
     ran_away: bool,
-    /// A loop without a counter has outlasted the budget.
-    has_guessed_trips: bool,
+    has_sampled: bool,
 }
 
 /// One entry into a loop.
@@ -100,7 +99,7 @@ impl<'w, 'a> Walk<'w, 'a> {
             endless,
             history,
             ran_away: false,
-            has_guessed_trips: false,
+            has_sampled: false,
         }
     }
 
@@ -116,11 +115,11 @@ impl<'w, 'a> Walk<'w, 'a> {
     pub fn forget(&mut self) {
         self.tallies.iter_mut().for_each(|own| own.fill(Tally::default()));
         self.endless.clear();
-        self.has_guessed_trips = false;
+        self.has_sampled = false;
     }
 
     pub fn is_cut_short(&self) -> bool {
-        !self.endless.is_empty() || self.has_guessed_trips
+        !self.endless.is_empty() || self.has_sampled
     }
 
     fn is_abandoned(&self) -> bool {
@@ -259,7 +258,6 @@ impl<'w, 'a> Walk<'w, 'a> {
             }
             counted if all >= BUDGET || self.endless.contains(&key) => {
                 let as_before = usual.map(|trips| (trips - f64::from(done)).max(0.0));
-                self.has_guessed_trips |= counted.is_none();
                 as_before.or(counted).unwrap_or(until_cut)
             }
             _ => return true,
@@ -267,6 +265,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.ran_away |= left > RUNAWAY;
         let sample = if spent > 2 * allowance { 1 } else { done };
         if left > f64::from(sample) {
+            self.has_sampled = true;
             self.weight = (self.weight * left / f64::from(sample)).min(MOST_RUNS);
             (entry.left, entry.whole) = (Some(sample - 1), Some(f64::from(done) + left));
         }

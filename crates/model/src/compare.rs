@@ -15,7 +15,7 @@ const SHARE_AT_RISK: f64 = 1.0 / 3.0;
 const MOST_AT_RISK: f64 = 0.1;
 
 /// Builds that do the same work may still differ in their reads by this factor.
-const SAME_READS: f64 = 1.25;
+const SAME_READS: f64 = 2.0;
 
 /// The figures of a compiled kernel, at one size of launch.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub struct Outcome {
     pub reads_packet: bool,
     /// As [`Demand::reads`](crate::timing::Demand::reads).
     pub reads: f64,
-    /// The estimate has left a loop that its inputs did not end.
+    /// The estimate has not run some loop to its end.
     pub is_cut_short: bool,
 }
 
@@ -173,8 +173,8 @@ impl Outcome {
         Outcome { cycles, ..self }
     }
 
-    /// The ratios of the times. Made-up data can overflow a stack, after which two builds go different
-    /// ways through an endless loop. To have done less work there is no gain.
+    /// The ratios of the times. Two builds can be given different trips for a loop that was not run to
+    /// its end. To have done less work there is no gain.
     fn over(&self, stock: &Outcome) -> Cycles {
         let shortfall = stock.reads / self.reads.max(1.0);
         let has_done_less = (self.is_cut_short || stock.is_cut_short) && shortfall > SAME_READS;

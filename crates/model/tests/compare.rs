@@ -102,7 +102,7 @@ fn preferences() {
 }
 
 #[test]
-fn less_work_in_an_endless_loop_is_no_gain() {
+fn less_work_in_a_loop_that_was_cut_short_is_no_gain() {
     let run = |time, reads, is_cut_short| Outcome { reads, is_cut_short, ..code(64, 8.0, time) };
     let verdict = |stock, ours| compare(&rule(Goal::Speed), &[(stock, ours)]).verdict;
     assert_eq!(verdict(run(1000.0, 500.0, true), run(20.0, 5.0, false)), Hurt);
