@@ -23,11 +23,13 @@ pub fn allowed<'ir>(launch: Value<'ir>, arguments: [Value<'ir>; 2]) -> Option<Fo
     let point = Point::at(launch);
     let derived = Derived::from(&[variable], point);
     // A wider number can pass a limit by being negative, and have any size in its low half.
+    let high_halves: &[u32] = if bits > 32 { &[0, 1, u32::MAX] } else { &[0] };
     let (mut values, mut is_open_ended) = (BTreeSet::new(), bits > 32);
     // From the top, as most variables have no check, and that then shows at once.
     for size in (1..=Shape::MOST_LANES.0).rev() {
-        let known = derived.given([(variable, size.into())]);
-        if known.reaches(variable, point) {
+        let numbers = high_halves.iter().map(|&high| u64::from(high) << 32 | u64::from(size));
+        let mut all = numbers.map(|number| derived.given([(variable, number)]));
+        if let Some(known) = all.find(|known| known.reaches(variable, point)) {
             is_open_ended |= size > LARGEST_RANGE.0;
             values.insert([known.number(arguments[0])?, known.number(arguments[1])?]);
         }

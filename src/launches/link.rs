@@ -40,7 +40,11 @@ impl Duplicates {
                 // A kernel is known by its name, whichever program has it.
                 if !kernels::is_stub(function) {
                     let may_give_way = [own, other].iter().any(|it| it.linkage() == Linkage::Weak);
-                    self.ambiguous.extend((may_give_way || is_exported(&own)).then_some(name));
+                    // In one program the two copies have one address, which may be compared.
+                    let is_unsure = may_give_way
+                        || is_exported(&own)
+                        || [own, other].iter().any(is_address_taken);
+                    self.ambiguous.extend(is_unsure.then_some(name));
                     self.rename(own);
                 }
             } else if let Some(contents) =
@@ -140,6 +144,13 @@ fn is_visible(global: &Value) -> bool {
     !global.is_declaration()
         && global.linkage() != Linkage::Local
         && !global.name().starts_with("llvm.")
+}
+
+fn is_address_taken(function: &Value) -> bool {
+    let is_only_called = |user: Value| {
+        user.is_any_call() && (0..user.argument_count()).all(|at| user.operand(at) != *function)
+    };
+    !function.users().all(is_only_called)
 }
 
 fn is_exported(global: &Value) -> bool {

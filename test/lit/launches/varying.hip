@@ -116,4 +116,12 @@ void escapes(Launcher *out) {
   choices[asked()] = asked();
   written_table<<<1, choices[asked()]>>>();
 }
-// CHECK: Sizes are known for 16 of 26 kernels.
+
+// CHECK-DAG: negative_product {{.*}} at run time
+KERNEL(negative_product)
+long asked_long();
+void multiplies() {
+  long lanes = asked_long() * asked_long();
+  if (lanes <= 8) negative_product<<<1, lanes>>>();
+}
+// CHECK: Sizes are known for 16 of 27 kernels.
