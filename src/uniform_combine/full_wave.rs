@@ -41,17 +41,22 @@ pub fn build<'ir>(
     folds.iter().copied().filter(|it| !done.contains(&it.0)).collect()
 }
 
+fn lane_of<'ir>(fold: &Fold<'ir>) -> Option<Value<'ir>> {
+    match *fold {
+        Fold::Permute { lane: Lane::Shifted { user, operand, .. }, .. } => {
+            Some(user.operand(operand))
+        }
+        _ => None,
+    }
+}
+
 /// It moves to the place of its last permute, so it ends where anything else needs a result.
 fn run_from<'ir>(first: Value<'ir>, permutes: &Folds<'ir>) -> Run<'ir> {
     let (mut run, mut members, mut length) = (Vec::new(), FxHashSet::default(), 0);
     for instruction in std::iter::successors(Some(first), |it| it.next_instruction()) {
         let depends = instruction.operands().any(|it| members.contains(&it));
         match permutes.get(&instruction) {
-            Some(&Fold::Permute { lane: Lane::Shifted { user, operand, .. }, .. })
-                if members.contains(&user.operand(operand)) =>
-            {
-                break;
-            }
+            Some(fold) if lane_of(fold).is_some_and(|it| members.contains(&it)) => break,
             Some(_) => length = run.len() + 1,
             None if may_change_active_lanes(instruction) || depends && !is_pure(instruction) => {
                 break;
@@ -74,7 +79,10 @@ fn in_two_forms<'ir>(
 ) {
     let Fold::Permute { wave_size, .. } = permutes[&run[0]] else { unreachable!("a permute") };
     let members: FxHashSet<Value> = run.iter().copied().collect();
-    let is_needed = |it: &Value| it.users().any(|user| !members.contains(&user));
+    // A fold reads its lane from further back than its own operand.
+    let lanes: FxHashSet<Value> = permutes.values().filter_map(lane_of).collect();
+    let is_needed =
+        |it: &Value| lanes.contains(it) || it.users().any(|user| !members.contains(&user));
     let results: Vec<Value> = run.iter().copied().filter(is_needed).collect();
     let all = builder.module.structure(&results.iter().map(|it| it.ty()).collect::<Vec<_>>());
     let form = |is_full: bool| {

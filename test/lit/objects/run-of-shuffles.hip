@@ -16,4 +16,8 @@ LANE {
     for (int from = 0; from < 16; from++)
       row += __builtin_amdgcn_ds_bpermute((from + (lane & ~63u)) << 2, row) * 0x9e3779b9u >> 7;
   out[0] = row;
+  // The last lane comes from inside a run that has ended before it.
+  u32 chosen = __builtin_amdgcn_ds_bpermute((lane & ~63u) << 2, in[1]), address = chosen << 2;
+  for (int from = 1; from < 4; from++) row = __builtin_amdgcn_ds_bpermute((from + (lane & ~63u)) << 2, row);
+  out[1] = row + __builtin_amdgcn_ds_bpermute(address, all[2]);
 }
