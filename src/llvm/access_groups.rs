@@ -1,20 +1,33 @@
 //! `llvm.access.group`, as a way to find an access again after the optimiser.
 //!
-//! LLVM keeps a group on each piece of an access, and on a merged access only if all its parts had it.
+//! LLVM keeps a group on most pieces of an access, and on a merged access only if all its parts had it.
 //! It draws no conclusion from a group that no loop names. inkwell makes no distinct node, and panics on
 //! a null operand, so llvm-sys and the shim serve.
 
 use super::{Module, Opcode, Value, shim};
+use inkwell::values::{AsValueRef, MetadataValue};
 use llvm_sys::core::*;
 use llvm_sys::prelude::LLVMValueRef;
 use std::ops::Range;
 
 const GROUPS: &str = "llvm.access.group";
+const LABEL: &str = "wavelift.access.";
 const RANGES: &str = "wavelift.ranges";
 
 /// It belongs to the `LLVMContext`, so it borrows nothing.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct AccessGroup(LLVMValueRef);
+
+/// # Safety
+/// The value is a live node.
+unsafe fn operands(node: LLVMValueRef) -> Vec<LLVMValueRef> {
+    // SAFETY: the buffer has room for the operands.
+    unsafe {
+        let mut all = vec![std::ptr::null_mut(); LLVMGetMDNodeNumOperands(node) as usize];
+        LLVMGetMDNodeOperands(node, all.as_mut_ptr());
+        all
+    }
+}
 
 impl Module<'_> {
     pub fn new_access_group(self) -> AccessGroup {
@@ -53,19 +66,34 @@ impl Value<'_> {
         self.attach(RANGES, (!ranges.is_empty()).then(|| self.node_of(operands.collect())));
     }
 
+    /// Numbers an access of a copy by an alias scope, which unlike a group SROA gives to every piece.
+    pub fn set_label(self, number: usize) {
+        let context = self.block().function().module().context();
+        let text = |it: &str| context.metadata_string(it).as_value_ref();
+        let domain = self.node_of(vec![text(LABEL)]);
+        let scope = self.node_of(vec![text(&format!("{LABEL}{number}")), domain]);
+        self.attach("noalias", Some(self.node_of(vec![scope])));
+    }
+
+    pub fn label(self) -> Option<usize> {
+        let number = |scope: LLVMValueRef| {
+            // SAFETY: valid IR lists only nodes there, each with a string or itself first.
+            let name = unsafe { MetadataValue::new(*operands(scope).first()?) };
+            str::from_utf8(name.get_string_value()?).ok()?.strip_prefix(LABEL)?.parse().ok()
+        };
+        self.attachment("noalias")?.1.into_iter().find_map(number)
+    }
+
     fn kind_id(self, kind: &str) -> u32 {
         self.block().function().module().context().get_kind_id(kind)
     }
 
     /// The node and its operands, which may be null.
     fn attachment(self, kind: &str) -> Option<(LLVMValueRef, Vec<LLVMValueRef>)> {
-        // SAFETY: only an instruction has a block, and the buffer has room for the operands.
+        // SAFETY: only an instruction has a block, and its attachment is a node or null.
         unsafe {
-            let node =
-                Some(LLVMGetMetadata(self.0, self.kind_id(kind))).filter(|it| !it.is_null())?;
-            let mut operands = vec![std::ptr::null_mut(); LLVMGetMDNodeNumOperands(node) as usize];
-            LLVMGetMDNodeOperands(node, operands.as_mut_ptr());
-            Some((node, operands))
+            let node = LLVMGetMetadata(self.0, self.kind_id(kind));
+            (!node.is_null()).then(|| (node, operands(node)))
         }
     }
 

@@ -24,7 +24,7 @@ pub fn describe<'ir>(
 ) -> Result<Access<'ir>, Refusal<'ir>> {
     let (extent, bytes, alignment) = extent(context, instruction, operand)?;
     let node = web.id(instruction.operand(operand));
-    let (start, end) = web.bytes_for(node, instruction);
+    let (start, end) = web.bytes_for(node, instruction, bytes);
     let mut offsets = web.offsets_at(context, node, instruction);
     let wraps = offsets.wraps;
 

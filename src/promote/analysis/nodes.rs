@@ -10,6 +10,7 @@ use crate::promote::object::{
 };
 use index_vec::{IndexSlice, IndexVec, index_vec};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// More known bits than this would split an array into columns that nobody wrote.
 const LOW_INDEX_BITS: u32 = 6;
@@ -72,12 +73,20 @@ impl<'ir> Nodes<'ir> {
 
     /// The start and the end of the bytes that an access stays in: its member array, if that was
     /// noted, or else its allocas.
-    pub fn bytes_for(&self, node: NodeId, access: Value) -> (u32, u32) {
+    pub fn bytes_for(&self, node: NodeId, access: Value, bytes: u32) -> (u32, u32) {
         let (start, end) = self.nodes[node].facts.within;
         let member = self.members.iter().find(|it| it.bytes == (start..end));
         let mut ranges = member.into_iter().flat_map(|it| it.alloca.group_ranges());
         let noted = ranges.find(|(group, _)| access.access_groups().contains(group));
-        noted.map_or((start, end), |(_, it)| (start + it.start, end.min(start + it.end)))
+        // What was noted may be only one piece of what LLVM has kept as one access.
+        let slack = bytes.saturating_sub(1);
+        let widened = |it: Range<u32>| {
+            (
+                start + it.start.saturating_sub(slack),
+                end.min(start.saturating_add(it.end).saturating_add(slack)),
+            )
+        };
+        noted.map_or((start, end), |(_, range)| widened(range))
     }
 
     /// The first merge that may give a pointer of unknown origin.

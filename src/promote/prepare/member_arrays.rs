@@ -14,7 +14,7 @@ use crate::llvm::{
 use crate::promote::analysis::{self, CallGraph};
 use crate::promote::object::{MemoryIntrinsic, Object, limits};
 use anyhow::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -56,20 +56,23 @@ fn called(call: Value<'_>) -> Option<Function<'_>> {
     call.callee().or(operand.aliased_function()).filter(|it| !it.is_declaration())
 }
 
-/// The function, and all that it calls.
+/// The function, and those that it calls as far down as they are inlined.
 fn reached(function: Function<'_>) -> impl Iterator<Item = Function<'_>> {
     let (mut all, mut seen, mut next) = (vec![function], FxHashSet::from_iter([function]), 0);
-    while let Some(&caller) = all.get(next) {
-        all.extend(caller.instructions().filter_map(called).filter(|&it| seen.insert(it)));
-        next += 1;
+    for _ in 0..limits::SOURCE_CALL_DEPTH {
+        let callers = all[std::mem::replace(&mut next, all.len())..].to_vec();
+        let callees = callers.into_iter().flat_map(Function::instructions).filter_map(called);
+        all.extend(callees.filter(|&it| seen.insert(it)));
     }
     all.into_iter()
 }
 
 fn definitions(function: Function<'_>) -> Option<Vec<Value<'_>>> {
-    let mut all = Vec::new();
-    for it in reached(function) {
-        let calls = it.instructions().filter(|&it| called(it).is_some());
+    let (functions, mut all) = (reached(function).collect::<Vec<_>>(), Vec::new());
+    let is_reached: FxHashSet<&Function> = functions.iter().collect();
+    for &it in &functions {
+        let calls =
+            it.instructions().filter(|&it| called(it).is_some_and(|it| is_reached.contains(&it)));
         all.extend(calls.map(|call| call.operand(call.operand_count() - 1)));
         all.push(it.value());
         all.extend(CallGraph::own(it).definitions()?);
@@ -156,13 +159,9 @@ fn is_member_subscript(gep: Value) -> bool {
 /// For each of the allocas at those places that the analysis can follow.
 fn reaches(copy: &mut PassContext, places: &[usize]) -> Result<Vec<(usize, Reaches)>> {
     let allocas: Vec<Weak> = analysis::entry_allocas(copy.function()).map(Weak::new).collect();
-    let mut sources: FxHashMap<AccessGroup, usize> = FxHashMap::default();
     for (place, access) in accesses(copy.function()).into_iter().enumerate() {
-        let group = copy.module().new_access_group();
-        access.add_access_group(group);
-        sources.insert(group, place);
+        access.set_label(place);
     }
-    let source = |it: Value| it.access_groups().iter().find_map(|it| sources.get(it).copied());
     let builder = Builder::new(copy.function());
     let subscripts = reached(copy.function()).flat_map(Function::instructions);
     subscripts.filter(|&it| is_member_subscript(it)).for_each(|it| builder.tag(it, SUBSCRIPT));
@@ -170,13 +169,13 @@ fn reaches(copy: &mut PassContext, places: &[usize]) -> Result<Vec<(usize, Reach
 
     flatten(copy)?;
     let mut subscripted: FxHashSet<usize> =
-        clamp_subscripts(copy).into_iter().filter_map(source).collect();
+        clamp_subscripts(copy).into_iter().filter_map(Value::label).collect();
     copy.forget_analyses(Change::Instructions);
     for _ in 1..limits::ROUNDS {
         let cells = analysis::cells(copy)?;
         // The survey will not see these, and the same source may index an array elsewhere.
         let all = cells.iter().flat_map(|cell| cell.loads.iter().chain(&cell.stores));
-        all.filter_map(|&it| source(it)).for_each(|it| _ = subscripted.remove(&it));
+        all.filter_map(|it| it.label()).for_each(|it| _ = subscripted.remove(&it));
         if cells.is_empty() || !holders::promote_cells(copy, &Nobody)? {
             break;
         }
@@ -188,17 +187,15 @@ fn reaches(copy: &mut PassContext, places: &[usize]) -> Result<Vec<(usize, Reach
         let object = objects.iter().find(is_alone)?;
         let mut reaches = Reaches::new();
         for access in &object.accesses {
-            let (Some(source), starts) = (source(access.instruction), access.starts?) else {
-                continue;
-            };
+            let (source, starts) = (access.instruction.label()?, access.starts?);
             let first = u32::try_from(starts.first).ok()?;
             let end = u32::try_from(starts.last()).ok()? + access.extent.bytes(copy.module());
             let reach = reaches.entry(source).or_insert(first..end);
             *reach = reach.start.min(first)..reach.end.max(end);
         }
-        reads_of_copies(object)
+        accesses_beside_copies(object)
             .into_iter()
-            .filter_map(source)
+            .filter_map(Value::label)
             .for_each(|it| _ = reaches.remove(&it));
         reaches.retain(|source, reach| subscripted.contains(source) && reach.start < reach.end);
         Some((place, reaches))
@@ -261,18 +258,16 @@ fn clamp_subscripts(copy: &PassContext) -> Vec<Value<'_>> {
     accesses
 }
 
-/// LLVM may send these to the source of the copy, which may be other bytes of the object.
-fn reads_of_copies<'ir>(object: &Object<'ir>) -> Vec<Value<'ir>> {
+/// Those of the other variables that are copied from or to. LLVM may drop such a copy, and send them to
+/// bytes of the object that were not noted for them.
+fn accesses_beside_copies<'ir>(object: &Object<'ir>) -> Vec<Value<'ir>> {
     let alloca = object.members[0].alloca;
     let is_copy =
         |it: &Value| MemoryIntrinsic::of(*it).is_some_and(|it| it != MemoryIntrinsic::Fill);
     let copies = alloca.block().function().instructions().filter(is_copy);
     let is_derived = |it: Value| it.ty().pointer_space().is_some() && it.opcode() != Opcode::Load;
-    let bases = backward_slice(copies.map(|it| it.operand(0)), is_derived).into_iter();
+    let bases = backward_slice(copies.flat_map(|it| it.operands().take(2)), is_derived).into_iter();
     let variables = bases.filter(|&it| analysis::is_private_alloca(it) && it != alloca);
-    let pointers = forward_slice(variables, is_derived);
-    let reads = |it: &Value| {
-        it.opcode() == Opcode::Load || is_copy(it) && pointers.contains(&it.operand(1))
-    };
-    pointers.iter().flat_map(|it| it.users()).filter(reads).collect()
+    let users = forward_slice(variables, is_derived).into_iter().flat_map(Value::users);
+    users.filter(|&it| is_access(it)).collect()
 }

@@ -18,7 +18,7 @@
 // RUN: FileCheck %s --check-prefixes=CHECK,REGISTERS < %t.s
 // RUN: %{run}
 
-// A stack that grows down has its cold end first, and each field of a record would need a branch.
+// A stack that grows down has its cold end first, and each field of a larger record would need a branch.
 // RUN: %{build} -DTOP='(127 - depth)' && FileCheck %s --check-prefix=WHOLE < %t.s
 // RUN: %{build} -DRECORDS 2>&1 | FileCheck %s --check-prefix=RECORDS --implicit-check-not='hot ones'
 // RECORDS: stays in scratch
@@ -45,9 +45,9 @@
 #define TOP depth
 #endif
 #ifdef RECORDS
-typedef struct { u32 node; u8 level; } Entry;
-#define PUSH(value) stack[TOP] = (Entry){value, step}, depth++
-#define POP() (depth--, stack[TOP].node + stack[TOP].level)
+typedef struct { u32 node, parent; u8 level; } Entry;
+#define PUSH(value) stack[TOP] = (Entry){value, sum, step}, depth++
+#define POP() (depth--, stack[TOP].node + stack[TOP].parent + stack[TOP].level)
 #else
 typedef u32 Entry;
 #define PUSH(value) stack[TOP] = value, depth++

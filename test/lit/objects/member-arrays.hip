@@ -11,6 +11,9 @@
 // RUN: %runs
 // REDEFINE: %{flags} = -DALSO='auto copy = w.other; copy.push(i), sum += copy.pop() + copy.pop()'
 // RUN: %runs
+// LLVM has a callee build its result in the record, and wavelift then inlines that callee.
+// REDEFINE: %{flags} = -DFIRST='w.other = filled(in)' -mllvm -amdgpu-inline-max-bb=1
+// RUN: %runs
 // Programs do index a whole matrix by its first row.
 // REDEFINE: %{flags} = -DALSO='w.grid[0][in[i] & in[1] & 3] += 3'
 // RUN: %runs
@@ -20,6 +23,9 @@
 // LAX: 'w{{.*}}' ({{.*}}) in kernel 'k' stays in scratch: it holds its own address
 #include "kernel.h"
 #define DEV __attribute__((device))
+#ifndef FIRST
+#define FIRST
+#endif
 #ifndef ALSO
 #define ALSO
 #endif
@@ -40,9 +46,17 @@ struct Walker {
   Stack<Frame, 3> &outer = frames;
 };
 
+DEV Stack<u32, 6> filled(const u32 *in) {
+  Stack<u32, 6> stack{};
+#pragma nounroll
+  for (u32 i = 0; i < 2 + in[0] % 3; i++) stack.push(in[i]);
+  return stack;
+}
+
 LANE {
   Walker w;
   u32 sum = 0, depth = 1, levels = 0;
+  FIRST;
   w.stack.push(in[0]), w.other.push(in[1]);
 #pragma nounroll
   for (u32 i = 0; i < 12 + all[0] % 4; i++) {
