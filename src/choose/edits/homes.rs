@@ -57,7 +57,7 @@ fn enough_untried(trials: &Trials) -> Outlook {
         if is_large { Outlook::Sure } else { Outlook::Likely }
     } else {
         // The forecast does not see what a callee's registers cost its kernels.
-        if trials::kernels_of(function).is_empty() { Outlook::Likely } else { Outlook::Harmless }
+        Outlook::Harmless
     }
 }
 

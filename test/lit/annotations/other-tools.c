@@ -1,5 +1,6 @@
 // Another tool's annotation, on a variable or a field, holds nothing back.
-// RUN: %opencl -x cl %lift -O3 -emit-llvm -S %s -o - | FileCheck %s --implicit-check-not='= alloca'
+// RUN: %opencl -x cl %lift -O3 -mllvm -amdgpu-internalize-symbols -emit-llvm -S %s -o - \
+// RUN:   | FileCheck %s --implicit-check-not='= alloca'
 #include "Inputs/device.h"
 
 // CHECK: define {{.*}} @k(

@@ -3,7 +3,7 @@
 // RUN: %opencl %lift -O3 -mcpu=gfx906 -c %s -o %t.o
 // RUN: %opencl %lift -O1 -c %s -o %t.o
 // RUN: %opencl %unoptimised %s -o %t.input.ll
-// RUN: %opencl %lift -O3 -emit-llvm -S %s -o %t.ll && %same_as --shape 256 --synthetic %t.input.ll %t.ll
+// RUN: %opencl %lift -O3 -mllvm -amdgpu-internalize-symbols -emit-llvm -S %s -o %t.ll && %same_as --shape 256 --synthetic %t.input.ll %t.ll
 
 // The index that comes from memory needs no shield.
 // RUN: %if !llvm-from-23 %{ FileCheck %s --implicit-check-not=' asm ' < %t.ll %}
