@@ -77,7 +77,7 @@ pub fn finish(context: &mut PassContext, config: Option<&Config>) -> Result<Chan
         if let Some(repaired) = late::hand_back(context, config)? {
             if repaired != Change::None {
                 context.forget_analyses(repaired);
-                change = shield::raise_all(context);
+                change = change.max(shield::raise_all(context));
             }
             switch::release(context);
             return Ok(change.max(Change::Instructions));

@@ -6,7 +6,7 @@ use super::bound;
 use crate::choose::recipe::{Homes, Job, Recipe};
 use crate::choose::trials::Trials;
 use crate::config::Config;
-use crate::llvm::{Change, PassContext, Value};
+use crate::llvm::{Change, Module, PassContext, Value};
 use crate::promote::{analysis, estimate};
 use crate::stock::early::{self, Prospect};
 use anyhow::Result;
@@ -45,6 +45,9 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
 }
 
 fn preferred(context: &PassContext, config: &Config) -> Result<Vec<usize>> {
+    if is_for_thin_link(context.module()) {
+        return Ok(Vec::new());
+    }
     let (mut places, mut in_memory) = (Vec::new(), None);
     for (place, alloca) in analysis::entry_allocas(context.function()).enumerate() {
         let is_preferred = match early::prospect(context, config, alloca) {
@@ -60,6 +63,12 @@ fn preferred(context: &PassContext, config: &Config) -> Result<Vec<usize>> {
         places.extend(is_preferred.then_some(place));
     }
     Ok(places)
+}
+
+/// Such a compile ends before the arrays could be placed, and no trial has the passes of its link. clang
+/// sets the first flag for any LTO, and clears the second for a full one.
+fn is_for_thin_link(module: Module) -> bool {
+    module.integer_flag("EnableSplitLTOUnit").is_some() && module.integer_flag("ThinLTO") != Some(0)
 }
 
 /// The allocas of which the planner would put something in LDS or a table, as the function stands.
