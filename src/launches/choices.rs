@@ -7,7 +7,7 @@
 
 use super::callers;
 use super::fold::{self, Derived, Point};
-use super::sizes::Found;
+use super::found::Found;
 use crate::llvm::{Linkage, Opcode, Shape, Value, backward_slice};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;

@@ -4,7 +4,7 @@
 //! place of the variable, and the branches that then fold show whether the launch can be reached.
 
 use super::fold::{Derived, Point};
-use super::sizes::{Found, LARGEST_RANGE};
+use super::found::{Found, LARGEST_RANGE};
 use crate::llvm::{Opcode, Value};
 use std::collections::BTreeSet;
 use wavelift_model::launches::Shape;

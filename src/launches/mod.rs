@@ -13,6 +13,7 @@
 mod callers;
 mod choices;
 mod fold;
+mod found;
 mod guards;
 mod kernels;
 mod link;

@@ -1,5 +1,6 @@
 //! The sizes that one launch can have.
 
+use super::found::{Found, LARGEST_RANGE};
 use super::runtime::{self, Role};
 use super::{choices, guards, range};
 use crate::llvm::{
@@ -7,21 +8,10 @@ use crate::llvm::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
-use wavelift_model::Lanes;
 use wavelift_model::launches::{Shape, Sizes};
 
 /// Or why they are not known.
 pub type Shapes = Result<Sizes, String>;
-
-/// A range that saves less than a wave of 64 says no more than the hardware does.
-pub const LARGEST_RANGE: Lanes = Lanes(Shape::MOST_LANES.0 - 64);
-
-/// All that the two arguments of a `dim3` can be.
-pub struct Found {
-    pub values: BTreeSet<[u64; 2]>,
-    /// The program may use any part of them, so only the largest is worth naming.
-    pub is_range: bool,
-}
 
 /// Of a push or a launch.
 pub fn given_to(context: &ModuleContext, call: Value) -> Shapes {
