@@ -80,12 +80,12 @@ fn on_trial(reporter: &Reporter, Tried { recipe, comparison, .. }: &Tried) -> Op
         .field("Kernel", reporter.function_name())
         .text("' is forecast to take ")
         .field("Forecast", both(plan.ratio))
-        .text(" of LLVM's time, so a gain is ")
+        .text(" of the run time under stock LLVM, so a gain is ")
         .field("Outlook", plan.outlook.name())
         .text("; compiled, it is modelled at ")
         .field("Modelled", both(comparison.worst));
     Some(match comparison.regressions.first() {
-        Some(loss) => remark.text(format!(", and misses an aim of the goal ({})", loss.describe())),
+        Some(loss) => remark.text(format!(", and is not taken ({})", loss.describe())),
         None => remark,
     })
 }

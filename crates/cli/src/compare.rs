@@ -1,12 +1,13 @@
 //! Compiles both sides of every source, and then links those that need it, in parallel.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
 use crate::build::{Build, Compile, Link, Side, Workspace};
 use crate::counts::{self, CountsByFile};
+use crate::flags::plugin;
 use crate::inputs::{self, Purpose};
 use crate::interrupt::Deferral;
 use crate::invocation::Route;
@@ -15,13 +16,31 @@ use crate::programs::{self, Program};
 use crate::report::{Report, Unit};
 use crate::source::Inputs;
 use crate::toolchain::Toolchain;
-use crate::{folders, launches, parallel};
+use crate::{folders, launches, output, parallel};
 
 const SIDES: [Side; 2] = [Side::Stock, Side::Wavelift];
 
 pub fn inputs(options: &Options) -> Result<Inputs> {
     let purpose = Purpose::Compare { mcpu: &options.mcpu };
     inputs::collect(&options.files, &options.compilers.clang_flags, purpose)
+}
+
+/// Warns that a run will not judge the code that the build ships. `tune` has a launches file of its own.
+pub fn note_other_settings(options: &Options, inputs: &Inputs, has_launches: bool) {
+    let settings: BTreeSet<&String> = inputs.sources.iter().flat_map(|it| &it.settings).collect();
+    for setting in settings {
+        let goal = setting.strip_prefix(plugin::GOAL).filter(|&it| it != options.goal.name());
+        let file = setting.strip_prefix(plugin::LAUNCHES).filter(|_| !has_launches);
+        for flag in goal
+            .map(|it| format!("--goal {it}"))
+            .into_iter()
+            .chain(file.map(|it| format!("--launches {it}")))
+        {
+            output::say(&format!(
+                "note: your build has -{setting}, and this run does not; add {flag}"
+            ));
+        }
+    }
 }
 
 pub fn run(options: &Options, inputs: &Inputs) -> Result<Report> {

@@ -73,6 +73,7 @@ pub fn collect(paths: &[PathBuf], clang_flags: &[String], purpose: Purpose) -> R
         let language = language.or(is_cpp.then_some(Language::Hip))?;
         let name = file.display().to_string();
         Some(Source {
+            settings: Vec::new(),
             name,
             directory: here.clone(),
             file: here.join(file),

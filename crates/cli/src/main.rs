@@ -118,7 +118,9 @@ fn run_tune(options: &TuneOptions) -> Result<ExitCode> {
 
 fn run_compare(options: &Options) -> Result<ExitCode> {
     check_page(options)?;
-    let report = compare::run(options, &compare::inputs(options)?)?;
+    let inputs = compare::inputs(options)?;
+    compare::note_other_settings(options, &inputs, options.launches.is_some());
+    let report = compare::run(options, &inputs)?;
     let text = match options.json {
         true => serde_json::to_string_pretty(&report)? + "\n",
         false => table::render(&report),
@@ -149,6 +151,12 @@ fn conclude(options: &Options, report: &Report, text: &str) -> Result<ExitCode> 
     let printed = output::print(text);
     for problem in report.units.iter().flat_map(report::Unit::problems) {
         output::say(&problem);
+    }
+    if let count @ 1.. = report.summary.not_judged
+        && options.fail_on_regression
+    {
+        let kernels = text::counted(count, "kernel");
+        output::say(&format!("warning: {kernels} could not be judged, and may be slower"));
     }
     page_written?;
     printed.context("cannot write the report")?;

@@ -49,4 +49,6 @@ pub struct Source {
     pub flags: Vec<OsString>,
     /// The directory of its CMake target's objects, if a database tells.
     pub target: Option<PathBuf>,
+    /// The build's own [settings](crate::flags::plugin::settings), which are not among `flags`.
+    pub settings: Vec<String>,
 }

@@ -92,7 +92,7 @@ pub fn assumed_sizes(report: &Report) -> Option<&'static str> {
     match (has(SizeSource::Worst), has(SizeSource::Bound)) {
         (true, _) => Some(
             "Occupancy and time assume the group size shown. * marks a kernel without launch bounds, \
-             at its worst size from 64 to 1024; name the real one with --group-size.",
+             at its worst size from 64 to 1024; --group-size changes only the size of this estimate.",
         ),
         (false, true) => Some(
             "Occupancy and time assume that a kernel is launched at its bound; name another size with --group-size.",

@@ -54,7 +54,7 @@ impl Reporter<'_> {
         let lanes = estimate.problem.target.group_size;
         let lds = self.lds_obstacle(estimate, object).unwrap_or_else(|| match shortfall.lds.0 {
             0 => "LDS would not pay".into(),
-            bytes => format!("LDS lacks {bytes} bytes a thread for a work-group of {lanes}"),
+            bytes => format!("in a work-group of {lanes}, LDS has {bytes} bytes a thread too few"),
         });
         const RELIEVE: &str = "keep fewer values live";
         let (name, why, hint) = match shortfall.obstacle {

@@ -10,9 +10,9 @@
 // RUN:   -mllvm -amdgpu-promote-alloca-to-vector-max-regs=8 2>&1 | FileCheck %s --check-prefixes=CHECK,LIMITED %}
 
 // CHECK:             no-room.cl:[[#@LINE+10]]:8: remark: 'a' ({{[0-9]+}} bytes) in kernel 'k' stays in scratch:
-// LARGE-SAME:        LDS lacks {{[1-9][0-9]*}} bytes a thread
+// LARGE-SAME:        LDS has {{[1-9][0-9]*}} bytes a thread too few
 // LARGE-SAME:        ); make it smaller
-// LARGE-ANYHOW-SAME: it needs {{[1-9][0-9]*}} more registers at an occupancy of {{[1-8]}}, and LDS lacks {{[1-9][0-9]*}} bytes a thread
+// LARGE-ANYHOW-SAME: it needs {{[1-9][0-9]*}} more registers at an occupancy of {{[1-8]}}, and in a work-group of {{[0-9]+}}, LDS has {{[1-9][0-9]*}} bytes a thread too few
 // LARGE-ANYHOW-SAME: ); make it smaller, as no goal or launch bounds would move it
 // SLOW-SAME:         indexing it in registers is estimated to be slower, and LDS is switched off
 // SLOW-SAME:         ); set the goal 'no-scratch'

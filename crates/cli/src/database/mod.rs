@@ -144,12 +144,13 @@ fn source(entry: Entry, base: &Path) -> Result<Compilation> {
             && !replaced::is_replaced(flag, language.is_none_or(|it| it == Language::Hip))
             && !flag.input().is_some_and(|input| is_input(input.as_ref()))
     });
+    let settings = plugin::settings(&flags);
     plugin::remove(&mut flags, &directory);
     let (name, mut flags) =
         (shown(&file)?, Vec::from_iter(flags.into_iter().flat_map(Flag::into_words)));
     Ok(match (language, host_language) {
         (Some(language), _) => {
-            Compilation::Gpu(Source { name, directory, file, language, flags, target })
+            Compilation::Gpu(Source { name, directory, file, language, flags, target, settings })
         }
         (None, Some(language)) => {
             flags.push(format!("-x{language}").into());

@@ -8,6 +8,8 @@ use std::sync::{Mutex, PoisonError};
 use super::flag::Flag;
 
 const LOADERS: [&str; 4] = ["fpass-plugin=", "fplugin=", "load=", "load-pass-plugin="];
+pub const GOAL: &str = "wavelift-goal=";
+pub const LAUNCHES: &str = "wavelift-launches=";
 const CONFIG: &str = "wavelift.cfg";
 /// Every build of the plugin holds the name of this option.
 const MARK: &[u8] = b"wavelift-goal";
@@ -20,6 +22,12 @@ pub fn is_loaded_by(flag: &Flag, directory: &Path) -> bool {
     let is_our_config = |file| Path::new(file).ends_with(CONFIG);
     file.is_some_and(|file| is_plugin(&directory.join(file)))
         || flag.value_of("--config").is_some_and(is_our_config)
+}
+
+/// The plugin's options that decide a build's code, as in `wavelift-goal=speed`.
+pub fn settings(flags: &[Flag]) -> Vec<String> {
+    let decides = |it: &String| [GOAL, LAUNCHES].iter().any(|name| it.starts_with(name));
+    flags.iter().map(option).filter(decides).collect()
 }
 
 /// A project that has adopted the plugin still needs a stock side.

@@ -47,7 +47,7 @@ fn difference(entry: &Entry, kernel: &Kernel, has_sources: bool) -> Option<Strin
     let listed = sizes(group_sizes);
     match kernel.obstacle() {
         Some((reason, place)) => Some(format!(
-            "it is listed with {listed}, but {reason}{}; to vouch for that, set its \"origin\" to \"manual\"",
+            "it is listed with {listed}, but {reason}{}. If you are sure that no launch is larger, set its \"origin\" to \"manual\"; a larger one would then fail",
             place.map(|place| format!(" (at {})", shown(place))).unwrap_or_default()
         )),
         None => (kernel.known.listed() != *group_sizes)

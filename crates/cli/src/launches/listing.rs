@@ -35,10 +35,7 @@ pub fn render(file: &File, kernels: &Kernels) -> String {
     let tables = [
         (vec!["kernel", "group sizes", "origin"], known(&rows)),
         (vec!["kernel without sizes", "at", "because"], unknown(&rows)),
-        (
-            vec!["without the file, give", "this in its source, unless it has a bound"],
-            bounds(&rows),
-        ),
+        (vec!["or, in place of the file, give", "this bound in the source"], bounds(&rows)),
     ];
     let tables = tables.into_iter().filter(|(_, rows)| !rows.is_empty());
     let mut parts: Vec<_> = tables.map(|(header, rows)| layout(header, rows, 0..0)).collect();

@@ -76,7 +76,7 @@ pub fn run(
             let has_recipes = file.kernels.values().any(|it| !it.recipe.is_empty());
             let command = if has_recipes { "tune" } else { "launches" };
             output::say(&format!(
-                "{path} is out of date for {kernels}; update it with `wavelift {command} -o`"
+                "{path} is out of date for {kernels}; run `wavelift {command}` on these inputs again, with `-o {path}`"
             ));
         }
         if differences.len() + stale.len() > 0 {

@@ -70,13 +70,16 @@ pub fn table(choices: &Choices, timings: Option<&Timings>, report: &Report, path
     if !choices.is_empty() {
         lines.push(layout(header, choices.iter().map(row).collect(), 0..0) + "\n");
     }
-    let changed = choices.values().filter(|choice| !choice.chosen().recipe.is_stock()).count();
+    let as_stock = match choices.values().filter(|choice| choice.chosen().recipe.is_stock()).count()
+    {
+        0 => String::new(),
+        count => format!("; with {count}, stock LLVM's code stays"),
+    };
     lines.push(format!(
-        "{} has {} for {}, {} with stock LLVM's code.",
+        "{} has {} for {}{as_stock}.",
         text::printable(&path.display().to_string()),
         counted(choices.len(), "recipe"),
         report.mcpu,
-        choices.len() - changed
     ));
     lines.push(match timings.map(|timings| whole_run(choices, timings).map(text::change)) {
         Some([measured, modelled]) => {

@@ -40,6 +40,7 @@ pub fn run(options: &TuneOptions) -> Result<Option<Tuned>> {
     experiment::recover(&options.output)?;
     let stored = Stored::open(&options.output)?;
     let inputs = compare::inputs(common)?;
+    compare::note_other_settings(common, &inputs, true);
     let found = match inputs.hip().next() {
         Some(_) => launches::in_sources(&inputs, &common.compilers)?,
         None => Some(Kernels::default()),

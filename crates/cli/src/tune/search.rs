@@ -9,7 +9,8 @@ use wavelift_model::launches::{Candidate, Candidates, File, Recipe, plain_name, 
 use crate::inputs::bare_processor;
 use crate::options::Options;
 use crate::source::Inputs;
-use crate::{compare, launches, output, text};
+use crate::verdict::Verdict;
+use crate::{compare, launches, output, text, view};
 
 /// By symbol.
 pub type Choices = BTreeMap<String, Choice>;
@@ -72,6 +73,20 @@ pub fn by_model(options: &Options, inputs: &Inputs, file: &File) -> Result<Optio
                 serde_json::from_str(listing).context("cannot read the plugin's recipes")?;
             choices.insert(without_suffix(&remark.function).into(), Choice { is_kernel, ranked });
         }
+    }
+    // A recipe would hold such a kernel to stock's code, only because no gain could be seen.
+    let unjudged = report
+        .units
+        .iter()
+        .flat_map(|unit| &unit.kernels)
+        .filter(|it| it.verdict == Verdict::NotJudged);
+    if let count @ 1.. = unjudged.filter_map(|it| choices.remove(without_suffix(&it.name))).count()
+    {
+        output::say(&format!(
+            "note: no recipe is written for {} that cannot be judged",
+            text::counted(count, "kernel")
+        ));
+        view::notes(&report).iter().for_each(|note| output::say(&format!("note: {note}")));
     }
     Ok(Some(choices))
 }
