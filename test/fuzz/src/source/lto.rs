@@ -43,13 +43,16 @@ impl Clang<'_> {
         let checks = self.checks().iter().map(|option| format!("-mllvm={option}"));
         let more: Vec<_> = checks.chain(["--save-temps=precodegen".into()]).collect();
         or_fail!(self.run_linker(job, &more, output)?);
-        written(job, ".precodegen.bc").map(Ok)
+        written(job, |name| name.ends_with(".precodegen.bc")).map(Ok)
     }
 
     /// Links the parts into the assembly of each module.
     pub(super) fn print_parts(&self, job: &Job) -> Stage<Vec<String>> {
         or_fail!(self.run_linker(job, &TO_ASSEMBLY.map(String::from), "code")?);
-        Ok(Ok(written(job, ".s")?.into_iter().map(String::from_utf8).collect::<Result<_, _>>()?))
+        Ok(Ok(written(job, |name| name.ends_with(".s"))?
+            .into_iter()
+            .map(String::from_utf8)
+            .collect::<Result<_, _>>()?))
     }
 
     /// The remarks of the compiles and of the link.
@@ -62,7 +65,7 @@ impl Clang<'_> {
             &[record, "--plugin-opt=opt-remarks-passes=^wavelift".into()],
             "code"
         )?);
-        Ok(Ok(String::from_utf8(written(job, ".yaml")?.concat())?))
+        Ok(Ok(String::from_utf8(written(job, |name| name.contains(".yaml"))?.concat())?))
     }
 
     /// The commands that build `source` in the working directory.
@@ -106,11 +109,11 @@ impl Clang<'_> {
     }
 }
 
-/// The job's files with this ending. lld names them after its modules.
-fn written(job: &Job, ending: &str) -> Result<Vec<Vec<u8>>> {
+/// Some of the job's files. lld names them after its modules, and numbers ThinLTO's records at the end.
+fn written(job: &Job, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Vec<u8>>> {
     let entries = fs::read_dir(job.file(""))?.map(|entry| Ok(entry?.path()));
     let mut paths = entries.collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| path.to_string_lossy().ends_with(ending));
+    paths.retain(|path| is_wanted(&path.to_string_lossy()));
     paths.sort();
     paths.iter().map(|path| Ok(fs::read(path)?)).collect()
 }
