@@ -11,9 +11,6 @@ use index_vec::IndexSlice;
 use wavelift_model::{Bytes, Registers, Target};
 use wavelift_plan::{ObjectId, Problem, StockHome};
 
-/// On an alloca that we gave a fixed size. Stock LLVM would have left it in scratch.
-pub const WAS_DYNAMIC: &str = "wavelift.was-dynamic";
-
 const DEFAULT_MAX_REGS: Registers = Registers(32);
 const DEFAULT_RATIO: u32 = 4;
 const CALLABLE_REGISTERS: Registers = Registers(32);
@@ -68,9 +65,6 @@ pub fn mark_promoted(
         }
         // It follows no pointer that may lead to another alloca.
         let [alloca] = allocas[..] else { continue };
-        if alloca.has_tag(WAS_DYNAMIC) {
-            continue;
-        }
         let view = StockView::of(module, alloca);
         let is_vector = config.allows_registers
             && bytes <= register_bytes

@@ -4,13 +4,15 @@ use crate::choose::plans;
 use crate::choose::recipe::{Homes, Job, Recipe};
 use crate::choose::trials::{self, Role, Trials};
 use crate::config::Config;
-use crate::llvm::{Change, PassContext, Value};
+use crate::llvm::{Change, PassContext, Value, Weak};
 use crate::promote::analysis::{self, CallGraph};
+use crate::promote::estimate::{self, Estimate};
+use crate::promote::object::{Reason, Refusal};
 use crate::promote::prepare::{self, Nobody, Preparations};
 use crate::promote::remarks::{Remarks, Reporter};
-use crate::promote::{estimate, rewrite};
+use crate::promote::rewrite;
 use crate::shield;
-use crate::stock::{late, switch};
+use crate::stock::{late, switch, withheld};
 use anyhow::{Result, ensure};
 use wavelift_model::{Bytes, Goal};
 use wavelift_plan::Outlook;
@@ -77,9 +79,12 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
         }
         _ => {}
     }
+    let is_stock = matches!(recipe.homes, Homes::Stock);
+    let out_of_reach = if is_stock { out_of_stocks_reach(context)? } else { Vec::new() };
     let prepared = prepare::run(context, config, recipe.preparations, &Remarks(config))?;
     let mut estimate =
         estimate::of(context, config, analysis::survey(context)?, prepared.register_bytes);
+    forget_stock_homes(context, &mut estimate, &out_of_reach);
     // The plan may count on less pressure, and its trial has confirmed that.
     if let Homes::Planned(it) = &recipe.homes
         && it.problem.pressure.len() == estimate.problem.pressure.len()
@@ -103,7 +108,7 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
         Homes::Stock => wavelift_plan::as_stock(problem),
         _ => wavelift_plan::choose(problem),
     };
-    if matches!(recipe.homes, Homes::Stock)
+    if is_stock
         && config.leaves_to_stock
         && let Some(rest) = late::without_its_share(context, config, &estimate, &plan)
     {
@@ -111,7 +116,7 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
         let change = rewrite::build(context, config, estimate, &rest)?.finish(context);
         return tell_of_leaving(context, job).map(|()| change.max(prepared.change));
     }
-    if config.checks_plans && !matches!(recipe.homes, Homes::Stock) {
+    if config.checks_plans && !is_stock {
         wavelift_plan::check_pins(problem, &plan)?;
     }
     reporter.outcome(&estimate, &plan, advice);
@@ -121,6 +126,24 @@ pub fn apply(context: &mut PassContext, job: &mut Job) -> Result<Change> {
         switch::note_promotion(context.function());
     }
     Ok(change)
+}
+
+/// The allocas that only a preparation of ours can free.
+fn out_of_stocks_reach(context: &PassContext) -> Result<Vec<Weak>> {
+    let is_ours = |it: &Refusal| matches!(it.reason, Reason::Dynamic | Reason::AddressStored);
+    let refused = analysis::survey(context)?.refused.into_iter();
+    let allocas = refused.filter(|it| it.refusals.iter().any(is_ours)).flat_map(|it| it.allocas);
+    Ok(allocas.filter(|&it| !withheld::is_withheld(it)).map(Weak::new).collect())
+}
+
+/// Stock LLVM leaves such objects in scratch, so moving them is a change that needs a trial.
+fn forget_stock_homes(context: &PassContext, estimate: &mut Estimate, allocas: &[Weak]) {
+    let allocas: Vec<Value> = allocas.iter().filter_map(|it| it.get(context)).collect();
+    for (object, stated) in estimate.survey.objects.iter().zip(&mut estimate.problem.objects) {
+        if object.members.iter().all(|it| allocas.contains(&it.alloca)) {
+            stated.stock_home = None;
+        }
+    }
 }
 
 fn tell_of_leaving(context: &PassContext, job: &Job) -> Result<()> {
@@ -137,12 +160,11 @@ fn tell_of_leaving(context: &PassContext, job: &Job) -> Result<()> {
 /// Moves what stock LLVM would, and says nothing, as the remarks have told of those homes already.
 pub fn take_back(context: &mut PassContext, config: &Config) -> Result<Change> {
     // Promotion has reported a bad annotation.
-    if analysis::survey(context).is_err() {
-        return Ok(Change::None);
-    }
+    let Ok(out_of_reach) = out_of_stocks_reach(context) else { return Ok(Change::None) };
     let prepared = prepare::run(context, config, Preparations::PLAIN, &Nobody)?;
-    let estimate =
+    let mut estimate =
         estimate::of(context, config, analysis::survey(context)?, prepared.register_bytes);
+    forget_stock_homes(context, &mut estimate, &out_of_reach);
     let plan = wavelift_plan::as_stock(&estimate.problem);
     let change =
         prepared.change.max(rewrite::build(context, config, estimate, &plan)?.finish(context));

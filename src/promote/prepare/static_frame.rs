@@ -5,10 +5,9 @@
 //! such value is computed anew between the alloca and any use.
 
 use super::listener::Listener;
-use crate::llvm::{Block, Builder, DeadInstructions, Opcode, PassContext, Value, forward_slice};
+use crate::llvm::{Block, DeadInstructions, Opcode, PassContext, Value, forward_slice};
 use crate::promote::analysis::Order;
 use crate::promote::object::limits;
-use crate::stock::budget;
 use wavelift_plan::Span;
 
 /// What it has made needless, if it has moved any of `allocas`.
@@ -34,7 +33,6 @@ pub fn hoist<'ir>(
     for (alloca, bytes) in movable {
         let next = alloca.next_instruction().expect("a terminator");
         alloca.resize_alloca(bytes);
-        Builder::new(function).tag(alloca, budget::WAS_DYNAMIC);
         let first = function.entry().instructions().next().expect("a terminator");
         if first != alloca {
             alloca.move_before(first);
