@@ -38,7 +38,7 @@ pub enum Kind {
     WrongCode,
     /// Under the goal `speed`, the kernel has scratch and stock's has none
     NewScratch,
-    /// Under the goal `speed`, the modelled time is over 1.25 times stock's
+    /// Under the goal `speed`, the modelled time is over 1.05 times stock's
     Slower,
     /// The kernel is worse than stock's only with a shield; counted, as a right result comes first
     ShieldCost,
