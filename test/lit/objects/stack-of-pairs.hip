@@ -16,7 +16,9 @@ LANE {
   for (u32 step = 0; step < 200; step++) {
     Entry entry = *next;
     u32 random = entry.node * 1664525 + 1013904223;
-    sum += entry.level;
+    // Work for each node, as a real walk has. Without it, the verdict hangs on a few instructions.
+#pragma unroll
+    for (u32 round = 0; round < 32; round++) sum += (random >> round) * (entry.level ^ round);
     if (random >> 29 > 1) *top++ = {random, step};
     if (random >> 28 & 1 && top < stack + 6) *top++ = {~random, sum};
     if (top == stack) break;
