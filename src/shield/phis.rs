@@ -17,7 +17,7 @@ pub fn mark_divergent(context: &mut PassContext) -> Change {
     let is_divergent_phi = |&phi: &Value| {
         phi.opcode() == Opcode::Phi
             && uniformity.may_diverge(phi)
-            && dwords::can_map(context.module(), phi.ty())
+            && (is_condition(phi) || dwords::can_map(context.module(), phi.ty()))
     };
     let is_uniform =
         |value: Value| !value.is_undef() && !value.is_terminator() && !context.is_divergent(value);
@@ -34,9 +34,17 @@ pub fn mark_divergent(context: &mut PassContext) -> Change {
         let value = phi.operand(at);
         let copy = hidden.entry((from, value)).or_insert_with(|| {
             builder.before(from.terminator());
-            dwords::map(&builder, value, |part| builder.opaque(part, 'v'))
+            let hide = |part| builder.opaque(part, 'v');
+            match is_condition(phi) {
+                true => builder.resize(hide(builder.resize(value, 32, false)), 1, false),
+                false => dwords::map(&builder, value, hide),
+            }
         });
         phi.set_incoming(at, *copy);
     }
     Change::Instructions
+}
+
+fn is_condition(value: Value) -> bool {
+    value.ty().integer_bits() == Some(1)
 }
