@@ -195,6 +195,12 @@ impl<'ir> Value<'ir> {
         has_index.then(|| self.operand_count() - 1)
     }
 
+    /// The index of an `insertelement`, if that is constant.
+    pub fn written_element(self) -> Option<u64> {
+        let index = self.element_index().filter(|_| !self.is_extract_element())?;
+        self.operand(index).as_unsigned()
+    }
+
     pub fn set_element_index(self, index: Value<'ir>) {
         let operand = self.element_index().expect("an access to an element");
         self.instruction().set_operand(operand, index.int());

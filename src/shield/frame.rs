@@ -29,6 +29,21 @@ pub fn hide_chosen_addresses(context: &mut PassContext) -> Change {
     opaque::hide_operands(context, arms)
 }
 
+/// An addition to a place in the frame may also stand for the undefined registers of a vector that it
+/// goes into. If the back end folds it to a move, that loses its EXEC operand.
+pub fn hide_bases_of_elements(context: &mut PassContext) -> Change {
+    use Opcode::*;
+    let function = context.function();
+    let is_write = |i: &Value| i.element_index().is_some() && !i.is_extract_element();
+    let elements = function.instructions().filter(is_write).map(|write| write.operand(1));
+    let sources =
+        backward_slice(elements, |i| i.is_cast() || matches!(i.opcode(), Gep | Phi | Freeze));
+    let is_at_risk =
+        |i: &Value| i.opcode() == Gep && i.operand(0).opcode() == Alloca && sources.contains(i);
+    let steps = function.instructions().filter(is_at_risk);
+    opaque::hide_operands(context, steps.map(|step| (step, 0)).collect())
+}
+
 /// If an offset into the frame turns 0 only in the machine code, as a wave's number can, the back
 /// end folds the address into an invalid copy and may crash.
 pub fn hide_offsets(context: &mut PassContext) -> Change {

@@ -12,6 +12,7 @@ mod dwords;
 mod flat_offsets;
 mod frame;
 mod frozen_halves;
+mod half_writes;
 mod halves;
 mod high_halves;
 mod indexing;
@@ -29,6 +30,7 @@ mod single_bits;
 mod speculation;
 mod stack_pointer;
 mod table;
+mod undefined_elements;
 mod wide_indices;
 
 pub use table::Stage;

@@ -4,8 +4,9 @@
 
 use super::{
     atomics, ballots, branches, constant_copies, divisions, flat_offsets, frame, frozen_halves,
-    halves, high_halves, indexing, lane_loops, loads, loop_exits, permutes, phis, products,
-    reductions, scalar_operands, selects, single_bits, speculation, stack_pointer, wide_indices,
+    half_writes, halves, high_halves, indexing, lane_loops, loads, loop_exits, permutes, phis,
+    products, reductions, scalar_operands, selects, single_bits, speculation, stack_pointer,
+    undefined_elements, wide_indices,
 };
 use crate::llvm::{Change, PassContext, host};
 
@@ -100,6 +101,14 @@ pub const SHIELDS: &[Shield] = &[
         report: None,
         versions: Versions::ALL,
         apply: speculation::clamp_inserts,
+    },
+    Shield {
+        name: "undefined-element",
+        shape: "an index into a vector with undefined elements",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: undefined_elements::fill,
     },
     Shield {
         name: "divergent-phi",
@@ -230,6 +239,14 @@ pub const SHIELDS: &[Shield] = &[
         apply: frozen_halves::read_into_scalars,
     },
     Shield {
+        name: "half-write",
+        shape: "a write to a vector beside a uniform 16-bit element",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::between(21, 23),
+        apply: half_writes::hide_uniform_neighbours,
+    },
+    Shield {
         name: "high-half",
         shape: "a divergent high half that is joined to a uniform value",
         stage: Stage::BackEnd,
@@ -276,5 +293,13 @@ pub const SHIELDS: &[Shield] = &[
         report: Some(178991),
         versions: Versions::before(23),
         apply: frame::hide_chosen_addresses,
+    },
+    Shield {
+        name: "frame-vector",
+        shape: "a private variable's address in a vector",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: frame::hide_bases_of_elements,
     },
 ];

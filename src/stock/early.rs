@@ -63,7 +63,6 @@ pub fn run(context: &mut PassContext, config: &Config, for_speed: &[usize]) -> R
         // Stock LLVM would not have had room for more.
         if let Some(left) = alloca.static_alloca_size().and_then(|it| room.checked_sub(it)) {
             owed.push(alloca);
-            owed.extend(StockView::of(context.module(), alloca).sole_pointee());
             room = left;
         }
     }

@@ -147,15 +147,6 @@ impl<'ir> StockView<'ir> {
                 && self.pointers.iter().flat_map(|pointer| pointer.users()).any(is_reloaded)
     }
 
-    /// The private variable whose address is all that it ever holds. As a vector it would fold to that
-    /// address, and so set the variable free.
-    pub fn sole_pointee(&self) -> Option<Value<'ir>> {
-        let stores = self.uses().filter(|(user, _)| user.opcode() == Opcode::Store);
-        let mut values = stores.map(|(store, _)| store.operand(0));
-        let first = values.next()?;
-        values.all(|value| value == first).then(|| frame_object(first))?
-    }
-
     pub fn in_lds(&self) -> Handling {
         if self.bytes().is_none() {
             return Handling::Refuses;
@@ -205,13 +196,7 @@ impl<'ir> StockView<'ir> {
             Opcode::Load | Opcode::Store if user.is_volatile() => Handling::Refuses,
             Opcode::Load => self.vector_access(user.ty(), element, bytes),
             Opcode::Store if user.operand(0) == pointer => Handling::Refuses,
-            Opcode::Store => {
-                let value = user.operand(0);
-                (self.vector_access(value.ty(), element, bytes)).max(mishandles_if(
-                    frame_object(value).is_some(),
-                    "it holds a private variable's address",
-                ))
-            }
+            Opcode::Store => self.vector_access(user.operand(0).ty(), element, bytes),
             // The early pass refuses it, but the late one finds a load and a store.
             Opcode::Atomic if user.operands().skip(1).all(|value| value != pointer) => {
                 self.vector_access(user.operand(1).ty(), element, bytes)
@@ -365,13 +350,6 @@ fn underlying(mut pointer: Value) -> Value {
         }
     }
     pointer
-}
-
-/// The back end makes an illegal move for the address of one in a partly undefined vector.
-fn frame_object(pointer: Value<'_>) -> Option<Value<'_>> {
-    let is_cast = pointer.opcode() == Opcode::AddrSpaceCast;
-    let object = underlying(if is_cast { pointer.operand(0) } else { pointer });
-    (object.opcode() == Opcode::Alloca).then_some(object)
 }
 
 fn reads_memory(value: Value) -> bool {

@@ -1,4 +1,4 @@
-// Stock LLVM would get the array of addresses wrong. The bytes still get its own layout in LDS.
+// Stock LLVM would get the array of two types wrong. The bytes still get its own layout in LDS.
 // RUN: %opencl %lift -O3 -Rpass=wavelift -S %s -o %t.s 2>&1 | FileCheck %s && FileCheck %s --check-prefix=CODE < %t.s
 // RUN: %opencl %unoptimised %s -o %t.input.ll && %opencl %lift -O3 %s -o %t.hsaco
 // RUN: %emulator check %t.input.ll %t.hsaco --shape 8x1x1 --seeds 2
@@ -7,9 +7,8 @@
 // CODE: .private_segment_fixed_size: 0
 __attribute__((reqd_work_group_size(8, 1, 1)))
 kernel void k(global uint *restrict out, global const uint *restrict in) {
-  uint x = __builtin_amdgcn_workitem_id_x(), r = in[16 * x], cell[4] = {r, x, in[1], 7};
-  private uint *pointers[6];
-  for (int i = 0; i < 6; i++) pointers[i] = cell + 1;
+  uint x = __builtin_amdgcn_workitem_id_x(), r = in[16 * x], words[6] = {r, x, in[1], 7, r, x};
+  ((private ushort2 *)words)[in[2] % 6] = (ushort2)(x, r);
   struct { uchar bytes[56], last; } stack;
   uint depth = 0;
   stack.last = stack.bytes[0] = x;
@@ -17,5 +16,5 @@ kernel void k(global uint *restrict out, global const uint *restrict in) {
     r = r * 1664525 + 1013904223 + stack.bytes[depth];
     if (r >> 31) stack.bytes[++depth] = r;
   }
-  out[16 * x] = r + stack.last + pointers[in[3] % 6][in[4] & 1];
+  out[16 * x] = r + stack.last + words[in[3] % 6];
 }

@@ -1,4 +1,4 @@
-// Stock's vector of pointers folds to the one address, which frees its variable. So we must free it too.
+// Stock's vector of pointers folds to the one address, which frees its variable.
 // RUN: %opencl %lift -O3 -S %s -o - | FileCheck %s
 // CHECK: .private_segment_fixed_size: 0
 kernel void k(global uint *restrict out, global const uint *restrict in) {
