@@ -34,11 +34,7 @@ pub fn mark_divergent(context: &mut PassContext) -> Change {
         let value = phi.operand(at);
         let copy = hidden.entry((from, value)).or_insert_with(|| {
             builder.before(from.terminator());
-            let hide = |part| builder.opaque(part, 'v');
-            match is_condition(phi) {
-                true => builder.resize(hide(builder.resize(value, 32, false)), 1, false),
-                false => dwords::map(&builder, value, hide),
-            }
+            dwords::map(&builder, value, |part| builder.opaque(part, 'v'))
         });
         phi.set_incoming(at, *copy);
     }

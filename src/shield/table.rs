@@ -119,6 +119,14 @@ pub const SHIELDS: &[Shield] = &[
         apply: phis::mark_divergent,
     },
     Shield {
+        name: "masked-ballot",
+        shape: "a ballot that is masked with the active lanes under GlobalISel",
+        stage: Stage::BackEnd,
+        report: None,
+        versions: Versions::ALL,
+        apply: ballots::hide_masked,
+    },
+    Shield {
         name: "atomic-after-loop",
         shape: "an atomic operation on a value that a loop has made divergent",
         stage: Stage::BackEnd,
