@@ -22,7 +22,28 @@ pub fn hide(context: &mut PassContext) -> Change {
             && !context.is_divergent(other)
     };
     let operands = joins.flat_map(|join| [(join, 0), (join, 1)]);
-    opaque::hide_as_divergent(context, operands.filter(is_at_risk).collect())
+    opaque::hide_as_divergent(
+        context,
+        operands.filter(is_at_risk).chain(uniform_bytes(context)).collect(),
+    )
+}
+
+/// A divergent vector of bytes is packed by the same `or`. These are its uniform parts.
+fn uniform_bytes(context: &PassContext) -> impl Iterator<Item = (Value<'_>, u32)> {
+    let is_of_bytes = |value: Value| value.ty().scalar().integer_bits() == Some(8);
+    let is_packed = move |&i: &Value| {
+        i.opcode() == Opcode::Regroup
+            && is_of_bytes(i)
+            && i.ty().vector_length().is_some()
+            && i.operand_count() > 1
+            && context.is_divergent(i)
+    };
+    let is_uniform = move |&(vector, at): &(Value, u32)| {
+        let part = vector.operand(at);
+        is_of_bytes(part) && !part.is_constant() && !context.is_divergent(part)
+    };
+    let vectors = context.function().instructions().filter(is_packed);
+    vectors.flat_map(|vector| [(vector, 0), (vector, 1)]).filter(is_uniform)
 }
 
 fn may_be_high_half(value: Value) -> bool {
