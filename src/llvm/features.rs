@@ -28,6 +28,8 @@ pub enum Feature {
     Movrel,
     Agprs,
     Sdwa,
+    /// `v_dot4` of bytes.
+    DotProducts,
     /// Scratch is addressed by a lane's own bytes, not the wave's.
     FlatScratch,
     /// The back end allocates halves of registers.
@@ -41,7 +43,7 @@ pub enum Feature {
 /// A feature's names, newest first, and a processor that cannot be described without it.
 type Spelling = (Feature, &'static [&'static str], Option<&'static str>);
 
-const SPELLINGS: [Spelling; 21] = [
+const SPELLINGS: [Spelling; 22] = [
     (Feature::Wave32, &["wavefrontsize32"], Some("gfx1010")),
     (Feature::Wave64, &["wavefrontsize64"], Some("gfx900")),
     (Feature::Gfx90a, &["gfx90a-insts"], Some("gfx90a")),
@@ -60,6 +62,7 @@ const SPELLINGS: [Spelling; 21] = [
     (Feature::Movrel, &["movrel"], Some("gfx803")),
     (Feature::Agprs, &["mai-insts"], Some("gfx908")),
     (Feature::Sdwa, &["sdwa"], Some("gfx803")),
+    (Feature::DotProducts, &["dot7-insts"], Some("gfx906")),
     (Feature::FlatScratch, &["architected-flat-scratch"], Some("gfx1100")),
     (Feature::HalfRegisters, &["real-true16"], Some("gfx1100")),
     (Feature::HalfLoadHazard, &["d16-write-vgpr32"], None),

@@ -3,10 +3,10 @@
 //! Each has a row in `docs/promotion.md`, and a test that fails without it.
 
 use super::{
-    atomics, ballots, branches, constant_copies, divisions, flat_offsets, frame, frozen_halves,
-    half_writes, halves, high_halves, indexing, lane_loops, loads, loop_exits, permutes, phis,
-    products, reductions, scalar_operands, selects, single_bits, speculation, stack_pointer,
-    undefined_elements, wide_indices,
+    atomics, ballots, branches, constant_copies, divisions, dot_products, flat_offsets, frame,
+    frozen_halves, half_writes, halves, high_halves, indexing, lane_loops, loads, loop_exits,
+    permutes, phis, products, reductions, scalar_operands, selects, sign_bytes, single_bits,
+    speculation, stack_pointer, undefined_elements, wide_indices,
 };
 use crate::llvm::{Change, PassContext, host};
 
@@ -213,6 +213,30 @@ pub const SHIELDS: &[Shield] = &[
         report: Some(198729),
         versions: Versions::before(23),
         apply: products::widen_factors,
+    },
+    Shield {
+        name: "dot-product",
+        shape: "a sum with products of bytes",
+        stage: Stage::BackEnd,
+        report: Some(198412),
+        versions: Versions::ALL,
+        apply: dot_products::hide_products,
+    },
+    Shield {
+        name: "sign-bytes",
+        shape: "an `or` with bytes that a shift has filled with the sign",
+        stage: Stage::BackEnd,
+        report: Some(198708),
+        versions: Versions::before(23),
+        apply: sign_bytes::hide_from_joins,
+    },
+    Shield {
+        name: "signed-half",
+        shape: "a signed 16-bit shift whose result is widened with zeros",
+        stage: Stage::BackEnd,
+        report: Some(198491),
+        versions: Versions::before(23),
+        apply: sign_bytes::hide_in_halves,
     },
     Shield {
         name: "value-after-loop",
