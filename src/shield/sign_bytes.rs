@@ -2,7 +2,7 @@
 //! inline assembly, the shift's result is a value of its own.
 
 use super::{dwords, opaque};
-use crate::llvm::{Change, Feature, Opcode, PassContext, Value, backward_slice};
+use crate::llvm::{Change, Feature, Opcode, PassContext, Value, backward_slice, forward_slice};
 
 /// An `or` of whole bytes becomes one `v_perm_b32`, and so do the factors of a dot product. It takes
 /// the bytes of the sign for zeros, or for bytes of the shifted value.
@@ -28,10 +28,16 @@ pub fn hide_in_halves(context: &mut PassContext) -> Change {
     if !context.has(Feature::Sdwa) {
         return Change::None;
     }
+    let is_hidden = |user: Value| {
+        let is_cast = |i: Value| i.is_cast() || i.opcode() == Freeze;
+        let mut users = forward_slice([user], is_cast).into_iter().flat_map(Value::users);
+        users.all(|it| is_cast(it) || it.is_inline_assembly())
+    };
     hide_where(context, |user, shift| {
         matches!(user.opcode(), ZExt | BitCast | Freeze | Regroup)
             && shift.ty().scalar().integer_bits() == Some(16)
             && context.is_divergent(shift)
+            && !is_hidden(user)
     })
 }
 
@@ -77,8 +83,12 @@ fn moves_bytes(instruction: Value) -> bool {
 fn has_sign_bytes(value: Value) -> bool {
     use Opcode::*;
     let is_byte_power = |it: u64| it.is_power_of_two() && it.trailing_zeros().is_multiple_of(8);
-    let is_upper_part = |part: Value| {
-        part.is_extract_element() || part.opcode() == Trunc && shifts_bytes(part.operand(0), "lshr")
+    let is_upper_part = |part: Value| match part.opcode() {
+        Trunc => shifts_bytes(part.operand(0), "lshr"),
+        // An element at an even index never ends a register or its half.
+        _ => {
+            part.is_extract_element() && part.operand(1).as_unsigned().is_none_or(|at| at % 2 == 1)
+        }
     };
     match value.opcode() {
         SExt => is_upper_part(value.operand(0)),

@@ -5,5 +5,5 @@
 kernel void k(global uint *restrict out, global const uint *restrict in) {
   uint x = __builtin_amdgcn_workitem_id_x() * 16, a = in[x], b = in[x + 1];
   out[x] = b + (ushort)((short)a >> 8);
-  out[x + 2] = b | (ushort)((short)(a >> 16) / 256);
+  out[x + 2] = b ^ (ushort)((short)(a >> 16) / 256);
 }
